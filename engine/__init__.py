@@ -1,0 +1,1 @@
+"""Simulation rules as pure functions over JSON states. Start at `engine.logic`."""

@@ -1,0 +1,178 @@
+"""What an engine gives the site and the lab."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from engine.faults import Faults
+from engine.luck import Luck
+from engine.text import gettext_noop
+from engine.variables import Variable
+
+State = dict[str, Any]
+"""Plain JSON: `{"variables": {...}, "coefficients": {...}}`. A view has the same shape."""
+
+Decisions = dict[str, Any]
+
+Bot = Callable[[State, int, Luck], Decisions]
+"""Decides from a seat's view, the seat's number and luck of its own."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A starting state that ships with an engine, as changes to its default state."""
+
+    key: str
+    name: str
+    description: str
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    coefficients: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Result:
+    score: float
+    parts: Mapping[str, float]
+    """They add up to the score."""
+    ending: str | None
+    """One of the engine's `endings`, or None while the game goes on."""
+
+
+class Engine(ABC):
+    """A game's rules. They are pure: they change no argument and use no clock, file or global random state."""
+
+    key: str
+    version: int
+    """Raised whenever the same state, decisions and luck would give another result."""
+    title: str
+    round_name = gettext_noop("Round")
+
+    variables: Sequence[Variable]
+    coefficients: Sequence[Variable]
+    decisions: Sequence[str]
+    """The names of the variables that a player may set."""
+
+    endings: Mapping[str, str]
+    """Each way that a game can end, with a few words for the player."""
+    bots: Mapping[str, Bot]
+    """By name. `random` makes random legal decisions."""
+    ladder: tuple[str, str, str]
+    """The names of the weak, the ordinary and the strong bot."""
+
+    scenarios: Sequence[Scenario]
+    events_file: Path | None = None
+    event_scopes: Sequence[str] = ("game",)
+
+    # Declarations
+
+    def check_start(self, state: State, faults: Faults) -> None:  # noqa: B027
+        """Record what makes a well-typed state unfit to start from, beyond each variable's own bounds."""
+
+    @abstractmethod
+    def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
+        """Complete well-typed decisions, any of which may be left out, and record the rules that they break."""
+
+    # Play
+
+    def start(self, state: State, luck: Luck) -> State:
+        """Turn a starting state into a game's first state: deal, shuffle."""
+        return state
+
+    def seats(self, state: State) -> int:
+        return 1
+
+    def to_move(self, state: State) -> Sequence[int]:
+        """The seats that may submit now, in a game that has not ended."""
+        return (0,)
+
+    @abstractmethod
+    def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
+        """Play one seat's settled, legal decisions."""
+
+    def view(self, state: State, seat: int) -> State:
+        """What this seat may know. Hidden variables are left out or masked."""
+        return state
+
+    def opponent(self, state: State, seat: int) -> Bot:
+        """The bot that fills this seat when a student plays."""
+        return self.bots[self.ladder[1]]
+
+    # Results
+
+    @abstractmethod
+    def ending(self, state: State, seat: int) -> str | None:
+        """How the game ended for this seat. It is None for every seat until the game is over."""
+
+    @abstractmethod
+    def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
+        """The score so far, as named parts."""
+
+    @abstractmethod
+    def rounds(self, view: State) -> int:
+        """How many rounds are complete."""
+
+    def length(self, view: State) -> int | None:
+        """How many rounds the game can last, where that is known."""
+        return None
+
+    def derived_series(self, view: State) -> Mapping[str, float]:
+        """Numbers worth graphing that are not variables of their own."""
+        return {}
+
+    def marks(self, view: State) -> Sequence[str]:
+        """What happened in the last round that a chart should point out."""
+        return ()
+
+    # The same for every engine
+
+    def default_state(self) -> State:
+        return {
+            "variables": {variable.name: variable.fresh_default() for variable in self.variables},
+            "coefficients": {variable.name: variable.fresh_default() for variable in self.coefficients},
+        }
+
+    def starting_state(self, scenario: Scenario) -> State:
+        default = self.default_state()
+        changed = {
+            "variables": {**default["variables"], **scenario.variables},
+            "coefficients": {**default["coefficients"], **scenario.coefficients},
+        }
+        state: State = self.state_shape.clean(changed, "", faults := Faults())
+        if faults:
+            raise ValueError(f"Scenario {scenario.key}: {faults}")
+        return state
+
+    def result(self, state: State, seat: int) -> Result:
+        parts = self.score_parts(self.view(state, seat), seat)
+        return Result(sum(parts.values()), parts, self.ending(state, seat))
+
+    def series(self, view: State) -> dict[str, float]:
+        """Everything graphable: the view's numbers and yes/no variables, and the derived series."""
+        numbers = {name: value + 0 for name, value in view["variables"].items() if isinstance(value, int | float)}
+        return {**numbers, **self.derived_series(view)}
+
+    @cached_property
+    def state_shape(self) -> Variable:
+        return state_shape(self.variables, self.coefficients)
+
+    @cached_property
+    def decisions_shape(self) -> Variable:
+        return decisions_shape([variable for variable in self.variables if variable.name in self.decisions])
+
+
+def state_shape(variables: Sequence[Variable], coefficients: Sequence[Variable]) -> Variable:
+    return Variable(
+        "state",
+        "dict",
+        attributes=(
+            Variable("variables", "dict", attributes=tuple(variables)),
+            Variable("coefficients", "dict", attributes=tuple(coefficients)),
+        ),
+    )
+
+
+def decisions_shape(decisions: Sequence[Variable]) -> Variable:
+    return Variable("decisions", "dict", attributes=tuple(replace(decision, optional=True) for decision in decisions))

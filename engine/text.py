@@ -1,0 +1,42 @@
+"""Wording shared by the engines, and the hook through which a host translates it."""
+
+from collections.abc import Callable, Iterable
+
+_translator: Callable[[str], str] = str
+
+
+def use_translator(translator: Callable[[str], str]) -> None:
+    global _translator
+    _translator = translator
+
+
+def gettext(message: str) -> str:
+    return _translator(message)
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a message for extraction; whoever shows it translates it."""
+    return message
+
+
+def number(value: float) -> str:
+    """Write a number for a reader: grouped, with decimals only where they carry information."""
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
+    written = f"{round(value, decimals) + 0:,.{decimals}f}"
+    return written.rstrip("0").rstrip(".") if decimals else written
+
+
+def words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def listed(parts: Iterable[str]) -> str:
+    """Join as in a sentence: "a, b and c"."""
+    *others, last = list(parts) or [""]
+    return gettext("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last} if others else last
+
+
+def quoted(value: object, limit: int = 40) -> str:
+    """Repeat a user's value in a message, cut short if it is long."""
+    text = str(value)
+    return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"

@@ -1,0 +1,142 @@
+"""The declaration of a variable, coefficient or decision, and what values it admits."""
+
+import copy
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from engine.faults import Faults
+from engine.text import gettext as _
+from engine.text import quoted
+
+TYPES = ("int", "float", "bool", "str", "list", "dict")
+LARGEST_WHOLE_NUMBER = 2**53
+LONGEST_TEXT = 200
+LONGEST_LIST = 1000
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    type: str
+    label: str = ""
+    description: str = ""
+    unit: str = ""
+    category: str = ""
+    default: Any = None
+    choices: tuple[Any, ...] = ()
+    minimum: float | None = None
+    above: float | None = None
+    maximum: float | None = None
+    min_length: int = 0
+    max_length: int | None = None
+    listof: "Variable | None" = None
+    attributes: tuple["Variable", ...] = ()
+    optional: bool = False
+    """As an attribute of a dict, it may be left out."""
+
+    @cached_property
+    def attributes_by_name(self) -> dict[str, "Variable"]:
+        return {attribute.name: attribute for attribute in self.attributes}
+
+    def fresh_default(self) -> Any:
+        if self.default is not None:
+            return copy.deepcopy(self.default)
+        if self.type == "dict":
+            return {part.name: part.fresh_default() for part in self.attributes if not part.optional}
+        if self.choices:
+            return self.choices[0]
+        return {"int": 0, "float": 0.0, "bool": False, "str": "", "list": []}[self.type]
+
+    def accept(self, value: Any) -> Any:
+        """Return the value in its stored form, or raise ValueError with the reason. Does not look inside it."""
+        kind = self.type
+        if kind == "float" or kind == "int":
+            value = self._accept_number(value)
+        elif kind == "bool":
+            if type(value) is not bool:
+                raise ValueError(_("Must be yes or no."))
+        elif kind == "str":
+            self._check_text(value)
+        elif kind == "list":
+            self._check_list(value)
+        elif not isinstance(value, Mapping):
+            raise ValueError(_("Must be a set of named values."))
+        if self.choices and value not in self.choices:
+            choices = ", ".join(str(choice) for choice in self.choices if choice != "")
+            raise ValueError(_("%(value)s is not one of: %(choices)s.") % {"value": quoted(value), "choices": choices})
+        return value
+
+    def clean(self, value: Any, path: str, faults: Faults) -> Any:
+        """Return a well-typed copy of the value and record its faults.
+
+        A faulty part gives way to its default, or is dropped if optional, so that rules can still judge the rest.
+        """
+        try:
+            value = self.accept(value)
+        except ValueError as error:
+            faults.add(path, str(error))
+            return None if self.optional else self.fresh_default()
+        if self.listof:
+            return [self.listof.clean(item, f"{path}.{index}", faults) for index, item in enumerate(value)]
+        if self.type == "dict":
+            return self._clean_attributes(value, f"{path}." if path else "", faults)
+        return value
+
+    def _clean_attributes(self, given: Mapping[str, Any], prefix: str, faults: Faults) -> dict[str, Any]:
+        cleaned = {}
+        for name, value in given.items():
+            attribute = self.attributes_by_name.get(name)
+            if attribute is None:
+                faults.add(f"{prefix}{name}", unknown_name(name))
+            elif (part := attribute.clean(value, prefix + name, faults)) is not None:
+                cleaned[name] = part
+        if len(cleaned) < len(self.attributes):
+            for attribute in self.attributes:
+                if not attribute.optional and attribute.name not in cleaned:
+                    faults.add(prefix + attribute.name, _("This is missing."))
+                    cleaned[attribute.name] = attribute.fresh_default()
+        return cleaned
+
+    def _accept_number(self, value: Any) -> float:
+        whole = self.type == "int"
+        is_number = type(value) in (int, float) and value == value
+        if is_number and abs(value) > (LARGEST_WHOLE_NUMBER if whole else sys.float_info.max):
+            raise ValueError(_("This number is too large."))
+        if not is_number or (whole and value % 1):
+            raise ValueError(_("Must be a whole number.") if whole else _("Must be a number."))
+        if self.minimum is not None and value < self.minimum:
+            raise ValueError(_("Must be %s or more.") % _bound(self.minimum))
+        if self.above is not None and value <= self.above:
+            raise ValueError(_("Must be above %s.") % _bound(self.above))
+        if self.maximum is not None and value > self.maximum:
+            raise ValueError(_("Must be %s or less.") % _bound(self.maximum))
+        return int(value) if whole else float(value)
+
+    def _check_text(self, value: Any) -> None:
+        if not isinstance(value, str):
+            raise ValueError(_("Must be text."))
+        if len(value) > (self.max_length or LONGEST_TEXT):
+            raise ValueError(_("Must be at most %d characters long.") % (self.max_length or LONGEST_TEXT))
+        if self.min_length and len(value.strip()) < self.min_length:
+            raise ValueError(_("Too short: it needs %d or more characters.") % self.min_length)
+        if not value.isprintable() and any(c < " " or "\ud800" <= c <= "\udfff" for c in value):
+            raise ValueError(_("Must be one line of ordinary text."))
+
+    def _check_list(self, value: Any) -> None:
+        if not isinstance(value, list | tuple):
+            raise ValueError(_("Must be a list."))
+        if len(value) < self.min_length:
+            raise ValueError(_("Too short: it needs %d or more entries.") % self.min_length)
+        if len(value) > (self.max_length or LONGEST_LIST):
+            raise ValueError(_("Must have at most %d entries.") % (self.max_length or LONGEST_LIST))
+
+
+def unknown_name(name: object) -> str:
+    return _("%s cannot be set here.") % quoted(name)
+
+
+def _bound(limit: float) -> str:
+    return f"{int(limit):,}" if limit == int(limit) else str(limit)

@@ -1,0 +1,63 @@
+"""The village: a family farms, fishes and trades its way out of poverty, one six-month season a turn."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.contract import Decisions, Engine, State
+from engine.faults import Faults
+from engine.luck import Luck
+from engine.records import declare
+from engine.text import gettext_noop
+from engine.village import decisions as decision_rules
+from engine.village import rules, score, series, starting_state
+from engine.village.bots import at_random, idle
+from engine.village.coefficients import Coefficients
+from engine.village.scenarios import SCENARIOS
+from engine.village.variables import Variables
+
+
+class Village(Engine):
+    key = "village"
+    version = 1
+    title = gettext_noop("The village")
+    round_name = gettext_noop("Season")
+
+    variables = declare(Variables)
+    coefficients = declare(Coefficients)
+    decisions = decision_rules.DECISIONS
+
+    endings = {
+        "survived": gettext_noop("The family survived"),
+        "died": gettext_noop("The family died"),
+        "debt": gettext_noop("Ruined by debt"),
+    }
+    bots = {"random": at_random, "idle": idle}
+    ladder = ("random", "idle", "idle")
+    scenarios = SCENARIOS
+    event_scopes = ("family", "village")
+
+    def check_start(self, state: State, faults: Faults) -> None:
+        starting_state.check_start(state, faults)
+
+    def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
+        return decision_rules.settle(state, given, faults)
+
+    def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
+        return rules.play_season(state, decisions, luck)
+
+    def ending(self, state: State, seat: int) -> str | None:
+        return score.ending(state["variables"], state["coefficients"])
+
+    def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
+        return score.whole_parts(view["variables"])
+
+    def rounds(self, view: State) -> int:
+        return int(view["variables"]["seasons_played"])
+
+    def length(self, view: State) -> int:
+        return int(view["coefficients"]["game_length"])
+
+    def derived_series(self, view: State) -> Mapping[str, float]:
+        return series.derived_series(view)
+
+    def marks(self, view: State) -> Sequence[str]:
+        return series.marks(view)

@@ -1,0 +1,231 @@
+"""The rules that a season's decisions must keep, and what stands in for those left out."""
+
+import math
+from collections.abc import Iterator
+
+from engine.contract import Decisions, State
+from engine.faults import Faults
+from engine.records import declare
+from engine.text import gettext as _
+from engine.text import number, quoted, words
+from engine.village.coefficients import Coefficients
+from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, NET, Prices, owned
+from engine.village.meals import food_at_hand
+from engine.village.money import bill
+from engine.village.people import CHILDBEARING_AGES, Person, parent
+from engine.village.season import read
+from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, MOST_NETS
+from engine.village.variables import TASKS, DecisionsForOneSeason, Order, PersonPlan, StandingDecisions, Variables
+
+_LEFT_OUT = {variable.name: variable.default for variable in declare(DecisionsForOneSeason)}
+DECISIONS = (*(variable.name for variable in declare(StandingDecisions)), *_LEFT_OUT)
+
+
+def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
+    v, c = read(state)
+    vars(v).update(_LEFT_OUT, cotton_plots=min(v.cotton_plots, c.plots))
+    vars(v).update(given)
+    prices = Prices(v, c)
+
+    _check_amounts(v, c, faults)
+    _settle_trades(v, prices, faults)
+    _settle_projects(v, prices, faults)
+    wishes = _wishes_by_name(v, faults)
+    _plan_family(v, c, wishes, secondary_school=True)
+    if unaffordable := bill(v, prices).cash_left < -c.debt_limit:
+        _plan_family(v, c, wishes, secondary_school=False)
+    _check_family_plan(v, c, given.get("family_plan", []), faults)
+    if unaffordable:
+        _check_cash(v, prices, faults)
+    _settle_tasks(v, given, faults)
+    return {name: getattr(v, name) for name in DECISIONS}
+
+
+def food_units_short(v: Variables, c: Coefficients) -> int:
+    """The food that would cover the coming season's shortfall."""
+    return max(0, math.ceil((len(v.people) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT))
+
+
+def why_no_child(people: list[Person]) -> str | None:
+    """The reason why the parents cannot try for a child, if there is one."""
+    mother = parent(people, "mother")
+    if mother is None or parent(people, "father") is None:
+        return _("Trying for a child takes both a mother and a father.")
+    if mother.pregnant:
+        return _("%s is already expecting a child.") % mother.name
+    if mother.age not in CHILDBEARING_AGES:
+        return _("%(name)s is %(age)d, and can have a child only from 20 to 39.") % vars(mother)
+    return None
+
+
+def _check_amounts(v: Variables, c: Coefficients, faults: Faults) -> None:
+    if v.cotton_plots > c.plots:
+        faults.add("cotton_plots", _("The family's plots come to only %d.") % c.plots)
+    if v.food_to_buy > (shortfall := food_units_short(v, c)):
+        if shortfall:
+            faults.add("food_to_buy", _("Food does not keep: buy at most the shortfall of %s.") % number(shortfall))
+        else:
+            faults.add("food_to_buy", _("The family has enough food, and food does not keep."))
+    if v.borrow and v.loan_balance:
+        faults.add("borrow", _("The family must repay its loan before taking another."))
+    elif v.borrow > v.loan_offer_limit:
+        faults.add("borrow", _("The bank lends at most %s CFA.") % number(math.floor(v.loan_offer_limit)))
+    if v.try_for_child and (reason := why_no_child(v.people)):
+        faults.add("try_for_child", reason)
+
+
+def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
+    """Leaves `v` with the orders that can be priced, so that the rest of the plan can still be judged."""
+    sales, purchases = [], []
+    for path, order in _orders("sell", v.sell, prices, faults):
+        item = order["item"]
+        if item != NET and item not in EQUIPMENT:
+            faults.add(path, _("Only nets and equipment can be sold, not %s.") % words(item))
+        elif order["quantity"] > owned(v, item):
+            faults.add(path, _("The family has %(count)d to sell (%(item)s).") % _stock(v, item))
+        sales.append(order)
+    sold = {order["item"]: order["quantity"] for order in sales}
+    for path, order in _orders("buy", v.buy, prices, faults):
+        item = order["item"]
+        will_have = owned(v, item) - sold.get(item, 0) + order["quantity"]
+        if item in EQUIPMENT and will_have > 1:
+            faults.add(path, _("The family can own only one %s.") % words(item))
+        elif item in FARM_SUPPLIES and will_have > 1:
+            faults.add(path, _("One lot of %s is all that the plots can use in a season.") % words(item))
+        elif item == NET and will_have > MOST_NETS:
+            faults.add(path, _("The family can own at most %s nets.") % number(MOST_NETS))
+        purchases.append(order)
+    v.sell, v.buy = sales, purchases
+
+
+def _stock(v: Variables, item: str) -> dict[str, object]:
+    return {"count": owned(v, item), "item": words(item)}
+
+
+def _orders(field: str, orders: list[Order], prices: Prices, faults: Faults) -> Iterator[tuple[str, Order]]:
+    """The orders that are for something, each with the path of its quantity."""
+    seen = set()
+    for index, order in enumerate(orders):
+        item = order["item"]
+        if faults and faults.touch(f"{field}.{index}"):
+            continue
+        if item not in prices.market:
+            faults.add(f"{field}.{index}.item", _("The market does not deal in %s.") % words(item))
+        elif item in seen:
+            faults.add(f"{field}.{index}.item", _("List %s only once.") % words(item))
+        elif order["quantity"]:
+            yield f"{field}.{index}.quantity", order
+        seen.add(item)
+
+
+def _settle_projects(v: Variables, prices: Prices, faults: Faults) -> None:
+    chosen = []
+    for index, project in enumerate(v.build):
+        if project not in prices.full_projects:
+            faults.add(f"build.{index}", _("This village cannot build: %s.") % words(project))
+        elif project in v.built:
+            faults.add(f"build.{index}", _("Already built: %s.") % words(project))
+        elif project in chosen:
+            faults.add(f"build.{index}", _("List %s only once.") % words(project))
+        elif not faults.touch(f"build.{index}"):
+            chosen.append(project)
+    v.build = chosen
+    if (cost := sum([prices.project(project) for project in chosen])) > v.village_fund:
+        amounts = {"cost": number(math.ceil(cost)), "fund": number(math.floor(v.village_fund))}
+        faults.add("build", _("These projects cost %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
+
+
+def _wishes_by_name(v: Variables, faults: Faults) -> dict[str, PersonPlan]:
+    living = {person.name for person in v.people}
+    wishes = {}
+    for index, wish in enumerate(v.family_plan):
+        name = wish["name"]
+        if name not in living:
+            faults.add(f"family_plan.{index}.name", _("Nobody in the family is called %s.") % quoted(name))
+        elif name in wishes:
+            faults.add(f"family_plan.{index}.name", _("List %s only once.") % name)
+        else:
+            wishes[name] = wish
+    return wishes
+
+
+def _plan_family(v: Variables, c: Coefficients, wishes: dict[str, PersonPlan], secondary_school: bool) -> None:
+    """Give everyone a whole plan, in the order of `people`."""
+    equal_ration = math.floor(min(c.calories_needed, food_at_hand(v) / len(v.people)) / DAYS_IN_SEASON)
+    v.family_plan = []
+    for person in v.people:
+        wish = wishes.get(person.name) or PersonPlan(name=person.name)
+        level = person.school_level
+        school = wish.get("school", level == "primary" or (level == "secondary" and secondary_school))
+        v.family_plan.append(
+            {
+                "name": person.name,
+                "hours": wish["hours"] if "hours" in wish else person.hours_allowed(c, school, v.try_for_child),
+                "doctor": wish.get("doctor", False),
+                "school": school,
+                "daily_calories": wish.get("daily_calories", equal_ration),
+            }
+        )
+
+
+def _check_family_plan(v: Variables, c: Coefficients, wishes: list[PersonPlan], faults: Faults) -> None:
+    positions = {wish["name"]: index for index, wish in reversed(list(enumerate(wishes)))}
+    food = food_at_hand(v)
+    food_short = food < len(v.people) * c.calories_needed
+    full_ration = c.calories_needed / DAYS_IN_SEASON
+    rationed = []
+    for person, plan in zip(v.people, v.family_plan, strict=True):
+        if person.name not in positions:
+            continue
+        path = f"family_plan.{positions[person.name]}"
+        if plan["school"] and person.school_level == "none":
+            faults.add(f"{path}.school", _("No school takes %s this season.") % person.name)
+        if plan["hours"] > (allowed := person.hours_allowed(c, plan["school"], v.try_for_child)):
+            limit = {"name": person.name, "hours": allowed}
+            faults.add(f"{path}.hours", _("%(name)s can work at most %(hours)d hours a day with this plan.") % limit)
+        if food_short and "daily_calories" in wishes[positions[person.name]]:
+            rationed.append(f"{path}.daily_calories")
+            if plan["daily_calories"] > full_ration:
+                limit = {"name": person.name, "kcal": number(math.floor(full_ration))}
+                faults.add(rationed[-1], _("%(name)s needs at most %(kcal)s kcal a day.") % limit)
+
+    rations = sum([plan["daily_calories"] for plan in v.family_plan])
+    if rationed and DAYS_IN_SEASON * rations > food and not faults.touch("food_to_buy"):
+        amounts = {"rations": number(rations), "food": number(math.floor(food / DAYS_IN_SEASON))}
+        message = _("The rations come to %(rations)s kcal a day, but there is food for %(food)s.") % amounts
+        for path in rationed:
+            faults.add(path, message)
+
+
+def _settle_tasks(v: Variables, given: Decisions, faults: Faults) -> None:
+    available = sum([plan["hours"] for plan in v.family_plan])
+    assigned = sum([given[task] for task in TASKS if task in given])
+    if assigned > available:
+        amounts = {"assigned": assigned, "available": available}
+        message = _("The tasks take %(assigned)d hours a day, but the family works %(available)d.") % amounts
+        for task in TASKS:
+            if given.get(task):
+                faults.add(task, message)
+        return
+    standing = {task: getattr(v, task) for task in TASKS if task not in given}
+    if (wanted := sum(standing.values())) > (left := available - assigned):
+        vars(v).update({task: hours * left // wanted for task, hours in standing.items()})
+
+
+def _check_cash(v: Variables, prices: Prices, faults: Faults) -> None:
+    costs, debt_limit = bill(v, prices), prices.c.debt_limit
+    # With an unreadable loan or sale there is no telling what the family would have.
+    if costs.cash_left >= -debt_limit or faults.touch("borrow", "sell"):
+        return
+    message = _("The plan costs %s CFA more than the family can pay.") % number(
+        math.ceil(-debt_limit - costs.cash_left)
+    )
+    spending = {
+        "food_to_buy": costs.food,
+        "buy": costs.market,
+        "business_investment": v.business_investment,
+        "family_plan": costs.doctor + costs.school,
+    }
+    for field, amount in spending.items():
+        if amount:
+            faults.add(field, message)

@@ -1,0 +1,70 @@
+"""What the market deals in, what projects cost, and the prices of the day."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from engine.records import Spec
+from engine.village.fuels import FUELS
+
+if TYPE_CHECKING:
+    from engine.village.coefficients import Coefficients, MarketItem
+    from engine.village.variables import Variables
+
+NET = "bednet"
+FARM_SUPPLIES = ("fertilizer", "seeds")
+EQUIPMENT = (*sorted(fuel.stove for fuel in FUELS if fuel.stove), "boat", "dragnet")
+REFILLS = {fuel.refill: fuel for fuel in FUELS if fuel.refill}
+
+Equipment = Annotated[str, Spec(choices=EQUIPMENT)]
+Item = Annotated[str, Spec(choices=(NET, *EQUIPMENT, *REFILLS, *FARM_SUPPLIES))]
+
+
+class Prices:
+    """Prices given what the village has built so far."""
+
+    def __init__(self, v: Variables, c: Coefficients) -> None:
+        self.v, self.c = v, c
+        self.market: dict[str, MarketItem] = {entry["item"]: entry for entry in c.market}
+        for fuel in FUELS:
+            if fuel.name in c.fuels_off:
+                self.market.pop(fuel.stove or "", None)
+                self.market.pop(fuel.refill or "", None)
+
+    @property
+    def food(self) -> float:
+        return self.c.food_price * self._meals_factor
+
+    @property
+    def food_sale(self) -> float:
+        return self.c.food_sale_price * self._meals_factor
+
+    @property
+    def doctor(self) -> float:
+        return self.c.doctor_fee * (self.c.clinic_fee_factor if "clinic" in self.v.built else 1)
+
+    @property
+    def transport(self) -> float:
+        return self.c.transport_cost_with_road if "road" in self.v.built else self.c.transport_cost
+
+    @property
+    def full_projects(self) -> dict[str, float]:
+        return {entry["project"]: entry["price"] for entry in self.c.projects}
+
+    def item(self, item: str) -> float:
+        return self.market[item]["price"] * (self.c.road_price_factor if "road" in self.v.built else 1)
+
+    def resale(self, item: str) -> float:
+        return self.market[item]["resale"]
+
+    def project(self, project: str) -> float:
+        return self.full_projects[project] * (self.c.subsidy_price_factor if project in self.v.subsidy_offers else 1)
+
+    @property
+    def _meals_factor(self) -> float:
+        return self.c.school_meals_price_factor if "school_meals" in self.v.built else 1
+
+
+def owned(v: Variables, item: str) -> int:
+    """How many the family could sell."""
+    return len(v.bednet_ages) if item == NET else int(item in v.equipment)

@@ -1,0 +1,64 @@
+"""Eating last season's food, cooking the next season's, and drinking."""
+
+from engine.village.fuels import fuels_in_play
+from engine.village.people import HealthLedger, Person
+from engine.village.season import Season
+from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
+from engine.village.variables import Variables
+
+
+def food_at_hand(v: Variables) -> float:
+    return v.food_store + KCAL_IN_FOOD_UNIT * v.food_to_buy
+
+
+def eat(season: Season) -> None:
+    """Hunger, illness and the clinic all tell on health here."""
+    v, c = season.v, season.c
+    v.food_short = food_at_hand(v) < season.people_at_start * c.calories_needed
+    healing = min(1.0, c.clinic_healing + c.powered_clinic_healing * ("electricity" in v.built))
+    for person in v.people:
+        ledger = season.ledgers[person.name]
+        ledger.eaten = c.calories_needed
+        if v.food_short:
+            ledger.eaten = float(DAYS_IN_SEASON * season.plans[person.name]["daily_calories"])
+            ledger.hunger = c.health_per_calorie * (ledger.eaten - c.calories_needed)
+        if "clinic" in v.built:
+            ledger.clinic = healing * (100 - person.health)
+        if person.illnesses:
+            ledger.illness = -c.health_lost_to_illness
+        _change_health(person, ledger, ledger.hunger + ledger.clinic + ledger.illness)
+
+
+def cook(season: Season) -> None:
+    v, c = season.v, season.c
+    v.food_harvested = v.maize * c.maize_calories + v.fish * c.fish_calories
+    v.food_wanted = uncooked = min(v.food_harvested, len(v.people) * c.calories_needed)
+    for fuel in fuels_in_play(c):
+        can_cook = fuel.can_cook(season)
+        v.fuel_could_cook += can_cook
+        if cooked := min(uncooked, can_cook):
+            fuel.burn(season, cooked)
+            uncooked -= cooked
+    v.food_cooked = v.food_wanted - uncooked
+    if "school_meals" in v.built:
+        v.school_meals_food = c.school_meal_calories * sum([person.schooling != "none" for person in v.people])
+    v.food_store = v.food_cooked + v.school_meals_food
+
+
+def drink(season: Season) -> None:
+    v = season.v
+    if "water_pump" in v.built:
+        return
+    v.water_wanted = len(v.people) * season.c.water_needed
+    if v.water < v.water_wanted:
+        for person in v.people:
+            ledger = season.ledgers[person.name]
+            ledger.thirst = -100 * (v.water_wanted - v.water) / v.water_wanted
+            _change_health(person, ledger, ledger.thirst)
+
+
+def _change_health(person: Person, ledger: HealthLedger, change: float) -> None:
+    health = person.health + change
+    if health < 0:
+        ledger.floor -= health
+    person.health = ledger.end = min(100.0, max(0.0, health))

@@ -1,0 +1,69 @@
+"""The working copy of the village that the steps of a season read and change."""
+
+from engine.contract import Decisions, State
+from engine.luck import Luck
+from engine.records import declare
+from engine.village.coefficients import Coefficients
+from engine.village.goods import Prices
+from engine.village.people import HealthLedger, Person
+from engine.village.variables import Results, Variables
+
+_DEFAULTS = {variable.name: variable.default for variable in declare(Variables)}
+_NO_RESULTS = {variable.name: variable.default for variable in declare(Results)}
+_LISTS = [variable.name for variable in declare(Variables) if variable.type == "list"]
+
+
+def read(state: State) -> tuple[Variables, Coefficients]:
+    """A state as typed records."""
+    v = Variables.load(state["variables"])
+    v.people = [Person.load(person) for person in state["variables"]["people"]]
+    return v, Coefficients.load(state["coefficients"])
+
+
+class Season:
+    """`v` starts as the old variables with the decisions in place and the results at zero, and ends as the new."""
+
+    def __init__(self, state: State, decisions: Decisions, luck: Luck) -> None:
+        variables = {**_DEFAULTS, **state["variables"], **_NO_RESULTS, **decisions}
+        self.v, self.c = read({"variables": variables, "coefficients": state["coefficients"]})
+        self.luck = luck
+        self.prices = Prices(self.v, self.c)
+        self.plans = {plan["name"]: plan for plan in self.v.family_plan}
+        self.ledgers = {person.name: HealthLedger.open(person) for person in self.v.people}
+        self.bought = {order["item"] for order in self.v.buy}
+        self.people_at_start = len(self.v.people)
+        self.giving_birth = next((person for person in self.v.people if person.pregnant), None)
+
+    @property
+    def elapsed(self) -> int:
+        return self.v.year - self.c.base_year
+
+    @property
+    def households(self) -> float:
+        return self.v.village_population / self.c.household_size
+
+    @property
+    def relative_rain(self) -> float:
+        return self.v.rainfall / self.c.average_rainfall
+
+    @property
+    def net_coverage(self) -> float:
+        return 2 * len(self.v.bednet_ages) / self.people_at_start
+
+    @property
+    def infection_rate(self) -> float:
+        c = self.c
+        from_rain: float = c.infection_rain_effect * self.relative_rain**c.infection_rain_exponent
+        return max(0.0, c.infection_base + c.infection_net_effect * self.net_coverage + from_rain)
+
+    def fortune(self, name: str) -> float:
+        """A factor from 0.95 to 1.05."""
+        return (95 + self.luck.draw(name, 10)) / 100
+
+    def to_state(self) -> State:
+        variables = vars(self.v)
+        for name in _LISTS:
+            variables[name] = list(variables[name])
+        variables["people"] = [vars(person) for person in self.v.people]
+        variables["health_ledgers"] = [vars(ledger) for ledger in self.ledgers.values()]
+        return {"variables": variables, "coefficients": vars(self.c)}

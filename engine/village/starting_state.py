@@ -1,0 +1,67 @@
+"""What a starting state must satisfy, beyond each variable's own bounds."""
+
+from collections.abc import Sequence
+
+from engine.contract import State
+from engine.faults import Faults
+from engine.text import gettext as _
+from engine.text import number, quoted
+from engine.village.coefficients import Coefficients
+from engine.village.diseases import DISEASES
+from engine.village.people import ADULT_AGE
+from engine.village.season import read
+from engine.village.units import MOST_PEOPLE_AT_START
+from engine.village.variables import Variables
+
+
+def check_start(state: State, faults: Faults) -> None:
+    v, c = read(state)
+    _check_people(v, faults)
+    _check_resale(c, faults)
+    if v.village_infected > v.village_population:
+        faults.add("variables.village_infected", _("More people are infected than live in the village."))
+    if v.cash < -c.debt_limit:
+        faults.add("variables.cash", _("The family starts beyond its debt limit of %s CFA.") % number(c.debt_limit))
+    if v.seasons_played >= c.game_length:
+        faults.add("variables.seasons_played", _("The game would be over before it began."))
+
+    for name in ("equipment", "built", "subsidy_offers"):
+        _check_distinct(f"variables.{name}.%d", getattr(v, name), faults)
+    _check_distinct("coefficients.market.%d.item", [entry["item"] for entry in c.market], faults)
+    _check_distinct("coefficients.projects.%d.project", [entry["project"] for entry in c.projects], faults)
+    _check_distinct(
+        "coefficients.custom_diseases.%d.name",
+        [disease["name"].casefold() for disease in c.custom_diseases],
+        faults,
+        taken=[disease.name for disease in DISEASES],
+    )
+
+
+def _check_people(v: Variables, faults: Faults) -> None:
+    if not 1 <= len(v.people) <= MOST_PEOPLE_AT_START:
+        faults.add("variables.people", _("A family starts with 1 to %d people.") % MOST_PEOPLE_AT_START)
+    _check_distinct("variables.people.%d.name", [person.name for person in v.people], faults)
+    parents = set()
+    for index, person in enumerate(v.people):
+        if person.role in parents:
+            faults.add(f"variables.people.{index}.role", _("A family has at most one mother and one father."))
+        elif person.role != "child":
+            parents.add(person.role)
+        if person.pregnant and (person.role != "mother" or person.age < ADULT_AGE):
+            faults.add(f"variables.people.{index}.pregnant", _("Only a mother of 15 or more can be pregnant."))
+
+
+def _check_resale(c: Coefficients, faults: Faults) -> None:
+    for index, entry in enumerate(c.market):
+        lowest_price = entry["price"] * min(1, c.road_price_factor)
+        if entry["resale"] > lowest_price and not faults.touch(f"coefficients.market.{index}"):
+            message = _("Must be at most the lowest price, %s CFA, or trading would print money.")
+            faults.add(f"coefficients.market.{index}.resale", message % number(lowest_price))
+
+
+def _check_distinct(path: str, values: Sequence[str], faults: Faults, taken: Sequence[str] = ()) -> None:
+    seen = set(taken)
+    for index, value in enumerate(values):
+        if value in seen:
+            faults.add(path % index, _("%s is there already.") % quoted(value))
+        seen.add(value)
