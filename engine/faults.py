@@ -8,8 +8,12 @@ class Faults(dict[str, str]):
 
     def add(self, path: str, message: str) -> None:
         """Record a fault, unless this value or one that contains it is at fault already."""
-        if not any(_within(path, known) for known in self):
+        if not self.covers(path):
             self[path] = message
+
+    def covers(self, path: str) -> bool:
+        """Whether this value, or one that contains it, is at fault."""
+        return any(_within(path, known) for known in self)
 
     def touch(self, *paths: str) -> bool:
         """Whether any of these values, or a part of one, is at fault."""

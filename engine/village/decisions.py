@@ -12,7 +12,7 @@ from engine.village.coefficients import Coefficients
 from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, NET, Prices, owned
 from engine.village.meals import food_at_hand
 from engine.village.money import bill
-from engine.village.people import CHILDBEARING_AGES, Person, parent
+from engine.village.people import CHILDBEARING_AGES, SCHOOL_AGES, Person, parent
 from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, MOST_NETS
 from engine.village.variables import TASKS, DecisionsForOneSeason, Order, PersonPlan, StandingDecisions, Variables
@@ -22,12 +22,15 @@ DECISIONS = (*(variable.name for variable in declare(StandingDecisions)), *_LEFT
 
 
 def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
+    """Every field at fault is reported, and none is blamed for another's mistake."""
     v, c = read(state)
     vars(v).update(_LEFT_OUT, cotton_plots=min(v.cotton_plots, c.plots))
     vars(v).update(given)
     prices = Prices(v, c)
+    unreadable = Faults(faults)
 
     _check_amounts(v, c, faults)
+    _settle_child(v, faults)
     _settle_trades(v, prices, faults)
     _settle_projects(v, prices, faults)
     wishes = _wishes_by_name(v, faults)
@@ -36,7 +39,7 @@ def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
         _plan_family(v, c, wishes, secondary_school=False)
     _check_family_plan(v, c, given.get("family_plan", []), faults)
     if unaffordable:
-        _check_cash(v, prices, faults)
+        _check_cash(v, prices, unreadable, faults)
     _settle_tasks(v, given, faults)
     return {name: getattr(v, name) for name in DECISIONS}
 
@@ -60,18 +63,25 @@ def why_no_child(people: list[Person]) -> str | None:
 
 def _check_amounts(v: Variables, c: Coefficients, faults: Faults) -> None:
     if v.cotton_plots > c.plots:
-        faults.add("cotton_plots", _("The family's plots come to only %d.") % c.plots)
+        message = _("The family has only %d plot.") if c.plots == 1 else _("The family has only %d plots.")
+        faults.add("cotton_plots", message % c.plots)
     if v.food_to_buy > (shortfall := food_units_short(v, c)):
         if shortfall:
-            faults.add("food_to_buy", _("Food does not keep: buy at most the shortfall of %s.") % number(shortfall))
+            units = (_("%s unit") if shortfall == 1 else _("%s units")) % number(shortfall)
+            faults.add("food_to_buy", _("Food does not keep, so buy at most the %s that the family lacks.") % units)
         else:
             faults.add("food_to_buy", _("The family has enough food, and food does not keep."))
     if v.borrow and v.loan_balance:
         faults.add("borrow", _("The family must repay its loan before taking another."))
     elif v.borrow > v.loan_offer_limit:
         faults.add("borrow", _("The bank lends at most %s CFA.") % number(math.floor(v.loan_offer_limit)))
+
+
+def _settle_child(v: Variables, faults: Faults) -> None:
+    """A refused try takes none of the mother's hours."""
     if v.try_for_child and (reason := why_no_child(v.people)):
         faults.add("try_for_child", reason)
+        v.try_for_child = False
 
 
 def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
@@ -81,13 +91,15 @@ def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
         item = order["item"]
         if item != NET and item not in EQUIPMENT:
             faults.add(path, _("Only nets and equipment can be sold, not %s.") % words(item))
+        elif not owned(v, item):
+            faults.add(path, _("The family has no %s to sell.") % words(item))
         elif order["quantity"] > owned(v, item):
-            faults.add(path, _("The family has %(count)d to sell (%(item)s).") % _stock(v, item))
+            faults.add(path, _only_so_many(owned(v, item), item))
         sales.append(order)
     sold = {order["item"]: order["quantity"] for order in sales}
     for path, order in _orders("buy", v.buy, prices, faults):
         item = order["item"]
-        will_have = owned(v, item) - sold.get(item, 0) + order["quantity"]
+        will_have = max(0, owned(v, item) - sold.get(item, 0)) + order["quantity"]
         if item in EQUIPMENT and will_have > 1:
             faults.add(path, _("The family can own only one %s.") % words(item))
         elif item in FARM_SUPPLIES and will_have > 1:
@@ -98,8 +110,15 @@ def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
     v.sell, v.buy = sales, purchases
 
 
-def _stock(v: Variables, item: str) -> dict[str, object]:
-    return {"count": owned(v, item), "item": words(item)}
+def _only_so_many(count: int, item: str) -> str:
+    """Nets are all that a family can have several of."""
+    if count == 1:
+        return _("The family has only one %s to sell.") % words(item)
+    return _("The family has only %s bednets to sell.") % number(count)
+
+
+def _hours(count: int) -> str:
+    return (_("%d hour") if count == 1 else _("%d hours")) % count
 
 
 def _orders(field: str, orders: list[Order], prices: Prices, faults: Faults) -> Iterator[tuple[str, Order]]:
@@ -110,9 +129,9 @@ def _orders(field: str, orders: list[Order], prices: Prices, faults: Faults) -> 
         if faults and faults.touch(f"{field}.{index}"):
             continue
         if item not in prices.market:
-            faults.add(f"{field}.{index}.item", _("The market does not deal in %s.") % words(item))
+            faults.add(f"{field}.{index}.item", _("%s is not traded in this market.") % quoted(words(item)))
         elif item in seen:
-            faults.add(f"{field}.{index}.item", _("List %s only once.") % words(item))
+            faults.add(f"{field}.{index}.item", _("List %s only once.") % quoted(words(item)))
         elif order["quantity"]:
             yield f"{field}.{index}.quantity", order
         seen.add(item)
@@ -122,17 +141,17 @@ def _settle_projects(v: Variables, prices: Prices, faults: Faults) -> None:
     chosen = []
     for index, project in enumerate(v.build):
         if project not in prices.full_projects:
-            faults.add(f"build.{index}", _("This village cannot build: %s.") % words(project))
+            faults.add(f"build.{index}", _("%s cannot be built in this village.") % quoted(words(project)))
         elif project in v.built:
-            faults.add(f"build.{index}", _("Already built: %s.") % words(project))
+            faults.add(f"build.{index}", _("The village already has %s.") % quoted(words(project)))
         elif project in chosen:
-            faults.add(f"build.{index}", _("List %s only once.") % words(project))
+            faults.add(f"build.{index}", _("List %s only once.") % quoted(words(project)))
         elif not faults.touch(f"build.{index}"):
             chosen.append(project)
     v.build = chosen
     if (cost := sum([prices.project(project) for project in chosen])) > v.village_fund:
         amounts = {"cost": number(math.ceil(cost)), "fund": number(math.floor(v.village_fund))}
-        faults.add("build", _("These projects cost %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
+        faults.add("build", _("Building costs %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
 
 
 def _wishes_by_name(v: Variables, faults: Faults) -> dict[str, PersonPlan]:
@@ -141,7 +160,7 @@ def _wishes_by_name(v: Variables, faults: Faults) -> dict[str, PersonPlan]:
     for index, wish in enumerate(v.family_plan):
         name = wish["name"]
         if name not in living:
-            faults.add(f"family_plan.{index}.name", _("Nobody in the family is called %s.") % quoted(name))
+            faults.add(f"family_plan.{index}.name", _("Nobody alive in the family is called %s.") % quoted(name))
         elif name in wishes:
             faults.add(f"family_plan.{index}.name", _("List %s only once.") % name)
         else:
@@ -179,10 +198,10 @@ def _check_family_plan(v: Variables, c: Coefficients, wishes: list[PersonPlan], 
             continue
         path = f"family_plan.{positions[person.name]}"
         if plan["school"] and person.school_level == "none":
-            faults.add(f"{path}.school", _("No school takes %s this season.") % person.name)
-        if plan["hours"] > (allowed := person.hours_allowed(c, plan["school"], v.try_for_child)):
-            limit = {"name": person.name, "hours": allowed}
-            faults.add(f"{path}.hours", _("%(name)s can work at most %(hours)d hours a day with this plan.") % limit)
+            faults.add(f"{path}.school", _why_no_school(person))
+        school = plan["school"] and not (faults and faults.touch(f"{path}.school"))
+        if plan["hours"] > (allowed := person.hours_allowed(c, school, v.try_for_child)):
+            faults.add(f"{path}.hours", _too_many_hours(person, allowed, school))
         if food_short and "daily_calories" in wishes[positions[person.name]]:
             rationed.append(f"{path}.daily_calories")
             if plan["daily_calories"] > full_ration:
@@ -192,17 +211,35 @@ def _check_family_plan(v: Variables, c: Coefficients, wishes: list[PersonPlan], 
     rations = sum([plan["daily_calories"] for plan in v.family_plan])
     if rationed and DAYS_IN_SEASON * rations > food and not faults.touch("food_to_buy"):
         amounts = {"rations": number(rations), "food": number(math.floor(food / DAYS_IN_SEASON))}
-        message = _("The rations come to %(rations)s kcal a day, but there is food for %(food)s.") % amounts
-        for path in rationed:
-            faults.add(path, message)
+        message = _("The rations come to %(rations)s kcal a day, but there is food for only %(food)s.") % amounts
+        # Once is enough: the messages of the whole family plan are read together.
+        faults.add(next((path for path in rationed if path not in faults), "family_plan"), message)
+
+
+def _why_no_school(person: Person) -> str:
+    if person.age not in SCHOOL_AGES:
+        return _("%(name)s is %(age)d, and school is for ages 5 to 17.") % vars(person)
+    if person.role != "child":
+        return _("%s has finished primary school, and secondary school does not take parents.") % person.name
+    return _("%s once missed primary school, and so cannot go on to secondary school.") % person.name
+
+
+def _too_many_hours(person: Person, allowed: int, school: bool) -> str:
+    if not allowed:
+        message = _("%(name)s has no time to work while at school.") if school else _("%(name)s cannot work.")
+    elif school:
+        message = _("%(name)s can work at most %(hours)s a day while at school.")
+    else:
+        message = _("%(name)s can work at most %(hours)s a day this season.")
+    return message % {"name": person.name, "hours": _hours(allowed)}
 
 
 def _settle_tasks(v: Variables, given: Decisions, faults: Faults) -> None:
     available = sum([plan["hours"] for plan in v.family_plan])
     assigned = sum([given[task] for task in TASKS if task in given])
     if assigned > available:
-        amounts = {"assigned": assigned, "available": available}
-        message = _("The tasks take %(assigned)d hours a day, but the family works %(available)d.") % amounts
+        amounts = {"assigned": _hours(assigned), "available": _hours(available)}
+        message = _("The tasks take %(assigned)s a day, but the family works %(available)s.") % amounts
         for task in TASKS:
             if given.get(task):
                 faults.add(task, message)
@@ -212,14 +249,17 @@ def _settle_tasks(v: Variables, given: Decisions, faults: Faults) -> None:
         vars(v).update({task: hours * left // wanted for task, hours in standing.items()})
 
 
-def _check_cash(v: Variables, prices: Prices, faults: Faults) -> None:
-    costs, debt_limit = bill(v, prices), prices.c.debt_limit
-    # With an unreadable loan or sale there is no telling what the family would have.
-    if costs.cash_left >= -debt_limit or faults.touch("borrow", "sell"):
+def _check_cash(v: Variables, prices: Prices, unreadable: Faults, faults: Faults) -> None:
+    costs = bill(v, prices)
+    missing = -prices.c.debt_limit - costs.cash_left
+    # A loan or sale that could not be read is taken to bring the most that it could.
+    if unreadable.touch("borrow") and not v.loan_balance:
+        missing -= v.loan_offer_limit
+    if unreadable.touch("sell"):
+        missing -= sum([prices.resale(item) * owned(v, item) for item in prices.market])
+    if missing <= 0:
         return
-    message = _("The plan costs %s CFA more than the family can pay.") % number(
-        math.ceil(-debt_limit - costs.cash_left)
-    )
+    message = _("The plan costs %s CFA more than the family can pay.") % number(math.ceil(missing))
     spending = {
         "food_to_buy": costs.food,
         "buy": costs.market,

@@ -39,7 +39,7 @@ def disease(kind: DiseaseType) -> DiseaseType:
 
 @disease
 class Pneumonia(Disease):
-    """Comes with cooking smoke, and hardest to the very young. Only the cleanest stove owned counts."""
+    """Comes with cooking smoke, and hardest to the very young. Only the first fuel's stove that is owned counts."""
 
     name = "pneumonia"
 

@@ -1,5 +1,6 @@
 """Birth, death and growing older."""
 
+from engine.variables import LONGEST_LIST
 from engine.village.people import CauseOfDeath, HealthLedger, Person
 from engine.village.season import Season
 from engine.village.units import Gender
@@ -72,7 +73,7 @@ def _die(season: Season, person: Person, cause: CauseOfDeath) -> None:
             "year": v.year,
             "season": v.season,
         },
-    ]
+    ][-LONGEST_LIST:]
 
 
 def pass_time(season: Season) -> None:

@@ -6,11 +6,17 @@ from engine.records import declare
 from engine.village.coefficients import Coefficients
 from engine.village.goods import Prices
 from engine.village.people import HealthLedger, Person
+from engine.village.units import LARGEST
 from engine.village.variables import Results, Variables
 
 _DEFAULTS = {variable.name: variable.default for variable in declare(Variables)}
 _NO_RESULTS = {variable.name: variable.default for variable in declare(Results)}
 _LISTS = [variable.name for variable in declare(Variables) if variable.type == "list"]
+_CEILINGS = {
+    variable.name: LARGEST if variable.type == "int" else float(LARGEST)
+    for variable in declare(Variables)
+    if variable.maximum == LARGEST
+}
 
 
 def read(state: State) -> tuple[Variables, Coefficients]:
@@ -40,11 +46,11 @@ class Season:
 
     @property
     def households(self) -> float:
-        return self.v.village_population / self.c.household_size
+        return min(self.v.village_population / self.c.household_size, LARGEST)
 
     @property
     def relative_rain(self) -> float:
-        return self.v.rainfall / self.c.average_rainfall
+        return min(self.v.rainfall / self.c.average_rainfall, LARGEST)
 
     @property
     def net_coverage(self) -> float:
@@ -64,6 +70,9 @@ class Season:
         variables = vars(self.v)
         for name in _LISTS:
             variables[name] = list(variables[name])
+        for name, ceiling in _CEILINGS.items():
+            if variables[name] > ceiling:
+                variables[name] = ceiling
         variables["people"] = [vars(person) for person in self.v.people]
         variables["health_ledgers"] = [vars(ledger) for ledger in self.ledgers.values()]
         return {"variables": variables, "coefficients": vars(self.c)}

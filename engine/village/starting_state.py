@@ -1,5 +1,6 @@
 """What a starting state must satisfy, beyond each variable's own bounds."""
 
+import math
 from collections.abc import Sequence
 
 from engine.contract import State
@@ -10,19 +11,21 @@ from engine.village.coefficients import Coefficients
 from engine.village.diseases import DISEASES
 from engine.village.people import ADULT_AGE
 from engine.village.season import read
-from engine.village.units import MOST_PEOPLE_AT_START
+from engine.village.units import MOST_PEOPLE_AT_START, MOST_YEARS_AT_START
 from engine.village.variables import Variables
 
 
 def check_start(state: State, faults: Faults) -> None:
+    """A value already at fault has given way to its default, so no other value is judged against it."""
     v, c = read(state)
     _check_people(v, faults)
     _check_resale(c, faults)
-    if v.village_infected > v.village_population:
+    _check_room_to_grow("variables.year", v.year, faults)
+    if v.village_infected > v.village_population and not faults.touch("variables.village_population"):
         faults.add("variables.village_infected", _("More people are infected than live in the village."))
-    if v.cash < -c.debt_limit:
+    if v.cash < -c.debt_limit and not faults.touch("coefficients.debt_limit"):
         faults.add("variables.cash", _("The family starts beyond its debt limit of %s CFA.") % number(c.debt_limit))
-    if v.seasons_played >= c.game_length:
+    if v.seasons_played >= c.game_length and not faults.touch("coefficients.game_length"):
         faults.add("variables.seasons_played", _("The game would be over before it began."))
 
     for name in ("equipment", "built", "subsidy_offers"):
@@ -43,18 +46,30 @@ def _check_people(v: Variables, faults: Faults) -> None:
     _check_distinct("variables.people.%d.name", [person.name for person in v.people], faults)
     parents = set()
     for index, person in enumerate(v.people):
+        path = f"variables.people.{index}"
         if person.role in parents:
-            faults.add(f"variables.people.{index}.role", _("A family has at most one mother and one father."))
+            faults.add(f"{path}.role", _("A family has at most one mother and one father."))
         elif person.role != "child":
             parents.add(person.role)
-        if person.pregnant and (person.role != "mother" or person.age < ADULT_AGE):
-            faults.add(f"variables.people.{index}.pregnant", _("Only a mother of 15 or more can be pregnant."))
+        can_be_pregnant = person.role == "mother" and person.age >= ADULT_AGE
+        if person.pregnant and not can_be_pregnant and not faults.touch(f"{path}.role", f"{path}.age"):
+            faults.add(f"{path}.pregnant", _("Only a mother of 15 or more can be pregnant."))
+        _check_room_to_grow(f"{path}.age", person.age, faults)
+        _check_room_to_grow(f"{path}.education", person.education, faults)
+
+
+def _check_room_to_grow(path: str, count: int, faults: Faults) -> None:
+    """What counts up through a game must start well short of its bound."""
+    if count > MOST_YEARS_AT_START:
+        faults.add(path, _("Must be %s or less.") % number(MOST_YEARS_AT_START))
 
 
 def _check_resale(c: Coefficients, faults: Faults) -> None:
     for index, entry in enumerate(c.market):
         lowest_price = entry["price"] * min(1, c.road_price_factor)
-        if entry["resale"] > lowest_price and not faults.touch(f"coefficients.market.{index}"):
+        # 100 * 0.57 is a hair below 57, which must not rule out a resale of 57.
+        too_high = entry["resale"] > lowest_price and not math.isclose(entry["resale"], lowest_price, rel_tol=1e-15)
+        if too_high and not faults.touch(f"coefficients.market.{index}.price", "coefficients.road_price_factor"):
             message = _("Must be at most the lowest price, %s CFA, or trading would print money.")
             faults.add(f"coefficients.market.{index}.resale", message % number(lowest_price))
 
@@ -62,6 +77,8 @@ def _check_resale(c: Coefficients, faults: Faults) -> None:
 def _check_distinct(path: str, values: Sequence[str], faults: Faults, taken: Sequence[str] = ()) -> None:
     seen = set(taken)
     for index, value in enumerate(values):
+        if faults.covers(path % index):
+            continue
         if value in seen:
             faults.add(path % index, _("%s is there already.") % quoted(value))
         seen.add(value)

@@ -8,9 +8,11 @@ DAYS_IN_SEASON = 180
 KCAL_IN_FOOD_UNIT = 1800
 
 LARGEST = 10**15
+"""No amount is set above this, and one that grows stops here, so that no equation can overflow."""
 MOST_NETS = 1000
 MOST_PEOPLE = 100
 MOST_PEOPLE_AT_START = 40
+MOST_YEARS_AT_START = 9999
 
 Amount = Annotated[float, Spec(minimum=0, maximum=LARGEST)]
 Positive = Annotated[float, Spec(above=0, maximum=LARGEST)]
