@@ -8,7 +8,7 @@ from engine.luck import Luck
 from engine.records import declare
 from engine.text import gettext_noop
 from engine.village import decisions as decision_rules
-from engine.village import rules, score, series, starting_state
+from engine.village import rules, score, series, starting_state, steward
 from engine.village.bots import at_random, idle
 from engine.village.coefficients import Coefficients
 from engine.village.scenarios import SCENARIOS
@@ -30,8 +30,8 @@ class Village(Engine):
         "died": gettext_noop("The family died"),
         "debt": gettext_noop("Ruined by debt"),
     }
-    bots = {"random": at_random, "idle": idle}
-    ladder = ("random", "idle", "idle")
+    bots = {"random": at_random, "idle": idle, "steward": steward.steward}
+    ladder = ("random", "idle", "steward")
     scenarios = SCENARIOS
     event_scopes = ("family", "village")
 

@@ -1,0 +1,94 @@
+"""The steward's decisions as they take shape, and the money left to pay for them."""
+
+import math
+
+from engine.contract import Decisions, State
+from engine.village.bank import payment_due
+from engine.village.decisions import DECISIONS
+from engine.village.goods import Prices
+from engine.village.season import read
+from engine.village.units import KCAL_IN_FOOD_UNIT, LARGEST
+
+SEASONS_OF_SAVINGS = 0.75
+ROUNDING_MARGIN = 1e-9
+"""The part of its money that a plan leaves unspent, so that rounding cannot take it past the debt limit."""
+
+
+class Plan:
+    """`v` is a working copy of the village, into which each rule of thumb writes its decisions."""
+
+    def __init__(self, view: State) -> None:
+        self.v, self.c = v, c = read(view)
+        self.prices = Prices(v, c)
+        v.buy, v.sell, v.build, v.family_plan = [], [], [], []
+        v.borrow = v.business_investment = v.food_to_buy = 0
+        v.try_for_child = False
+
+        self.cash = v.cash
+        self.working_capital = 0.0
+        """What it will cost to plant the next cash crop, and to eat and pay the bank while it grows."""
+        self.seasons_left = c.game_length - v.seasons_played
+        self.could_repay = self.seasons_left > c.loan_term
+        """Whether a new loan would be paid off before the game ends."""
+        self.mouths = len(v.people) + any(person.pregnant for person in v.people)
+        self.cost_of_living = self.mouths * c.calories_needed / KCAL_IN_FOOD_UNIT * self.prices.food
+        self.owed = payment_due(v, c) if v.loan_balance else 0.0
+        self.households = v.village_population / c.household_size
+
+    @property
+    def savings(self) -> float:
+        """What to keep for a bad season."""
+        return SEASONS_OF_SAVINGS * self.cost_of_living
+
+    @property
+    def spare(self) -> float:
+        """The cash that is not needed for the bank, a bad season or the next crop."""
+        return self.cash - self.owed - self.savings - self.working_capital
+
+    def has(self, project: str) -> bool:
+        """Whether the project will stand by the time that work begins."""
+        return project in self.v.built or project in self.v.build
+
+    def price(self, item: str) -> float:
+        return self.prices.item(item) if item in self.prices.market else math.inf
+
+    def borrow(self, amount: float) -> None:
+        """Take as much of the amount as the bank will lend, if the family has no loan."""
+        if not (self.v.loan_balance or self.v.borrow):
+            self.v.borrow = whole(amount, whole(self.v.loan_offer_limit))
+            self.cash += self.v.borrow
+
+    @property
+    def purse(self) -> float:
+        """The most that can still be spent."""
+        return max(0.0, self.cash - ROUNDING_MARGIN * (self.v.borrow + abs(self.v.cash)))
+
+    def pay(self, amount: float) -> bool:
+        """Set the amount aside, if the family has it."""
+        if amount > self.purse:
+            return False
+        self.cash -= amount
+        return True
+
+    def buy(self, item: str, quantity: int = 1) -> bool:
+        if quantity <= 0 or not self.pay(quantity * self.price(item)):
+            return False
+        self.v.buy.append({"item": item, "quantity": quantity})
+        return True
+
+    def will_own(self, item: str) -> bool:
+        return item in self.v.equipment or any(order["item"] == item for order in self.v.buy)
+
+    def decisions(self) -> Decisions:
+        variables = vars(self.v)
+        return {name: variables[name] for name in DECISIONS}
+
+
+def whole(amount: float, most: int = LARGEST) -> int:
+    """Round down to a whole number from 0 to `most`."""
+    return int(min(amount, most)) if amount > 0 else 0
+
+
+def enough(needed: float, each: float, most: int) -> int:
+    """How many hours or goods, up to `most`, would meet a need. None, if they bring nothing."""
+    return math.ceil(min(needed / each, most)) if needed > 0 and each > 0 else 0
