@@ -31,8 +31,8 @@ class Record:
     @classmethod
     def load(cls, values: Mapping[str, Any]) -> Self:
         """Take a shallow copy: rules may assign to the record, but must replace its lists, not change them."""
-        record = cls.__new__(cls)
-        record.__dict__ = dict(values)
+        record = object.__new__(cls)
+        record.__dict__ = {**values}
         return record
 
     def __repr__(self) -> str:

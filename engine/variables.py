@@ -15,6 +15,7 @@ TYPES = ("int", "float", "bool", "str", "list", "dict")
 LARGEST_WHOLE_NUMBER = 2**53
 LONGEST_TEXT = 200
 LONGEST_LIST = 1000
+_LARGEST = {"bool": (bool, True), "int": (int, LARGEST_WHOLE_NUMBER), "float": (float, sys.float_info.max)}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,18 @@ class Variable:
     def attributes_by_name(self) -> dict[str, "Variable"]:
         return {attribute.name: attribute for attribute in self.attributes}
 
+    @cached_property
+    def _plain_ranges(self) -> dict[str, tuple[Any, float, float]]:
+        """For each attribute that has one, the type and range of the values that `accept` returns as they are."""
+        return {part.name: plain for part in self.attributes if (plain := part._plain_range())}
+
+    def _plain_range(self) -> tuple[Any, float, float] | None:
+        if self.type not in _LARGEST or self.choices or self.above is not None:
+            return None
+        kind, largest = _LARGEST[self.type]
+        lowest = -largest if self.minimum is None else max(self.minimum, -largest)
+        return kind, lowest, largest if self.maximum is None else min(self.maximum, largest)
+
     def fresh_default(self) -> Any:
         if self.default is not None:
             return copy.deepcopy(self.default)
@@ -62,7 +75,7 @@ class Variable:
             self._check_text(value)
         elif kind == "list":
             self._check_list(value)
-        elif not isinstance(value, Mapping):
+        elif type(value) is not dict and not isinstance(value, Mapping):
             raise ValueError(_("Must be a set of named values."))
         if self.choices and value not in self.choices:
             choices = ", ".join(str(choice) for choice in self.choices if choice != "")
@@ -79,17 +92,19 @@ class Variable:
         except ValueError as error:
             faults.add(path, str(error))
             return None if self.optional else self.fresh_default()
-        if self.listof:
+        if self.listof and value:
             return [self.listof.clean(item, f"{path}.{index}", faults) for index, item in enumerate(value)]
         if self.type == "dict":
             return self._clean_attributes(value, f"{path}." if path else "", faults)
-        return value
+        return [] if self.listof else value
 
     def _clean_attributes(self, given: Mapping[str, Any], prefix: str, faults: Faults) -> dict[str, Any]:
-        cleaned = {}
+        cleaned, plain_ranges = {}, self._plain_ranges
         for name, value in given.items():
-            attribute = self.attributes_by_name.get(name)
-            if attribute is None:
+            # Most values are plain numbers in range, and need no closer look.
+            if (plain := plain_ranges.get(name)) and type(value) is plain[0] and plain[1] <= value <= plain[2]:
+                cleaned[name] = value
+            elif (attribute := self.attributes_by_name.get(name)) is None:
                 faults.add(f"{prefix}{name}", unknown_name(name))
             elif (part := attribute.clean(value, prefix + name, faults)) is not None:
                 cleaned[name] = part
@@ -126,7 +141,7 @@ class Variable:
             raise ValueError(_("Must be one line of ordinary text."))
 
     def _check_list(self, value: Any) -> None:
-        if not isinstance(value, list | tuple):
+        if not isinstance(value, (list, tuple)):
             raise ValueError(_("Must be a list."))
         if len(value) < self.min_length:
             raise ValueError(_("Too short: it needs %d or more entries.") % self.min_length)

@@ -8,7 +8,7 @@ CURED_ABOVE = 90
 
 
 def care_for_people(season: Season) -> None:
-    diseases = diseases_in_play(season.c)
+    c, diseases = season.c, diseases_in_play(season.c)
     for person in season.v.people:
         plan, ledger = season.plans[person.name], season.ledgers[person.name]
         if plan["doctor"]:
@@ -17,9 +17,9 @@ def care_for_people(season: Season) -> None:
             person.pregnant = True
         _attend_school(person, plan["school"])
         person.illnesses = _fall_ill(person, diseases, season)
-        ledger.illnesses = list(person.illnesses)
-        hours_off = person.capacity(season.c) - plan["hours"]
-        ledger.rest = _heal(person, season.c.health_per_rest_hour * hours_off)
+        ledger.illnesses = person.illnesses.copy()
+        if hours_off := person.capacity(c) - plan["hours"]:
+            ledger.rest = _heal(person, c.health_per_rest_hour * hours_off)
 
 
 def _heal(person: Person, points: float) -> float:

@@ -18,6 +18,7 @@ from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, MOST_NETS
 from engine.village.variables import TASKS, DecisionsForOneSeason, Order, PersonPlan, StandingDecisions, Variables
 
 _LEFT_OUT = {variable.name: variable.default for variable in declare(DecisionsForOneSeason)}
+_WHOLE_PLAN = {variable.name for variable in declare(PersonPlan)}
 DECISIONS = (*(variable.name for variable in declare(StandingDecisions)), *_LEFT_OUT)
 
 
@@ -33,11 +34,12 @@ def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
     _settle_child(v, faults)
     _settle_trades(v, prices, faults)
     _settle_projects(v, prices, faults)
-    wishes = _wishes_by_name(v, faults)
-    _plan_family(v, c, wishes, secondary_school=True)
+    wishes, positions = v.family_plan, _find_wishes(v, faults)
+    _plan_family(v, c, wishes, positions, secondary_school=True)
     if unaffordable := bill(v, prices).cash_left < -c.debt_limit:
-        _plan_family(v, c, wishes, secondary_school=False)
-    _check_family_plan(v, c, given.get("family_plan", []), faults)
+        _plan_family(v, c, wishes, positions, secondary_school=False)
+    _check_school_and_hours(v, c, positions, faults)
+    _check_rations(v, c, wishes, positions, faults)
     if unaffordable:
         _check_cash(v, prices, unreadable, faults)
     _settle_tasks(v, given, faults)
@@ -65,7 +67,7 @@ def _check_amounts(v: Variables, c: Coefficients, faults: Faults) -> None:
     if v.cotton_plots > c.plots:
         message = _("The family has only %d plot.") if c.plots == 1 else _("The family has only %d plots.")
         faults.add("cotton_plots", message % c.plots)
-    if v.food_to_buy > (shortfall := food_units_short(v, c)):
+    if v.food_to_buy and v.food_to_buy > (shortfall := food_units_short(v, c)):
         if shortfall:
             units = (_("%s unit") if shortfall == 1 else _("%s units")) % number(shortfall)
             faults.add("food_to_buy", _("Food does not keep, so buy at most the %s that the family lacks.") % units)
@@ -86,7 +88,12 @@ def _settle_child(v: Variables, faults: Faults) -> None:
 
 def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
     """Leaves `v` with the orders that can be priced, so that the rest of the plan can still be judged."""
-    sales, purchases = [], []
+    v.sell = _settle_sales(v, prices, faults) if v.sell else []
+    v.buy = _settle_purchases(v, prices, faults) if v.buy else []
+
+
+def _settle_sales(v: Variables, prices: Prices, faults: Faults) -> list[Order]:
+    sales = []
     for path, order in _orders("sell", v.sell, prices, faults):
         item = order["item"]
         if item != NET and item not in EQUIPMENT:
@@ -96,7 +103,12 @@ def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
         elif order["quantity"] > owned(v, item):
             faults.add(path, _only_so_many(owned(v, item), item))
         sales.append(order)
-    sold = {order["item"]: order["quantity"] for order in sales}
+    return sales
+
+
+def _settle_purchases(v: Variables, prices: Prices, faults: Faults) -> list[Order]:
+    purchases = []
+    sold = {order["item"]: order["quantity"] for order in v.sell}
     for path, order in _orders("buy", v.buy, prices, faults):
         item = order["item"]
         will_have = max(0, owned(v, item) - sold.get(item, 0)) + order["quantity"]
@@ -107,7 +119,7 @@ def _settle_trades(v: Variables, prices: Prices, faults: Faults) -> None:
         elif item == NET and will_have > MOST_NETS:
             faults.add(path, _("The family can own at most %s nets.") % number(MOST_NETS))
         purchases.append(order)
-    v.sell, v.buy = sales, purchases
+    return purchases
 
 
 def _only_so_many(count: int, item: str) -> str:
@@ -149,33 +161,39 @@ def _settle_projects(v: Variables, prices: Prices, faults: Faults) -> None:
         elif not faults.touch(f"build.{index}"):
             chosen.append(project)
     v.build = chosen
-    if (cost := sum([prices.project(project) for project in chosen])) > v.village_fund:
+    if chosen and (cost := sum([prices.project(project) for project in chosen])) > v.village_fund:
         amounts = {"cost": number(math.ceil(cost)), "fund": number(math.floor(v.village_fund))}
         faults.add("build", _("Building costs %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
 
 
-def _wishes_by_name(v: Variables, faults: Faults) -> dict[str, PersonPlan]:
+def _find_wishes(v: Variables, faults: Faults) -> dict[str, int]:
+    """Where each person's wishes stand in the family plan as it was given."""
     living = {person.name for person in v.people}
-    wishes = {}
+    positions = {}
     for index, wish in enumerate(v.family_plan):
         name = wish["name"]
         if name not in living:
             faults.add(f"family_plan.{index}.name", _("Nobody alive in the family is called %s.") % quoted(name))
-        elif name in wishes:
+        elif name in positions:
             faults.add(f"family_plan.{index}.name", _("List %s only once.") % name)
         else:
-            wishes[name] = wish
-    return wishes
+            positions[name] = index
+    return positions
 
 
-def _plan_family(v: Variables, c: Coefficients, wishes: dict[str, PersonPlan], secondary_school: bool) -> None:
+def _plan_family(
+    v: Variables, c: Coefficients, wishes: list[PersonPlan], positions: dict[str, int], secondary_school: bool
+) -> None:
     """Give everyone a whole plan, in the order of `people`."""
     equal_ration = math.floor(min(c.calories_needed, food_at_hand(v) / len(v.people)) / DAYS_IN_SEASON)
+    levels_attended = ("primary", "secondary") if secondary_school else ("primary",)
     v.family_plan = []
     for person in v.people:
-        wish = wishes.get(person.name) or PersonPlan(name=person.name)
-        level = person.school_level
-        school = wish.get("school", level == "primary" or (level == "secondary" and secondary_school))
+        wish = wishes[positions[person.name]] if person.name in positions else PersonPlan(name=person.name)
+        if wish.keys() == _WHOLE_PLAN:
+            v.family_plan.append(wish)
+            continue
+        school = wish.get("school", person.school_level in levels_attended)
         v.family_plan.append(
             {
                 "name": person.name,
@@ -187,25 +205,30 @@ def _plan_family(v: Variables, c: Coefficients, wishes: dict[str, PersonPlan], s
         )
 
 
-def _check_family_plan(v: Variables, c: Coefficients, wishes: list[PersonPlan], faults: Faults) -> None:
-    positions = {wish["name"]: index for index, wish in reversed(list(enumerate(wishes)))}
+def _check_school_and_hours(v: Variables, c: Coefficients, positions: dict[str, int], faults: Faults) -> None:
+    for person, plan in zip(v.people, v.family_plan, strict=True):
+        if (index := positions.get(person.name)) is None:
+            continue
+        if plan["school"] and person.school_level == "none":
+            faults.add(f"family_plan.{index}.school", _why_no_school(person))
+        school = plan["school"] and not (faults and faults.touch(f"family_plan.{index}.school"))
+        if plan["hours"] > (allowed := person.hours_allowed(c, school, v.try_for_child)):
+            faults.add(f"family_plan.{index}.hours", _too_many_hours(person, allowed, school))
+
+
+def _check_rations(
+    v: Variables, c: Coefficients, wishes: list[PersonPlan], positions: dict[str, int], faults: Faults
+) -> None:
     food = food_at_hand(v)
-    food_short = food < len(v.people) * c.calories_needed
+    if food >= len(v.people) * c.calories_needed:
+        return
     full_ration = c.calories_needed / DAYS_IN_SEASON
     rationed = []
-    for person, plan in zip(v.people, v.family_plan, strict=True):
-        if person.name not in positions:
-            continue
-        path = f"family_plan.{positions[person.name]}"
-        if plan["school"] and person.school_level == "none":
-            faults.add(f"{path}.school", _why_no_school(person))
-        school = plan["school"] and not (faults and faults.touch(f"{path}.school"))
-        if plan["hours"] > (allowed := person.hours_allowed(c, school, v.try_for_child)):
-            faults.add(f"{path}.hours", _too_many_hours(person, allowed, school))
-        if food_short and "daily_calories" in wishes[positions[person.name]]:
-            rationed.append(f"{path}.daily_calories")
-            if plan["daily_calories"] > full_ration:
-                limit = {"name": person.name, "kcal": number(math.floor(full_ration))}
+    for name, index in positions.items():
+        if "daily_calories" in wishes[index]:
+            rationed.append(f"family_plan.{index}.daily_calories")
+            if wishes[index]["daily_calories"] > full_ration:
+                limit = {"name": name, "kcal": number(math.floor(full_ration))}
                 faults.add(rationed[-1], _("%(name)s needs at most %(kcal)s kcal a day.") % limit)
 
     rations = sum([plan["daily_calories"] for plan in v.family_plan])
@@ -236,16 +259,19 @@ def _too_many_hours(person: Person, allowed: int, school: bool) -> str:
 
 def _settle_tasks(v: Variables, given: Decisions, faults: Faults) -> None:
     available = sum([plan["hours"] for plan in v.family_plan])
-    assigned = sum([given[task] for task in TASKS if task in given])
+    assigned, standing = 0, {}
+    for task in TASKS:
+        if task in given:
+            assigned += given[task]
+        else:
+            standing[task] = getattr(v, task)
     if assigned > available:
         amounts = {"assigned": _hours(assigned), "available": _hours(available)}
         message = _("The tasks take %(assigned)s a day, but the family works %(available)s.") % amounts
         for task in TASKS:
             if given.get(task):
                 faults.add(task, message)
-        return
-    standing = {task: getattr(v, task) for task in TASKS if task not in given}
-    if (wanted := sum(standing.values())) > (left := available - assigned):
+    elif (wanted := sum(standing.values())) > (left := available - assigned):
         vars(v).update({task: hours * left // wanted for task, hours in standing.items()})
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.village.fuels import FUELS
@@ -29,11 +30,13 @@ class Disease(ABC):
 
 
 DISEASES: list[Disease] = []
+_TRIED_LAST = attrgetter("strikes_only_the_well")
 DiseaseType = TypeVar("DiseaseType", bound=type[Disease])
 
 
 def disease(kind: DiseaseType) -> DiseaseType:
     DISEASES.append(kind())
+    DISEASES.sort(key=_TRIED_LAST)
     return kind
 
 
@@ -112,5 +115,7 @@ class ScenarioDisease(Disease):
 def diseases_in_play(c: Coefficients) -> list[Disease]:
     """In the order in which they are tried."""
     diseases = [known for known in DISEASES if known.name not in c.diseases_off]
-    diseases += [ScenarioDisease(description) for description in c.custom_diseases]
-    return sorted(diseases, key=lambda known: known.strikes_only_the_well)
+    if c.custom_diseases:
+        diseases += map(ScenarioDisease, c.custom_diseases)
+        diseases.sort(key=_TRIED_LAST)
+    return diseases

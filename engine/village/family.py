@@ -64,7 +64,7 @@ def _die(season: Season, person: Person, cause: CauseOfDeath) -> None:
     v.died = [*v.died, person.name]
     v.deaths += 1
     v.departed = [
-        *v.departed,
+        *v.departed[1 - LONGEST_LIST :],
         {
             "name": person.name,
             "age": person.age,
@@ -73,7 +73,7 @@ def _die(season: Season, person: Person, cause: CauseOfDeath) -> None:
             "year": v.year,
             "season": v.season,
         },
-    ][-LONGEST_LIST:]
+    ]
 
 
 def pass_time(season: Season) -> None:

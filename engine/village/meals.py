@@ -61,4 +61,5 @@ def _change_health(person: Person, ledger: HealthLedger, change: float) -> None:
     health = person.health + change
     if health < 0:
         ledger.floor -= health
-    person.health = ledger.end = min(100.0, max(0.0, health))
+        health = 0.0
+    person.health = ledger.end = health if health < 100 else 100.0

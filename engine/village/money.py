@@ -18,14 +18,19 @@ class Bill(NamedTuple):
 
 
 def bill(v: Variables, prices: Prices) -> Bill:
-    """What the decisions in `v` cost. The rules are checked against the very sum that is then paid."""
-    pupils = {plan["name"] for plan in v.family_plan if plan["school"]}
-    secondary_pupils = sum([person.name in pupils and person.school_level == "secondary" for person in v.people])
+    """What the settled decisions in `v` cost. The rules are checked against the very sum that is then paid."""
+    visits = secondary_pupils = 0
+    for person, plan in zip(v.people, v.family_plan, strict=True):
+        visits += plan["doctor"]
+        secondary_pupils += plan["school"] and person.school_level == "secondary"
+    sales = market = 0.0
+    for order in v.sell:
+        sales += prices.resale(order["item"]) * order["quantity"]
+    for order in v.buy:
+        market += prices.item(order["item"]) * order["quantity"]
     food = v.food_to_buy * prices.food
-    sales = sum([prices.resale(order["item"]) * order["quantity"] for order in v.sell], 0.0)
-    market = sum([prices.item(order["item"]) * order["quantity"] for order in v.buy], 0.0)
     school = secondary_pupils * prices.c.secondary_school_fee
-    doctor = sum([plan["doctor"] for plan in v.family_plan]) * prices.doctor
+    doctor = visits * prices.doctor
     cash_left = v.cash + sales + v.borrow - food - market - school - doctor - v.business_investment
     return Bill(food, sales, market, school, doctor, cash_left)
 
@@ -68,6 +73,6 @@ def sell(season: Season) -> None:
     # Transport is only paid if it can be, and tax never exceeds the gain, so cash cannot fall below zero here.
     # The bound keeps a rounding error from ending the game in debt.
     v.cash = max(min(v.cash, 0.0), v.cash + v.income + v.savings_interest - v.taxes)
-    if v.people:
+    if v.people and v.taxes:
         v.village_taxes = v.taxes * season.households * season.fortune("village_tax")
         v.village_fund += v.village_taxes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from engine.records import Record, Spec
+from engine.records import Record, Spec, declare
 from engine.village.units import CaloriesResult, Gender, Health, HealthChange, Name, Seasons, Years
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ class Person(Record):
     def skill(self) -> float:
         if self.age < 5:
             return 0.0
-        return self.health / 100 * (6 + self.education / 2) / 12 * 0.95 ** max(0, self.age - 50)
+        skill = self.health / 100 * (6 + self.education / 2) / 12
+        return skill * 0.95 ** (self.age - 50) if self.age > 50 else skill
 
     def capacity(self, c: Coefficients, trying_for_child: bool = False) -> int:
         """The hours a day that they have for work and school."""
@@ -63,7 +64,7 @@ class Person(Record):
         hours = self.capacity(c, trying_for_child)
         if school and (level := self.school_level) != "none":
             hours -= c.hours_primary_school if level == "primary" else c.hours_secondary_school
-        return max(0, hours)
+        return hours if hours > 0 else 0
 
 
 class HealthLedger(Record):
@@ -87,11 +88,14 @@ class HealthLedger(Record):
 
     @classmethod
     def open(cls, person: Person, newborn: bool = False) -> HealthLedger:
-        return cls(
-            name=person.name, age=person.age, newborn=newborn, start=person.health, end=person.health,
-            doctor=0.0, rest=0.0, clinic=0.0, hunger=0.0, illness=0.0, thirst=0.0, floor=0.0,
-            eaten=0.0, illnesses=[], cause_of_death="",
-        )  # fmt: skip
+        ledger = cls.load(_BLANK_LEDGER)
+        ledger.name, ledger.age, ledger.newborn = person.name, person.age, newborn
+        ledger.start = ledger.end = person.health
+        ledger.illnesses = []
+        return ledger
+
+
+_BLANK_LEDGER = {variable.name: variable.fresh_default() for variable in declare(HealthLedger)}
 
 
 def mean_health(people: list[Person]) -> float:

@@ -5,7 +5,7 @@ from engine.luck import Luck
 from engine.records import declare
 from engine.village.coefficients import Coefficients
 from engine.village.goods import Prices
-from engine.village.people import HealthLedger, Person
+from engine.village.people import HealthLedger, Person, parent
 from engine.village.units import LARGEST
 from engine.village.variables import Results, Variables
 
@@ -31,14 +31,15 @@ class Season:
 
     def __init__(self, state: State, decisions: Decisions, luck: Luck) -> None:
         variables = {**_DEFAULTS, **state["variables"], **_NO_RESULTS, **decisions}
-        self.v, self.c = read({"variables": variables, "coefficients": state["coefficients"]})
+        self.v, self.c = v, c = read({"variables": variables, "coefficients": state["coefficients"]})
         self.luck = luck
-        self.prices = Prices(self.v, self.c)
-        self.plans = {plan["name"]: plan for plan in self.v.family_plan}
-        self.ledgers = {person.name: HealthLedger.open(person) for person in self.v.people}
-        self.bought = {order["item"] for order in self.v.buy}
-        self.people_at_start = len(self.v.people)
-        self.giving_birth = next((person for person in self.v.people if person.pregnant), None)
+        self.prices = Prices(v, c)
+        self.plans = {plan["name"]: plan for plan in v.family_plan}
+        self.ledgers = {person.name: HealthLedger.open(person) for person in v.people}
+        self.bought = {order["item"] for order in v.buy}
+        self.people_at_start = len(v.people)
+        mother = parent(v.people, "mother")
+        self.giving_birth = mother if mother and mother.pregnant else None
 
     @property
     def elapsed(self) -> int:
@@ -69,7 +70,7 @@ class Season:
     def to_state(self) -> State:
         variables = vars(self.v)
         for name in _LISTS:
-            variables[name] = list(variables[name])
+            variables[name] = [*variables[name]]
         for name, ceiling in _CEILINGS.items():
             if variables[name] > ceiling:
                 variables[name] = ceiling

@@ -47,8 +47,10 @@ def _farm(season: Season) -> None:
     tillage = c.farming_hours_scale * v.hours_farming
 
     maize_share, cotton_share = (c.plots - v.cotton_plots) / c.plots, v.cotton_plots / c.plots
-    v.maize = c.maize_yield * tillage**c.maize_exponent * field * season.fortune("maize") * maize_share
-    v.cotton = c.cotton_yield * tillage**c.cotton_exponent * field * season.fortune("cotton") * cotton_share
+    if maize_share:
+        v.maize = c.maize_yield * tillage**c.maize_exponent * field * season.fortune("maize") * maize_share
+    if cotton_share:
+        v.cotton = c.cotton_yield * tillage**c.cotton_exponent * field * season.fortune("cotton") * cotton_share
     if fertilized:
         v.maize *= c.fertilizer_maize_factor
         v.cotton *= c.fertilizer_cotton_factor
