@@ -49,6 +49,9 @@ class Engine(ABC):
     """Raised whenever the same state, decisions and luck would give another result."""
     title: str
     round_name = gettext_noop("Round")
+    rounds_name = gettext_noop("rounds")
+    turn_is_round = False
+    """Whether each of a player's submissions completes exactly one round."""
 
     variables: Sequence[Variable]
     coefficients: Sequence[Variable]
@@ -57,6 +60,8 @@ class Engine(ABC):
 
     endings: Mapping[str, str]
     """Each way that a game can end, with a few words for the player."""
+    score_labels: Mapping[str, str] = {}
+    """Words for the parts of the score whose names do not explain them."""
     bots: Mapping[str, Bot]
     """By name. `random` makes random legal decisions."""
     ladder: tuple[str, str, str]

@@ -13,7 +13,11 @@ class Faults(dict[str, str]):
 
     def covers(self, path: str) -> bool:
         """Whether this value, or one that contains it, is at fault."""
-        return any(_within(path, known) for known in self)
+        while path not in self:
+            path, dot, _ = path.rpartition(".")
+            if not dot:
+                return False
+        return True
 
     def touch(self, *paths: str) -> bool:
         """Whether any of these values, or a part of one, is at fault."""
@@ -33,10 +37,10 @@ class IllegalDecision(ValueError):
     def __init__(self, faults: Mapping[str, str]) -> None:
         super().__init__(dict(faults))
         self.faults = dict(faults)
-        self.errors: dict[str, str] = {}
+        messages: dict[str, list[str]] = {}
         for path, message in faults.items():
-            field = path.partition(".")[0]
-            self.errors[field] = f"{self.errors[field]} {message}" if field in self.errors else message
+            messages.setdefault(path.partition(".")[0], []).append(message)
+        self.errors = {field: " ".join(dict.fromkeys(found)) for field, found in messages.items()}
 
     def __str__(self) -> str:
         return " ".join(f"{field}: {message}" for field, message in self.errors.items())

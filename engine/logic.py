@@ -71,7 +71,9 @@ def default_state(engine: Engine | str) -> State:
 def check_starting_state(engine: Engine | str, state: Any) -> Faults:
     """Every reason why a game cannot start from this state, by path. Empty if it can."""
     engine, faults = _resolve(engine), Faults()
-    engine.check_start(engine.state_shape.clean(state, "", faults), faults)
+    cleaned = engine.state_shape.clean(state, "", faults)
+    if not faults.keys() & {"", "variables", "coefficients"}:
+        engine.check_start(cleaned, faults)
     return faults
 
 

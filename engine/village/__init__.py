@@ -20,6 +20,8 @@ class Village(Engine):
     version = 1
     title = gettext_noop("The village")
     round_name = gettext_noop("Season")
+    rounds_name = gettext_noop("seasons")
+    turn_is_round = True
 
     variables = declare(Variables)
     coefficients = declare(Coefficients)
@@ -29,6 +31,15 @@ class Village(Engine):
         "survived": gettext_noop("The family survived"),
         "died": gettext_noop("The family died"),
         "debt": gettext_noop("Ruined by debt"),
+    }
+    score_labels = {
+        "health": gettext_noop("The family’s health, season by season"),
+        "income": gettext_noop("Income"),
+        "purchases": gettext_noop("Goods bought, less goods sold"),
+        "projects": gettext_noop("Projects built"),
+        "village": gettext_noop("Growth of the village"),
+        "unpaid_loan": gettext_noop("Loan left unpaid"),
+        "adjustment": gettext_noop("Rounding, and never going below 0"),
     }
     bots = {"random": at_random, "idle": idle, "steward": steward.steward}
     ladder = ("random", "idle", "steward")

@@ -34,7 +34,7 @@ SCENARIOS = (
     ),
     Scenario(
         "lake",
-        "Everyone's lake",
+        "Everyone’s lake",
         "The soil here is poor but the fishing is the best for miles, and every household fishes just as yours does. "
         "Can the family make a living from the lake for 24 seasons?",
         variables={"hours_farming": 6, "hours_fishing": 10},

@@ -195,7 +195,7 @@ def _figures(people: Sequence[Json]) -> Iterator[Figure]:
         badge = f"translate({x - 25} {y + build.head_y * scale - 6:.0f})" if person["illnesses"] else ""
         name = person["name"] if len(person["name"]) <= 8 else person["name"][:7].rstrip() + "…"
         transform = f"translate({x} {y}) scale({scale:.2f})"
-        health = math.ceil(person["health"])  # Nobody living shows 0.
+        health = round(person["health"])
         level = "poor" if health < POORLY_BELOW else "fair" if health < 70 else "good"
         yield Figure(portrait_of(person), transform, badge, name, health, level, f"translate({x} {label_y})")
 

@@ -1,0 +1,38 @@
+# PYTHON=python3.12 picks another interpreter; ARGS="--port 8001" passes options on.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench fixtures messages
+
+run: .venv/installed
+	$(BIN)/mvsim serve --demo $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks
+
+fixtures: .venv/installed
+	$(BIN)/mvsim write_fixtures
+
+messages: .venv/installed-dev
+	$(BIN)/pybabel --quiet extract --mapping pyproject.toml --keyword gettext_noop --keyword gettext_lazy --output mvsim.pot .
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MVSim needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch .venv/installed $@

@@ -1,0 +1,60 @@
+"""A throwaway site with the real settings, called through WSGI with no socket or test client in between."""
+
+import io
+import os
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlencode
+from wsgiref.util import setup_testing_defaults
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.test import Client
+
+CSRF_SECRET = "b" * 32
+
+
+@contextmanager
+def temporary_site() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL="")
+        django.setup()
+        settings.ROOT_URLCONF = "benchmarks.urls"
+        call_command("migrate", verbosity=0)
+        yield
+        connection.close()
+
+
+class Visitor:
+    def __init__(self, user: Any) -> None:
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        self.cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_SECRET}"
+        self.application = get_wsgi_application()
+
+    def cpu_time(self, path: str, form: Mapping[str, Any] | None = None, expect: int = 200) -> float:
+        """The seconds of CPU that one request takes."""
+        body = urlencode({**form, "csrfmiddlewaretoken": CSRF_SECRET}, doseq=True).encode() if form else b""
+        environ: dict[str, Any] = {
+            "REQUEST_METHOD": "POST" if form else "GET",
+            "PATH_INFO": path,
+            "HTTP_COOKIE": self.cookies,
+            "HTTP_X_REQUESTED_WITH": "fetch",
+            "CONTENT_TYPE": "application/x-www-form-urlencoded",
+            "CONTENT_LENGTH": str(len(body)),
+            "wsgi.input": io.BytesIO(body),
+        }
+        setup_testing_defaults(environ)
+        start = time.process_time()
+        response = self.application(environ, lambda *_: lambda _: None)  # type: ignore[misc]
+        response.close()
+        elapsed = time.process_time() - start
+        if response.status_code != expect:
+            raise RuntimeError(f"{path} answered {response.status_code}, not {expect}.")
+        return elapsed

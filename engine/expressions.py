@@ -1,0 +1,193 @@
+"""The small language of event conditions: checked against the declarations, then walked by simpleeval.
+
+It has no loops, powers, indexing or methods, and arithmetic takes only numbers, so its cost is bounded by its length.
+"""
+
+import ast
+import difflib
+import operator
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from simpleeval import DEFAULT_OPERATORS, SimpleEval
+
+from engine.text import gettext as _
+from engine.text import listed, number, quoted, words
+from engine.variables import Variable
+
+LONGEST_EXPRESSION = 400
+DEEPEST_NESTING = 20
+
+Known = TypeVar("Known")
+
+NUMBER, TEXT, YES_NO = Variable("", "float"), Variable("", "str"), Variable("", "bool")
+_NUMERIC = ("int", "float", "bool")
+# Spreadsheets and word processors swap these in as people type.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u2018": "'", "’": "'", "\xa0": " ", "\n": " ", "\r": " "})
+
+
+class ExpressionError(ValueError):
+    pass
+
+
+def as_text(value: Any) -> str:
+    """A value as it reads in a message."""
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, int | float):
+        return number(value)
+    return listed(as_text(part) for part in value) if isinstance(value, list) else str(value)
+
+
+class Function(NamedTuple):
+    call: Callable[..., Any]
+    signatures: tuple[tuple[str, ...], ...]
+    returns: Variable
+
+
+FUNCTIONS = {
+    "abs": Function(abs, (("number",),), NUMBER),
+    "round": Function(round, (("number",),), NUMBER),
+    "min": Function(min, (("list of numbers",), ("number", "number")), NUMBER),
+    "max": Function(max, (("list of numbers",), ("number", "number")), NUMBER),
+    "sum": Function(sum, (("list of numbers",),), NUMBER),
+    "len": Function(len, (("list",), ("list of numbers",)), NUMBER),
+    "plain": Function(lambda value: str(round(value)), (("number",),), TEXT),
+    "words": Function(lambda value: words(as_text(value)), (("text",), ("list",)), TEXT),
+    "count": Function(
+        lambda n, one, many: f"{number(round(n))} {one if round(n) == 1 else many}", (("number", "text", "text"),), TEXT
+    ),
+}
+_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+
+
+class Expression:
+    """Raises ExpressionError unless the source is safe, and fits the shapes of the names that it may use."""
+
+    def __init__(self, source: str, shapes: Mapping[str, Variable]) -> None:
+        if len(source) > LONGEST_EXPRESSION:
+            raise ExpressionError(_("It is longer than %d characters.") % LONGEST_EXPRESSION)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.tree = ast.parse(source.translate(_TYPOGRAPHY).strip(), mode="eval").body
+        except (SyntaxError, ValueError, MemoryError, RecursionError):
+            hint = _(" To compare, write ==.") if " = " in source else ""
+            raise ExpressionError(_("%s cannot be read as an expression.") % quoted(source) + hint) from None
+        self.shape = _Checker(shapes).shape_of(self.tree, 0)
+
+
+class Evaluator(SimpleEval):  # type: ignore[misc]
+    """Evaluates checked expressions over plain JSON. One serves one thread."""
+
+    def __init__(self, names: Mapping[str, Any]) -> None:
+        super().__init__(
+            operators={**DEFAULT_OPERATORS, **{kind: _numbers_only(call) for kind, call in _ARITHMETIC.items()}},
+            functions={name: function.call for name, function in FUNCTIONS.items()},
+            names=dict(names),
+        )
+
+    def value(self, expression: Expression) -> Any:
+        return self._eval(expression.tree)
+
+    def _eval(self, node: ast.AST) -> Any:
+        # simpleeval would search each result for modules and functions: a whole state, many times over, for nothing.
+        return self.nodes[type(node)](node)
+
+    def _eval_attribute(self, node: ast.Attribute) -> Any:
+        """A dot only ever looks up a key; on a list, it looks it up in each entry."""
+        owner = self._eval(node.value)
+        return [entry[node.attr] for entry in owner] if type(owner) is list else owner[node.attr]
+
+
+def _numbers_only(call: Callable[[float, float], float]) -> Callable[[float, float], float]:
+    # Adding 0 raises TypeError for text and lists, which could otherwise be multiplied to any length.
+    return lambda left, right: call(left + 0, right + 0)
+
+
+def _kind(shape: Variable) -> str:
+    if shape.listof:
+        return "list of numbers" if shape.listof.type in _NUMERIC else "list"
+    return "number" if shape.type in _NUMERIC else "text" if shape.type == "str" else "record"
+
+
+class _Checker:
+    def __init__(self, shapes: Mapping[str, Variable]) -> None:
+        self.shapes = shapes
+
+    def shape_of(self, node: ast.expr, depth: int) -> Variable:
+        if depth > DEEPEST_NESTING:
+            raise ExpressionError(_("It is nested more than %d deep.") % DEEPEST_NESTING)
+
+        def inner(child: ast.expr) -> Variable:
+            return self.shape_of(child, depth + 1)
+
+        match node:
+            case ast.Constant(value=bool() | int() | float() as value):
+                return YES_NO if isinstance(value, bool) else NUMBER
+            case ast.Constant(value=str() as text) if text.isprintable():
+                return Variable("", "str", default=text)
+            case ast.Name(id=name):
+                return self._look_up(name, self.shapes)
+            case ast.Attribute(value=owner, attr=name):
+                shape = inner(owner)
+                part = self._look_up(name, (shape.listof or shape).attributes_by_name)
+                return Variable(name, "list", listof=part) if shape.listof else part
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                inner(operand)
+                return YES_NO
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return self._numbers(node, [inner(operand)])
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+                return self._numbers(node, [inner(left), inner(right)])
+            case ast.BoolOp(values=values):
+                return self._either([inner(value) for value in values])
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                inner(test)
+                return self._either([inner(body), inner(orelse)])
+            case ast.Compare(left=left, ops=ops, comparators=rights):
+                sides = [inner(side) for side in (left, *rights)]
+                for comparison, one, other in zip(ops, sides, sides[1:], strict=False):
+                    self._check_comparison(node, comparison, one, other)
+                return YES_NO
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+                function = self._look_up(name, FUNCTIONS)
+                if tuple(_kind(inner(argument)) for argument in arguments) not in function.signatures:
+                    uses = _(" or ").join(f"{name}({', '.join(signature)})" for signature in function.signatures)
+                    raise ExpressionError(_("Write it as %s.") % uses)
+                return function.returns
+        raise ExpressionError(_("%s is not allowed in an expression.") % quoted(ast.unparse(node)))
+
+    def _check_comparison(self, node: ast.expr, comparison: ast.cmpop, one: Variable, other: Variable) -> None:
+        if isinstance(comparison, _ORDERINGS):
+            self._numbers(node, [one, other])
+            return
+        if isinstance(comparison, ast.In | ast.NotIn) and other.listof:
+            other = other.listof
+        elif not isinstance(comparison, ast.Eq | ast.NotEq):
+            raise ExpressionError(_("%s: use == to compare, and “in” only with a list.") % quoted(ast.unparse(node)))
+        if _kind(one) != _kind(other):
+            raise ExpressionError(_("%s compares different kinds of value.") % quoted(ast.unparse(node)))
+        for literal, variable in ((one, other), (other, one)):
+            if not literal.name and literal.default is not None and variable.choices:
+                self._look_up(literal.default, dict.fromkeys(variable.choices, TEXT))
+
+    @staticmethod
+    def _numbers(node: ast.expr, shapes: Iterable[Variable]) -> Variable:
+        if any(shape.type not in _NUMERIC for shape in shapes):
+            raise ExpressionError(_("%s needs numbers.") % quoted(ast.unparse(node)))
+        return NUMBER
+
+    @staticmethod
+    def _either(shapes: list[Variable]) -> Variable:
+        """Alternatives of different kinds are good only as a yes or no."""
+        return {frozenset({"text"}): TEXT, frozenset({"number"}): NUMBER}.get(frozenset(map(_kind, shapes)), YES_NO)
+
+    @staticmethod
+    def _look_up(name: str, known: Mapping[str, Known]) -> Known:
+        if name not in known:
+            close = difflib.get_close_matches(name.lower(), known, n=1)
+            hint = _(" Did you mean %s?") % quoted(close[0]) if close else ""
+            raise ExpressionError(_("%s is not known here.") % quoted(name) + hint)
+        return known[name]

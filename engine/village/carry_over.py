@@ -1,0 +1,44 @@
+"""The plan that a player starts a season from: last season's, made legal."""
+
+from collections.abc import Collection
+
+from engine.contract import Decisions, State
+from engine.faults import Faults
+from engine.village.coefficients import Coefficients
+from engine.village.decisions import settle
+from engine.village.people import Person
+from engine.village.results import read_results
+from engine.village.variables import PersonPlan, Variables
+
+
+def carried_over(view: State, decisions: Collection[str]) -> Decisions:
+    """Rest and staying out of school carry over, if they are among the player's `decisions`. Spending never does."""
+    v, c = read_results(view)
+    last_plans = {plan["name"]: plan for plan in v.family_plan} if "family_plan" in decisions else {}
+    wishes: list[PersonPlan] = []
+    for person in v.people:
+        last_plan = last_plans.get(person.name)
+        if not (last_plan and (then := _a_season_ago(person, last_plan, v))):
+            continue
+        wish = PersonPlan(name=person.name)
+        if then.school_level != "none" and not last_plan["school"]:
+            wish["school"] = False
+        if rest := _hours_of_rest(then, last_plan, c):
+            goes_to_school = wish.get("school", True)
+            wish["hours"] = max(0, person.hours_allowed(c, goes_to_school) - rest)
+        wishes.append(wish)
+    return settle(view, {"family_plan": wishes}, Faults())
+
+
+def _a_season_ago(person: Person, plan: PersonPlan, v: Variables) -> Person | None:
+    """The person as they were when `plan` was played, as far as hours and school go."""
+    age = next((ledger.age for ledger in v.health_ledgers if ledger.name == person.name), None)
+    if age is None or not {"hours", "school"} <= plan.keys():
+        return None
+    gave_birth = person.role == "mother" and any(ledger.newborn for ledger in v.health_ledgers)
+    earlier = {"age": age, "pregnant": person.pregnant or gave_birth, "education": person.education - plan["school"]}
+    return Person.load(vars(person) | earlier)
+
+
+def _hours_of_rest(person: Person, plan: PersonPlan, c: Coefficients) -> int:
+    return max(0, person.hours_allowed(c, plan["school"]) - plan["hours"])

@@ -1,0 +1,128 @@
+"""What a plan is likely to bring, from trial seasons under throwaway luck."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.contract import Decisions, State
+from engine.luck import SeededLuck
+from engine.village.coefficients import Coefficients
+from engine.village.goods import Prices
+from engine.village.results import read_results
+from engine.village.rules import play_season
+from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
+from engine.village.variables import Variables
+
+TRIALS = 50
+RISKY_SHARE = 1 / 5
+
+
+class Likely(NamedTuple):
+    """The range of the middle four fifths of the trials."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Iterable[float]) -> "Likely":
+        ordered = sorted(values)
+        tail = len(ordered) // 10
+        return cls(ordered[tail], ordered[-1 - tail])
+
+
+class Need(NamedTuple):
+    supply: Likely
+    needed: float
+    short_in: int
+    """The number of trials in which it fell short."""
+
+
+class Prospect(NamedTuple):
+    name: str
+    """Empty for a baby who is not born yet."""
+    health: Likely
+    dies_in: int
+    cause: str
+    """The commonest cause of death in the trials; empty if they lived through all."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    hunger: float
+    """The most health that anyone loses to this season's rations. Luck has no part in it."""
+    food: Need
+    """The harvest and school meals, which feed the family next season, in kcal a day for each person."""
+    food_bill: Likely
+    """What buying next season's shortfall would cost."""
+    cannot_pay_for_food: bool
+    """Whether that is more than the family could spend, in a fifth of the trials."""
+    fuel: Need
+    """What the fuel can cook, as a percentage of what the family needs to eat."""
+    water: Need
+    cash: Likely
+    cotton: Likely | None
+    """Earnings from cotton after transport, if any is planted."""
+    cotton_rots_in: int
+    lake: Likely
+    forest: Likely
+    """Both as percentages of their capacity."""
+    people: list[Prospect]
+    someone_dies_in: int
+    is_last_season: bool
+    trials: int = TRIALS
+
+    @property
+    def is_risky(self) -> bool:
+        return self.someone_dies_in >= RISKY_SHARE * self.trials
+
+
+def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
+    """`decisions` are settled and legal. `seed` must have nothing to do with the game's own."""
+    c = Coefficients.load(view["coefficients"])
+    trials = [read_results(play_season(view, decisions, SeededLuck(seed, trial)))[0] for trial in range(TRIALS)]
+
+    def likely(measure: Callable[[Variables], float]) -> Likely:
+        return Likely.of(map(measure, trials))
+
+    def food_need(kcal: Callable[[Variables], float], needed: float) -> Need:
+        """On a scale where enough for the whole family is `needed`."""
+        shares = [(kcal(v) + v.school_meals_food) / (_mouths(v) * c.calories_needed) for v in trials]
+        return Need(Likely.of(share * needed for share in shares), needed, sum(share < 1 for share in shares))
+
+    def food_bill(v: Variables) -> float:
+        return max(0, _mouths(v) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT * Prices(v, c).food
+
+    water_short_in = sum(v.water < v.water_wanted for v in trials)
+    unpayable_in = sum(food_bill(v) > v.cash + c.debt_limit for v in trials)
+    return Forecast(
+        hunger=-min(ledger.hunger for ledger in trials[0].health_ledgers),
+        food=food_need(lambda v: v.food_harvested, c.calories_needed / DAYS_IN_SEASON),
+        food_bill=likely(food_bill),
+        cannot_pay_for_food=unpayable_in >= RISKY_SHARE * TRIALS,
+        fuel=food_need(lambda v: v.fuel_could_cook, 100),
+        water=Need(likely(lambda v: v.water), max(v.water_wanted for v in trials), water_short_in),
+        cash=likely(lambda v: v.cash),
+        cotton=likely(lambda v: v.cotton_income - v.transport_spending) if decisions["cotton_plots"] else None,
+        cotton_rots_in=sum(v.cotton_rotted for v in trials),
+        lake=likely(lambda v: 100 * v.fish_stock / c.fish_capacity),
+        forest=likely(lambda v: 100 * v.wood_stock / c.forest_capacity),
+        people=_prospects(trials),
+        someone_dies_in=sum(bool(v.died) for v in trials),
+        is_last_season=trials[0].seasons_played >= c.game_length,
+    )
+
+
+def _mouths(v: Variables) -> int:
+    """Those whom the food was cooked for."""
+    return sum(ledger.cause_of_death != "childbirth" for ledger in v.health_ledgers)
+
+
+def _prospects(trials: list[Variables]) -> list[Prospect]:
+    prospects = []
+    for ledgers in zip(*(v.health_ledgers for v in trials), strict=True):
+        causes = Counter(ledger.cause_of_death for ledger in ledgers if ledger.cause_of_death)
+        health = Likely.of(ledger.end for ledger in ledgers)
+        name = "" if ledgers[0].newborn else ledgers[0].name
+        prospects.append(Prospect(name, health, causes.total(), causes.most_common(1)[0][0] if causes else ""))
+    return prospects

@@ -1,0 +1,1 @@
+"""The site: courses, games and their pages."""

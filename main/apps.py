@@ -1,0 +1,26 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, post_save
+from django.utils.translation import gettext
+
+from engine.text import use_translator
+
+
+class MainConfig(AppConfig):
+    name = "main"
+    verbose_name = "MVSim"
+
+    def ready(self) -> None:
+        from main.installation import install_after_migrate
+        from main.models.courses import add_default_section
+
+        use_translator(gettext)
+        post_migrate.connect(install_after_migrate, sender=self)
+        post_save.connect(add_default_section, sender="courseaffils.Course")
+
+
+class CourseAffilsConfig(AppConfig):
+    """The package has no AppConfig, and with our default key type Django would want to migrate it."""
+
+    name = "courseaffils"
+    verbose_name = "Courses"
+    default_auto_field = "django.db.models.AutoField"

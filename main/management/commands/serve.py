@@ -1,0 +1,88 @@
+import signal
+import socket
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import BaseCommand, CommandError, call_command
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import DatabaseError, connection
+from waitress.server import create_server
+
+from main import demo
+
+EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def port_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= 65535):
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, install what the engines ship, and serve the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add a demo course, with one-click sign-in on loopback")
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+        parser.add_argument("--port", type=port_number, default=8000, help="0 for any free one (default: %(default)s)")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        try:
+            call_command("migrate", verbosity=0, interactive=False)
+            if options["demo"]:
+                demo.install()
+            has_admin = User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
+        except DatabaseError as error:
+            raise CommandError(f"The database cannot be used: {error}") from None
+        connection.close()
+        settings.MVSIM_DEMO = options["demo"] and demo.is_loopback(host)
+        names = _names_of(host)
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
+        server = _listen(host, port)
+
+        self.stdout.write(f"MVSim is running at http://{names[0]}:{server.effective_port}/ (Ctrl-C stops it)")
+        self.stdout.write(f"Its data is in {settings.MVSIM_DATA_DIR}")
+        if settings.MVSIM_DEMO:
+            self.stdout.write("Open that address and sign in as the demo student.")
+        elif options["demo"]:
+            self.stdout.write("The demo's one-click sign-in is off, because other machines can reach this address.")
+        if not settings.MVSIM_DEMO and not has_admin:
+            self.stdout.write("There is no admin yet. Add one with: mvsim createsuperuser")
+        self.stdout.flush()
+        # Waitress lets running requests finish when it sees SystemExit.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        server.run()
+
+
+def _listen(host: str, port: int) -> Any:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        reason = error.strerror.partition(" (while")[0] if error.strerror else error
+        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}. Try another --host or --port.") from None
+    return create_server(
+        get_internal_wsgi_application(),
+        sockets=[listener],
+        ident="MVSim",
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        # Django trusts none of these headers, and the demo's sign-in must see them to refuse a proxy.
+        clear_untrusted_proxy_headers=False,
+    )
+
+
+def _names_of(host: str) -> list[str]:
+    """What a browser may call a server that listens on this address."""
+    if host not in EVERY_INTERFACE:
+        return [f"[{host}]" if ":" in host else host]
+    names = [socket.gethostname()]
+    with suppress(OSError):
+        names += socket.gethostbyname_ex(names[0])[2]
+    return names

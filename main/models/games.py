@@ -1,0 +1,92 @@
+"""Games, their turns, and the rules that they were begun under."""
+
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from main.models.configurations import Configuration, UserInput
+from main.models.keyed import Keyed
+
+LONGEST_GAME_NAME = 80
+
+
+def new_seed() -> int:
+    return secrets.randbits(63)
+
+
+class Rulebook(models.Model):
+    """A frozen copy of a Configuration, a UserInput and their events. Games with the same rules share one."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    content = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Game(models.Model):
+    name = models.CharField(max_length=LONGEST_GAME_NAME)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="games")
+    # The section's course, kept here because every request checks the player against it.
+    course = models.ForeignKey("courseaffils.Course", models.PROTECT, related_name="games")
+    section = models.ForeignKey("CourseSection", models.PROTECT, related_name="games")
+    starting_state = models.ForeignKey("State", models.SET_NULL, null=True, related_name="games_begun")
+    configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="games")
+    user_input = models.ForeignKey(UserInput, models.PROTECT, related_name="games")
+    rulebook = models.ForeignKey(Rulebook, models.PROTECT, related_name="games")
+    seed = models.BigIntegerField(default=new_seed, editable=False)
+    seat = models.PositiveSmallIntegerField(default=0)
+    started = models.DateTimeField(default=timezone.now)
+
+    # A summary of the latest State, so that lists of games read no blobs.
+    turn = models.PositiveIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0)
+    length = models.PositiveIntegerField(null=True)
+    score = models.FloatField(default=0)
+    ending = models.CharField(max_length=50, blank=True)
+    last_played = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.ending)
+
+
+class State(Keyed):
+    """One JSON blob of variables and coefficients: with a game, a turn; without one, a starting state."""
+
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="states", db_index=False)
+    turn = models.PositiveIntegerField(default=0)
+    # Submissions by all seats so far. With the game's seed, it fixes the luck of the next.
+    steps = models.PositiveIntegerField(default=0)
+    series = models.JSONField(default=dict, blank=True)
+    moves = models.JSONField(default=list, blank=True)
+    report = models.JSONField(default=dict, blank=True)
+
+    configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="states")
+    course = models.ForeignKey("courseaffils.Course", models.PROTECT, null=True, blank=True, related_name="states")
+    name = models.CharField(max_length=LONGEST_GAME_NAME, blank=True)
+    description = models.TextField(blank=True)
+
+    # Last, so that a database can read the other columns without paging through it.
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "turn"], name="one_state_for_a_turn")]
+
+    def __str__(self) -> str:
+        return f"{self.game}, turn {self.turn}" if self.game_id else self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.game_id and not self._state.adding:
+            raise ValueError("A turn of a game cannot be changed.")
+        super().save(*args, **kwargs)

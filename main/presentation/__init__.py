@@ -1,0 +1,16 @@
+"""How each engine looks. This package is the only part of the site that names one."""
+
+from engine.contract import Engine
+from main.presentation.base import Presenter
+from main.presentation.generic import GenericPresenter
+from main.presentation.village import VillagePresenter
+from main.presentation.village.cover import cover
+
+__all__ = ["FLAGSHIP", "cover", "presenter_for"]
+
+FLAGSHIP = "village"
+_PRESENTERS: dict[str, type[Presenter]] = {"village": VillagePresenter}
+
+
+def presenter_for(engine: Engine) -> Presenter:
+    return _PRESENTERS.get(engine.key, GenericPresenter)(engine)

@@ -1,0 +1,82 @@
+"""What the site asks of an engine's presentation."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.utils.translation import gettext
+
+from engine.contract import Decisions, Engine, State
+from engine.variables import Variable
+from main.rules import Rules
+
+FORM_MACHINERY = ("csrfmiddlewaretoken", "turn")
+"""The fields of every turn's form that are not decisions."""
+
+_WHOLE_NUMBER = re.compile(r"[+-]?(\d{1,30}|[1-9]\d{0,2}([,\s]\d{3}){1,9})(\.0)?")
+
+
+class Fault(NamedTuple):
+    label: str
+    message: str
+
+
+@dataclass
+class Submission:
+    """A posted form. Text that is not of its decision's type stays text, for the UserInput's schema to refuse."""
+
+    shape: Variable
+    typed: dict[str, Any]
+    """The form as it was filled in, to show again."""
+    decisions: Decisions = field(default_factory=dict)
+    fields: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The name and label of the form field for a path in the decisions, where the name is not just the path."""
+
+    def by_field(self, faults: dict[str, str]) -> dict[str, Fault]:
+        found = {}
+        for path, message in faults.items():
+            decision = self.shape.attributes_by_name.get(path.partition(".")[0])
+            name, label = self.fields.get(path) or (path, gettext(decision.label) if decision else "")
+            found[name] = Fault(label, message)
+        return found
+
+
+def whole_number(text: str) -> int | str:
+    """Reads 1200, 1,200 and 1 200. Anything else, such as the ambiguous 1.200, is returned as it came."""
+    match = _WHOLE_NUMBER.fullmatch(text.strip())
+    return int(re.sub(r"[,\s]|\.0$", "", match[0])) if match else text
+
+
+class Presenter(ABC):
+    """Its methods get a seat's view, never the state, and return what its templates need."""
+
+    folder: str
+    """In templates/: board.html, form.html, report.html and, with a forecast, forecast.html."""
+    stylesheets: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()
+    has_forecast = False
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def events_file(self) -> Path | None:
+        return self.engine.events_file
+
+    @abstractmethod
+    def board(self, rules: Rules, view: State) -> Any: ...
+
+    @abstractmethod
+    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> Any: ...
+
+    @abstractmethod
+    def read_form(self, rules: Rules, request: HttpRequest) -> Submission: ...
+
+    @abstractmethod
+    def report(self, rules: Rules, before: State, after: State) -> Any: ...
+
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Any:
+        """Something with `is_risky`, which makes the page ask before it ends the turn."""
+        return None

@@ -1,0 +1,45 @@
+"""Pages for an engine that has none of its own: tables of its view, and a Deform form built from its UserInput."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from markupsafe import Markup
+
+from engine.contract import State
+from engine.variables import Variable
+from main.presentation import deform_forms
+from main.presentation.base import FORM_MACHINERY, Fault, Presenter, Submission
+from main.rules import Rules
+
+
+class Shown(NamedTuple):
+    variable: Variable
+    value: Any
+    was: Any = None
+
+
+class GenericPresenter(Presenter):
+    folder = "generic"
+    scripts = ("site/lists.js",)
+
+    def board(self, rules: Rules, view: State) -> list[Shown]:
+        return [Shown(variable, view["variables"][variable.name]) for variable in _in_view(rules, view)]
+
+    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> Markup:
+        messages = {path: fault.message for path, fault in faults.items()}
+        return deform_forms.render(rules.input_shape, submission.typed if submission else None, messages)
+
+    def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
+        typed = deform_forms.read(request, ignore=FORM_MACHINERY)
+        return Submission(rules.input_shape, typed, deform_forms.from_text(rules.input_shape, typed))
+
+    def report(self, rules: Rules, before: State, after: State) -> list[Shown]:
+        changes = [
+            shown._replace(was=before["variables"].get(shown.variable.name)) for shown in self.board(rules, after)
+        ]
+        return [change for change in changes if change.value != change.was]
+
+
+def _in_view(rules: Rules, view: State) -> list[Variable]:
+    variables = rules.state_shape.attributes_by_name["variables"].attributes
+    return [variable for variable in variables if variable.name in view["variables"]]

@@ -1,0 +1,40 @@
+"""The village's pages."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from engine.contract import Decisions, State
+from engine.village.forecast import Forecast, forecast
+from main.presentation.base import Fault, Presenter, Submission
+from main.presentation.village.board import Board
+from main.presentation.village.form import PlanForm
+from main.presentation.village.posted import read_plan
+from main.presentation.village.report import SeasonReport
+from main.rules import Rules
+
+
+class VillagePresenter(Presenter):
+    folder = "village"
+    stylesheets = ("village/scene.css", "village/village.css")
+    scripts = ("village/plan.js",)
+    has_forecast = True
+
+    def events_file(self) -> Path:
+        return Path(settings.MVSIM_EVENTS_CSV)
+
+    def board(self, rules: Rules, view: State) -> Board:
+        return Board(view)
+
+    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> PlanForm:
+        return PlanForm(view, rules.input_shape.attributes_by_name, submission, faults)
+
+    def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
+        return read_plan(rules.input_shape, request.POST)
+
+    def report(self, rules: Rules, before: State, after: State) -> SeasonReport:
+        return SeasonReport(before, after)
+
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Forecast:
+        return forecast(view, decisions, seed)

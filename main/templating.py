@@ -1,0 +1,56 @@
+"""The Jinja environment of the site's pages."""
+
+import math
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import formats, timezone, translation
+from jinja2 import Environment, StrictUndefined
+
+from engine.expressions import as_text
+from engine.text import listed, number, words
+
+
+def whole(value: float) -> str:
+    return f"{round(value):,}"
+
+
+def signed(value: float) -> str:
+    return f"{round(value):+,}".replace("-", "−") if round(value) else "0"
+
+
+def held(amount: float) -> int:
+    """Money in hand, rounded down so that a page never shows more than can be spent."""
+    return math.floor(amount + 1e-9)
+
+
+def when(moment: datetime) -> str:
+    return formats.date_format(timezone.localtime(moment), "j M Y, H:i T")
+
+
+def environment(**options: Any) -> Environment:
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.i18n"])
+    env = Environment(**options)
+    env.policies["ext.i18n.trimmed"] = True
+    env.install_gettext_callables(translation.gettext, translation.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    env.globals.update(
+        static=cache(static),
+        url=lambda name, *args: reverse(name, args=args),
+        language=translation.get_language,
+    )
+    env.filters.update(
+        as_text=as_text,
+        held=held,
+        listed=listed,
+        number=number,
+        signed=signed,
+        # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
+        translated=lambda text: translation.gettext(text) if text else "",
+        when=when,
+        whole=whole,
+        words=words,
+    )
+    return env

@@ -1,0 +1,39 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from main import views
+from main.views import accounts, courses, errors, games, reports
+
+game_patterns = [
+    path("", views.show_game, name="game"),
+    path("turn/", views.submit_turn, name="submit_turn"),
+    path("forecast/", views.forecast, name="forecast"),
+    path("reports/", reports.history, name="history"),
+    path("reports/<int:turn>/", reports.report, name="report"),
+    path("rename/", games.rename, name="rename_game"),
+    path("delete/", games.delete, name="delete_game"),
+]
+
+course_patterns = [
+    path("", games.my_games, name="my_games"),
+    path("start/<int:offering_id>/", games.start, name="start_game"),
+    path("games/", courses.class_games, name="class_games"),
+]
+
+account_patterns = [
+    path("login/", accounts.SignIn.as_view(), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("demo/<slug:role>/", accounts.demo_sign_in, name="demo_sign_in"),
+    path("password/", accounts.ChangePassword.as_view(), name="password_change"),
+    path("reset/", accounts.ResetPassword.as_view(), name="password_reset"),
+    path("reset/sent/", accounts.ResetSent.as_view(), name="password_reset_done"),
+    path("reset/<uidb64>/<token>/", accounts.ChoosePassword.as_view(), name="password_reset_confirm"),
+]
+
+urlpatterns = [
+    path("games/<int:game_id>/", include(game_patterns)),
+    path("courses/<int:course_id>/", include(course_patterns)),
+    path("accounts/", include(account_patterns)),
+    path("", courses.home, name="home"),
+    path("healthz", errors.healthz, name="healthz"),
+]

@@ -1,0 +1,61 @@
+"""Signing in, and passwords."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
+from main import demo
+from main.presentation import FLAGSHIP, cover
+
+
+class SignIn(views.LoginView):
+    template_name = "accounts/login.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            demo=demo.is_available(self.request), flagship=FLAGSHIP, cover=cover(), **kwargs
+        )
+
+
+@login_not_required
+def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
+    if not demo.is_available(request):
+        raise Http404
+    if request.method != "POST":
+        return HttpResponseNotAllowed(["POST"])
+    user = get_object_or_404(demo.accounts(), username=demo.username(role))
+    auth.login(request, user, backend="main.demo.DemoBackend")
+    return redirect("admin:index" if user.is_staff else "home")
+
+
+class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
+    template_name = "accounts/change_password.html"
+    success_url = reverse_lazy("home")
+    success_message = _("Your password has been changed.")
+
+
+class ResetPassword(views.PasswordResetView):
+    template_name = "accounts/reset_password.html"
+    email_template_name = "accounts/reset_email.txt"
+    subject_template_name = "accounts/reset_subject.txt"
+
+
+class ResetSent(views.PasswordResetDoneView):
+    template_name = "accounts/reset_sent.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(mail_is_logged=".console." in settings.EMAIL_BACKEND, **kwargs)
+
+
+class ChoosePassword(SuccessMessageMixin, views.PasswordResetConfirmView):
+    template_name = "accounts/choose_password.html"
+    success_url = reverse_lazy("login")
+    success_message = _("Your password has been set. Sign in with it.")

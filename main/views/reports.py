@@ -1,0 +1,48 @@
+"""The report of each turn, and the list of them."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from main import access
+from main.presentation import presenter_for
+from main.presentation.notices import grouped
+from main.rules import rules_of
+
+
+@require_safe
+def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if not 0 < turn <= game.turn:
+        raise Http404
+    rules = rules_of(game.rulebook_id)
+    engine, presenter = rules.engine, presenter_for(rules.engine)
+    states = game.states.filter(turn__in=[turn - 1, turn]).only("game", "data", "report").order_by("turn")
+    previous, state = states
+    before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
+    context = {
+        "game": game,
+        "engine": engine,
+        "presenter": presenter,
+        "is_player": game.player_id == request.user.pk,
+        "turn": turn,
+        "round": engine.rounds(before) + 1,
+        "result": engine.result(state.data, game.seat),
+        "notices": grouped(state.report["notices"]),
+        "board": presenter.board(rules, after),
+        "report": presenter.report(rules, before, after),
+    }
+    return render(request, "games/report.html", context)
+
+
+@require_safe
+def history(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    reports = game.states.filter(turn__gt=0).order_by("-turn").values_list("turn", "report")
+    context = {
+        "game": game,
+        "engine": rules_of(game.rulebook_id).engine,
+        "is_player": game.player_id == request.user.pk,
+        "turns": [(turn, grouped(report["notices"])) for turn, report in reports],
+    }
+    return render(request, "games/history.html", context)

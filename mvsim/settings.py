@@ -1,0 +1,126 @@
+"""Settings, from the environment. docs/running.md lists the variables."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import environ
+
+from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
+
+env = environ.Env()
+
+MVSIM_DATA_DIR = data_folder()
+MVSIM_EVENTS_CSV = Path(env.str("MVSIM_EVENTS_CSV", "") or ASSETS / "events.csv")
+MVSIM_DEFORM_TEMPLATES = ASSETS / "deform_templates"
+# Only `mvsim serve --demo` turns this on, so that no stray environment variable can.
+MVSIM_DEMO = False
+
+DEBUG = env.bool("MVSIM_DEBUG", False)
+SECRET_KEY = env.str("MVSIM_SECRET_KEY", "") or stored_secret_key(MVSIM_DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MVSIM_ALLOWED_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "axes",
+    "main.apps.CourseAffilsConfig",
+    "main.apps.MainConfig",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "main.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "mvsim.urls"
+WSGI_APPLICATION = "mvsim.wsgi.application"
+
+_CONTEXT = ["django.contrib.auth.context_processors.auth", "django.contrib.messages.context_processors.messages"]
+TEMPLATES = [
+    # The site's pages use Jinja for its macros and its speed; Django's own engine serves the admin.
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS / "templates"],
+        "OPTIONS": {"environment": "main.templating.environment", "context_processors": _CONTEXT},
+    },
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": ["django.template.context_processors.request", *_CONTEXT]},
+    },
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static", ("deform/css", package_folder("deform") / "static" / "css")]
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = {
+    "default": env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": MVSIM_DATA_DIR / "mvsim.sqlite3"}
+}
+DATABASES["default"].setdefault("CONN_MAX_AGE", 600)
+if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
+    # Without all three, simultaneous turns fail with "database is locked".
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+FIXTURE_DIRS = [ASSETS / "fixtures"]
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "main.demo.DemoBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+# Locking by address alone would shut out a whole classroom.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+CSRF_FAILURE_VIEW = "main.views.errors.csrf_failure"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+vars().update(environ.Env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+DEFAULT_FROM_EMAIL = env.str("MVSIM_FROM_EMAIL", "mvsim@localhost")
+
+LANGUAGE_CODE = env.str("MVSIM_LANGUAGE", "en")
+LOCALE_PATHS = [MVSIM_DATA_DIR / "locale"]
+TIME_ZONE = env.str("MVSIM_TIME_ZONE", "UTC")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # It warns whenever a request waits for a thread, which is normal in a class.
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,24 @@
+// Adds and removes the entries of a list in a Deform form.
+let entriesAdded = 0;
+
+function add(list) {
+  const template = list.querySelector(":scope > template");
+  const entry = template.content.firstElementChild.cloneNode(true);
+  entriesAdded += 1;
+  for (const attribute of ["id", "for", "aria-describedby"]) {
+    for (const element of entry.querySelectorAll(`[${attribute}]`)) {
+      element.setAttribute(attribute, `${element.getAttribute(attribute)}-new-${entriesAdded}`);
+    }
+  }
+  template.before(entry);
+  entry.querySelector("input:not([type=hidden]), select")?.focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const list = target.closest("[data-list]");
+  if (target.matches("[data-add]")) add(list);
+  if (target.matches("[data-remove]")) {
+    target.closest("[data-entry]").remove();
+    list.querySelector(":scope > [data-add]").focus();
+  }
+});

@@ -1,0 +1,18 @@
+// A form is sent once, however many times its button is clicked.
+const sending = new Set();
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (sending.has(form)) event.preventDefault();
+  sending.add(form);
+  // If the page is still here by then, the request was stopped or lost.
+  setTimeout(() => sending.delete(form), 5000);
+});
+
+addEventListener("pageshow", () => sending.clear());
+
+// Each page has its main button in the same place, so the second half of a double click could press the next page's.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".play-bar")) event.preventDefault();
+});
