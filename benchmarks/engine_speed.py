@@ -1,45 +1,57 @@
-"""Seasons a second through `Turn.go()` on one core, decisions checked and all."""
+"""Seasons a second through `Turn.go()` on one core, with every decision checked."""
 
 import statistics
 import time
-from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-from engine.contract import Decisions, State
-from engine.logic import SeededLuck, Turn
+from engine.contract import Decisions
+from engine.logic import SeededLuck, Turn, default_state
 from engine.registry import get_engine
 from engine.table import Table
 
 GOAL = 5000
-PASSES = 15
+PASSES = 21
 SEASONS = 1000
 
 
-def seasons_played_by(bot: str) -> Iterator[tuple[State, Decisions]]:
-    """From whole default games, recorded first so that the bot's own thinking is not timed."""
-    engine = get_engine("village")
-    for seed in range(SEASONS):
-        table = Table.begin(engine, engine.default_state(), seed)
+class Recording(NamedTuple):
+    games: dict[int, list[Decisions]]
+    """By seed."""
+    family_sizes: list[int]
+
+
+def record(bot: str) -> Recording:
+    """Whole default games, recorded first so that the bot's own thinking is not timed."""
+    engine, recording, seeds = get_engine("village"), Recording({}, []), count()
+    while len(recording.family_sizes) < SEASONS:
+        table = Table.begin(engine, engine.default_state(), next(seeds))
+        recording.games[table.seed] = []
         while not table.finished:
-            decisions = engine.bots[bot](table.state, 0, SeededLuck(seed, table.steps))
-            yield table.state, decisions
+            decisions = engine.bots[bot](table.state, 0, SeededLuck(-table.seed, table.steps))
+            recording.games[table.seed].append(decisions)
+            recording.family_sizes.append(len(table.state["variables"]["people"]))
             table.submit(0, decisions)
+    return recording
 
 
-def seasons_a_second(seasons: list[tuple[State, Decisions]]) -> float:
-    start = time.process_time()
-    for step, (state, decisions) in enumerate(seasons):
-        Turn("village", state, decisions, SeededLuck(1, step)).go()
-    return len(seasons) / (time.process_time() - start)
+def seasons_a_second(recording: Recording) -> float:
+    start = default_state("village")
+    began = time.process_time()
+    for seed, game in recording.games.items():
+        state = start
+        for step, decisions in enumerate(game, start=1):
+            state = Turn("village", state, decisions, SeededLuck(seed, step)).go().state
+    return len(recording.family_sizes) / (time.process_time() - began)
 
 
 def main() -> bool:
-    print(f"| Seasons of | Mean family | Seasons a second (goal: {GOAL:,}) |\n|---|--:|--:|")
+    print(f"| Games of | Mean family | Seasons a second (goal: {GOAL:,}) |\n|---|--:|--:|")
     rates = []
     for bot in ("idle", "random", "steward"):
-        seasons = [season for season, _ in zip(seasons_played_by(bot), range(SEASONS), strict=False)]
-        family = statistics.mean(len(state["variables"]["people"]) for state, _ in seasons)
-        rates.append(statistics.median(seasons_a_second(seasons) for _ in range(PASSES)))
-        print(f"| `{bot}` | {family:.1f} | {rates[-1]:,.0f} |")
+        recording = record(bot)
+        rates.append(statistics.median(seasons_a_second(recording) for _ in range(PASSES)))
+        print(f"| `{bot}` | {statistics.mean(recording.family_sizes):.1f} | {rates[-1]:,.0f} |")
     print()
     return min(rates) >= GOAL
 

@@ -52,7 +52,7 @@ class Visitor:
         }
         setup_testing_defaults(environ)
         start = time.process_time()
-        response = self.application(environ, lambda *_: lambda _: None)  # type: ignore[misc]
+        response = self.application(environ, lambda *_: lambda _: None)
         response.close()
         elapsed = time.process_time() - start
         if response.status_code != expect:

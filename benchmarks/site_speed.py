@@ -3,17 +3,25 @@
 import statistics
 from collections.abc import Callable
 from itertools import count
-from typing import Any
+from typing import NamedTuple
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.site import Visitor, temporary_site
-from engine.logic import SeededLuck
+from engine.contract import Decisions, State
+from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
 
-TURNS = (5, 95)
+
+class Case(NamedTuple):
+    turn: int
+    with_children: bool
+
+
+# The first two differ only in the length of the game; the third shows what a large family adds.
+CASES = (Case(5, False), Case(95, False), Case(95, True))
 REPEATS = 200
 MOST_QUERIES = 10
 GOALS = {"Playing a turn": 5, "The game page": 8}
@@ -21,17 +29,25 @@ GOALS = {"Playing a turn": 5, "The game page": 8}
 Request = Callable[[], float]
 
 
-def surviving_seed() -> int:
+def plan(view: State, case: Case) -> Decisions:
+    decisions = get_engine("village").bots["steward"](view, 0, SeededLuck(0))
+    if not case.with_children:
+        decisions["try_for_child"] = False
+    return Turn("village", view, decisions, SeededLuck(0)).check()[1]
+
+
+def surviving_seed(case: Case) -> int:
     engine = get_engine("village")
     for seed in count():
         table = Table.begin(engine, engine.default_state(), seed)
-        table.play_out(lambda *_: engine.bots["steward"])
-        if table.steps > max(TURNS):
+        while not table.finished:
+            table.submit(0, plan(table.state, case))
+        if table.steps > case.turn and not table.state["variables"]["deaths"]:
             break
     return seed
 
 
-def requests_at(turn: int) -> tuple[int, dict[str, Request], Callable[[], None]]:
+def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]]:
     """Have the steward play a default game up to this turn. Gives the family's size, the requests, and an undo."""
     # These need Django to be set up.
     from django.contrib.auth.models import User
@@ -42,18 +58,15 @@ def requests_at(turn: int) -> tuple[int, dict[str, Request], Callable[[], None]]
     from main.playing import play_turn, start_game
     from main.presentation.village.posted import as_typed
 
-    course, player = create_course("Benchmark"), User.objects.create_user(f"player-{turn}")
+    turn, course, player = case.turn, create_course("Benchmark"), User.objects.create_user(str(case))
     player.groups.add(course.group)
     game = start_game(player, Offering.objects.get(section__course=course, state__key="village-1/default"))
-    game.seed = surviving_seed()
+    game.seed = surviving_seed(case)
     game.save()
 
-    def steward_plan() -> Any:
-        return get_engine("village").bots["steward"](current_state(game).data, 0, SeededLuck(0))
-
     while game.turn < turn:
-        play_turn(current_state(game), game.turn, steward_plan())
-    form = {**as_typed(steward_plan()), "turn": turn}
+        play_turn(current_state(game), game.turn, plan(current_state(game).data, case))
+    form = {**as_typed(plan(current_state(game).data, case)), "turn": turn}
     visitor, url = Visitor(player), game.get_absolute_url()
 
     def undo() -> None:
@@ -72,14 +85,14 @@ def requests_at(turn: int) -> tuple[int, dict[str, Request], Callable[[], None]]
 
 def main() -> bool:
     with temporary_site():
-        games = {turn: requests_at(turn) for turn in TURNS}
-        times: dict[tuple[str, int], list[float]] = {}
+        games = {case: requests_at(case) for case in CASES}
+        times: dict[tuple[str, Case], list[float]] = {}
         queries = {}
         # Interleaved, so that a slow moment of the machine falls on every request alike.
         for _ in range(REPEATS):
-            for turn, (_family, requests, undo) in games.items():
+            for case, (_family, requests, undo) in games.items():
                 for name, request in requests.items():
-                    times.setdefault((name, turn), []).append(request())
+                    times.setdefault((name, case), []).append(request())
                 undo()
         for name, request in requests.items():
             with CaptureQueriesContext(connection) as captured:
@@ -87,14 +100,14 @@ def main() -> bool:
             queries[name] = len(captured)
 
     medians = {key: statistics.median(samples) for key, samples in times.items()}
-    ratios = {(name, turn): median / medians["A trivial view", turn] for (name, turn), median in medians.items()}
-    columns = " | ".join(f"Turn {turn} (family of {games[turn][0]})" for turn in TURNS)
-    print(f"| Request | {columns} | Goal | Queries |\n|---|--:|--:|--:|--:|")
+    ratios = {(name, case): median / medians["A trivial view", case] for (name, case), median in medians.items()}
+    columns = " | ".join(f"Turn {case.turn} (family of {games[case][0]})" for case in CASES)
+    print(f"| Request | {columns} | Goal | Queries |\n|---|--:|--:|--:|--:|--:|")
     for name in requests:
-        cells = " | ".join(f"{ratios[name, turn]:.1f}× ({1000 * medians[name, turn]:.1f} ms)" for turn in TURNS)
+        cells = " | ".join(f"{ratios[name, case]:.1f}× ({1000 * medians[name, case]:.1f} ms)" for case in CASES)
         print(f"| {name} | {cells} | {f'{GOALS[name]}×' if name in GOALS else ''} | {queries[name]} |")
     return all(
-        ratios[name, turn] <= goal and queries[name] <= MOST_QUERIES for name, goal in GOALS.items() for turn in TURNS
+        ratios[name, case] <= goal and queries[name] <= MOST_QUERIES for name, goal in GOALS.items() for case in CASES
     )
 
 

@@ -43,7 +43,7 @@ WITHOUT_THE_LEVER: Mapping[str, Mapping[str, Bot]] = {
     "one-class": {"steward, no projects": misled_steward(projects=[])},
     # With no neighbours to share the lake, it sees no need for a quota.
     "lake": {"steward, no quota": misled_steward(village_population=0)},
-    "fever": {"steward, no nets": misled_steward(market=[e for e in Coefficients.market if e["item"] != NET])},
+    "fever": {"steward, no nets": misled_steward(market=[e for e in Coefficients().market if e["item"] != NET])},
     "road": {
         "steward, no projects": misled_steward(projects=[]),
         "steward, no loans": misled_steward(loan_offer_limit=0),

@@ -1,5 +1,6 @@
 """What an engine gives the site and the lab."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -145,7 +146,7 @@ class Engine(ABC):
             "variables": {**default["variables"], **scenario.variables},
             "coefficients": {**default["coefficients"], **scenario.coefficients},
         }
-        state: State = self.state_shape.clean(changed, "", faults := Faults())
+        state: State = self.state_shape.clean(copy.deepcopy(changed), "", faults := Faults())
         if faults:
             raise ValueError(f"Scenario {scenario.key}: {faults}")
         return state

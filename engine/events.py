@@ -1,7 +1,7 @@
 """Events: conditions over a turn, each of which becomes a notice in its report."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -71,14 +71,16 @@ class CompiledEvent:
         if self._faults:
             raise InvalidEvent(self._faults)
 
-    def notices(self, evaluator: Evaluator) -> Iterator[Notice]:
+    def notices(self, evaluator: Evaluator) -> list[Notice]:
         event = self.event
+        notices: list[Notice] = []
         for item in evaluator.value(self.for_each) if self.for_each else [None]:
             evaluator.names["item"] = item
             if evaluator.value(self.condition):
                 parts = [part if isinstance(part, str) else as_text(evaluator.value(part)) for part in self.message]
                 message = "".join(parts)[:LONGEST_NOTICE]
-                yield {"name": event.name, "severity": event.severity, "scope": event.scope, "message": message}
+                notices.append(Notice(name=event.name, severity=event.severity, scope=event.scope, message=message))
+        return notices
 
     def _compile(self, field: str, source: str) -> Expression:
         try:
@@ -117,7 +119,7 @@ def report(events: Iterable[CompiledEvent], before: State, after: State) -> Repo
     failures = {}
     for event in events:
         try:
-            notices += list(event.notices(evaluator))
+            notices += event.notices(evaluator)
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
             failures[event.event.name] = f"{type(error).__name__}: {error}"
     notices.sort(key=lambda notice: SEVERITIES.index(notice["severity"]))

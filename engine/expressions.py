@@ -91,14 +91,14 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
     def value(self, expression: Expression) -> Any:
         return self._eval(expression.tree)
 
-    def _eval(self, node: ast.AST) -> Any:
+    def _eval(self, node: Any) -> Any:
         # simpleeval would search each result for modules and functions: a whole state, many times over, for nothing.
-        return self.nodes[type(node)](node)
-
-    def _eval_attribute(self, node: ast.Attribute) -> Any:
-        """A dot only ever looks up a key; on a list, it looks it up in each entry."""
-        owner = self._eval(node.value)
-        return [entry[node.attr] for entry in owner] if type(owner) is list else owner[node.attr]
+        kind = type(node)
+        if kind is ast.Attribute:
+            # A dot only ever looks up a key; on a list, it looks it up in each entry.
+            owner = self.names[node.value.id] if type(node.value) is ast.Name else self._eval(node.value)
+            return list(map(operator.itemgetter(node.attr), owner)) if type(owner) is list else owner[node.attr]
+        return node.value if kind is ast.Constant else self.nodes[kind](node)
 
 
 def _numbers_only(call: Callable[[float, float], float]) -> Callable[[float, float], float]:

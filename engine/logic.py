@@ -5,8 +5,7 @@ outcome = Turn("village", state, {"hours_fishing": 4}, SeededLuck(seed=1)).go()
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.contract import Decisions, Engine, State
 from engine.faults import Faults, IllegalDecision
@@ -20,8 +19,7 @@ WHOLE_TURN = "turn"
 """The key in `IllegalDecision.errors` for a fault that belongs to no one field."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     state: State
     finished: bool
     decisions: Decisions

@@ -41,4 +41,8 @@ class SeededLuck:
         self._key = mix(mix(seed) + step)
 
     def draw(self, name: str, n: int) -> int:
-        return mix(self._key ^ name_key(name)) % (n + 1)
+        # `mix`, written out: a season draws thirty times, and the call would cost as much as the arithmetic.
+        value = ((self._key ^ name_key(name)) + 0x9E3779B97F4A7C15) & _MASK
+        value = ((value ^ (value >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+        value = ((value ^ (value >> 27)) * 0x94D049BB133111EB) & _MASK
+        return (value ^ (value >> 31)) % (n + 1)

@@ -9,7 +9,7 @@ The rules read `weather.rainfall`; `declare(Weather)` gives the same field as a 
 import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NotRequired, Self, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, NotRequired, Self, get_args, get_origin
 
 from engine.text import words
 from engine.variables import Variable
@@ -23,16 +23,26 @@ class Spec:
 
 
 class Record:
-    """A JSON object read and written through attributes. Keys that it lacks read as the class's defaults."""
+    """A JSON object read and written through attributes. Keys that it lacks take their defaults."""
+
+    defaults: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls) -> None:
+        # Python reads an instance's attribute much faster when its class has none of the same name.
+        cls.defaults = {name: value for base in cls.__bases__ for name, value in getattr(base, "defaults", {}).items()}
+        for name in inspect.get_annotations(cls):
+            if name in vars(cls):
+                cls.defaults[name] = vars(cls)[name]
+                delattr(cls, name)
 
     def __init__(self, **values: Any) -> None:
-        self.__dict__ = values
+        self.__dict__ = {**self.defaults, **values}
 
     @classmethod
     def load(cls, values: Mapping[str, Any]) -> Self:
         """Take a shallow copy: rules may assign to the record, but must replace its lists, not change them."""
         record = object.__new__(cls)
-        record.__dict__ = {**values}
+        record.__dict__ = {**values} if len(values) == len(cls.defaults) else {**cls.defaults, **values}
         return record
 
     def __repr__(self) -> str:
@@ -41,9 +51,11 @@ class Record:
 
 def declare(record: type) -> tuple[Variable, ...]:
     """The fields of a Record or TypedDict. A base class's name is the category of the fields it brings."""
+    defaults = getattr(record, "defaults", {})
     return tuple(
-        replace(_variable(name, hint), category=_category(base), default=_plain(vars(base).get(name)))
+        replace(_variable(name, hint), category=_category(base), default=_plain(defaults.get(name)))
         for base in record.__mro__
+        if base is not Record
         for name, hint in inspect.get_annotations(base, eval_str=True).items()
     )
 

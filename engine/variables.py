@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from engine.faults import Faults
+from engine.quick_check import Check, compile_check
 from engine.text import gettext as _
 from engine.text import quoted
 
@@ -15,7 +16,6 @@ TYPES = ("int", "float", "bool", "str", "list", "dict")
 LARGEST_WHOLE_NUMBER = 2**53
 LONGEST_TEXT = 200
 LONGEST_LIST = 1000
-_LARGEST = {"bool": (bool, True), "int": (int, LARGEST_WHOLE_NUMBER), "float": (float, sys.float_info.max)}
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,17 @@ class Variable:
         return {attribute.name: attribute for attribute in self.attributes}
 
     @cached_property
-    def _plain_ranges(self) -> dict[str, tuple[Any, float, float]]:
-        """For each attribute that has one, the type and range of the values that `accept` returns as they are."""
-        return {part.name: plain for part in self.attributes if (plain := part._plain_range())}
+    def holds(self) -> Check:
+        """Quickly tells whether a value is valid, through and through, and needs no conversion."""
+        return compile_check(self)
 
-    def _plain_range(self) -> tuple[Any, float, float] | None:
-        if self.type not in _LARGEST or self.choices or self.above is not None:
-            return None
-        kind, largest = _LARGEST[self.type]
-        lowest = -largest if self.minimum is None else max(self.minimum, -largest)
-        return kind, lowest, largest if self.maximum is None else min(self.maximum, largest)
+    @property
+    def largest(self) -> float:
+        return LARGEST_WHOLE_NUMBER if self.type == "int" else sys.float_info.max
+
+    @property
+    def longest(self) -> int:
+        return self.max_length or (LONGEST_TEXT if self.type == "str" else LONGEST_LIST)
 
     def fresh_default(self) -> Any:
         if self.default is not None:
@@ -75,7 +76,7 @@ class Variable:
             self._check_text(value)
         elif kind == "list":
             self._check_list(value)
-        elif type(value) is not dict and not isinstance(value, Mapping):
+        elif not isinstance(value, Mapping):
             raise ValueError(_("Must be a set of named values."))
         if self.choices and value not in self.choices:
             choices = ", ".join(str(choice) for choice in self.choices if choice != "")
@@ -83,28 +84,27 @@ class Variable:
         return value
 
     def clean(self, value: Any, path: str, faults: Faults) -> Any:
-        """Return a well-typed copy of the value and record its faults.
+        """Return the value well typed, and record its faults.
 
         A faulty part gives way to its default, or is dropped if optional, so that rules can still judge the rest.
         """
+        if self.holds(value):
+            return value
         try:
             value = self.accept(value)
         except ValueError as error:
             faults.add(path, str(error))
             return None if self.optional else self.fresh_default()
-        if self.listof and value:
+        if self.listof:
             return [self.listof.clean(item, f"{path}.{index}", faults) for index, item in enumerate(value)]
         if self.type == "dict":
             return self._clean_attributes(value, f"{path}." if path else "", faults)
-        return [] if self.listof else value
+        return value
 
     def _clean_attributes(self, given: Mapping[str, Any], prefix: str, faults: Faults) -> dict[str, Any]:
-        cleaned, plain_ranges = {}, self._plain_ranges
+        cleaned = {}
         for name, value in given.items():
-            # Most values are plain numbers in range, and need no closer look.
-            if (plain := plain_ranges.get(name)) and type(value) is plain[0] and plain[1] <= value <= plain[2]:
-                cleaned[name] = value
-            elif (attribute := self.attributes_by_name.get(name)) is None:
+            if (attribute := self.attributes_by_name.get(name)) is None:
                 faults.add(f"{prefix}{name}", unknown_name(name))
             elif (part := attribute.clean(value, prefix + name, faults)) is not None:
                 cleaned[name] = part
@@ -118,7 +118,7 @@ class Variable:
     def _accept_number(self, value: Any) -> float:
         whole = self.type == "int"
         is_number = type(value) in (int, float) and value == value
-        if is_number and abs(value) > (LARGEST_WHOLE_NUMBER if whole else sys.float_info.max):
+        if is_number and abs(value) > self.largest:
             raise ValueError(_("This number is too large."))
         if not is_number or (whole and value % 1):
             raise ValueError(_("Must be a whole number.") if whole else _("Must be a number."))
@@ -133,20 +133,20 @@ class Variable:
     def _check_text(self, value: Any) -> None:
         if not isinstance(value, str):
             raise ValueError(_("Must be text."))
-        if len(value) > (self.max_length or LONGEST_TEXT):
-            raise ValueError(_("Must be at most %d characters long.") % (self.max_length or LONGEST_TEXT))
+        if len(value) > self.longest:
+            raise ValueError(_("Must be at most %d characters long.") % self.longest)
         if self.min_length and len(value.strip()) < self.min_length:
             raise ValueError(_("Too short: it needs %d or more characters.") % self.min_length)
         if not value.isprintable() and any(c < " " or "\ud800" <= c <= "\udfff" for c in value):
             raise ValueError(_("Must be one line of ordinary text."))
 
     def _check_list(self, value: Any) -> None:
-        if not isinstance(value, (list, tuple)):
+        if not isinstance(value, list | tuple):
             raise ValueError(_("Must be a list."))
         if len(value) < self.min_length:
             raise ValueError(_("Too short: it needs %d or more entries.") % self.min_length)
-        if len(value) > (self.max_length or LONGEST_LIST):
-            raise ValueError(_("Must have at most %d entries.") % (self.max_length or LONGEST_LIST))
+        if len(value) > self.longest:
+            raise ValueError(_("Must have at most %d entries.") % self.longest)
 
 
 def unknown_name(name: object) -> str:

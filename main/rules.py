@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-from collections import deque
 from functools import lru_cache
 from typing import Any
 
@@ -35,7 +34,6 @@ class Rules:
                 self.events.append(CompiledEvent(Event(**definition), self.state_shape, self.engine.event_scopes))
             except InvalidEvent as error:
                 logger.warning("The event %r is left out: %s", definition["name"], error)
-        self._valid_coefficients: deque[dict[str, Any]] = deque(maxlen=16)
 
     def valid_start(self, data: Any) -> State:
         """A starting state as it is stored, or InvalidData with all of its faults."""
@@ -45,14 +43,7 @@ class Rules:
 
     def valid_turn(self, state: State) -> State:
         """A game's state, or InvalidData."""
-        # Coefficients are most of a state and never change, so each set of them is validated once.
-        for known in tuple(self._valid_coefficients):
-            if known == state["coefficients"]:
-                variables = validate(self.state_schema["variables"], state["variables"])
-                return {"variables": variables, "coefficients": known}
-        state = validate(self.state_schema, state)
-        self._valid_coefficients.append(state["coefficients"])
-        return state
+        return validate(self.state_schema, state)
 
 
 def freeze(configuration: Configuration, user_input: UserInput) -> Rulebook:

@@ -44,7 +44,8 @@ class List(colander.Sequence):  # type: ignore[misc]
 
 class Dict(colander.Mapping):  # type: ignore[misc]
     def deserialize(self, node: colander.SchemaNode, value: Any) -> Any:
-        return super().deserialize(node, _accept(node, value))
+        # Walking a state's several hundred nodes takes longer than playing it, and is needed only to find faults.
+        return value if node.declaration.holds(value) else super().deserialize(node, _accept(node, value))
 
 
 def schema_for(variable: Variable) -> colander.SchemaNode:

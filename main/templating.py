@@ -2,13 +2,14 @@
 
 import math
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import formats, timezone, translation
 from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
 
 from engine.expressions import as_text
 from engine.text import listed, number, words
@@ -31,12 +32,24 @@ def when(moment: datetime) -> str:
     return formats.date_format(timezone.localtime(moment), "j M Y, H:i T")
 
 
+@lru_cache(maxsize=4096)
+def _trusted_translation(message: str) -> Markup:
+    return Markup(translation.gettext(message))
+
+
+def translate(message: str, **values: Any) -> Markup:
+    """Jinja's `_` without its layers: the game page calls it 200 times. A site has one language, so it can cache."""
+    template = _trusted_translation(message)
+    return template % values if "%" in template else template
+
+
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.i18n"])
     env = Environment(**options)
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_callables(translation.gettext, translation.ngettext, newstyle=True)  # type: ignore[attr-defined]
     env.globals.update(
+        _=translate,
         static=cache(static),
         url=lambda name, *args: reverse(name, args=args),
         language=translation.get_language,

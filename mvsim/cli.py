@@ -3,6 +3,7 @@
 import os
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -23,7 +24,7 @@ def main() -> None:
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mvsim.settings")
     try:
-        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"mvsim: {error}")
     execute_from_command_line()

@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
 
@@ -65,11 +67,13 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("deform/css", package_folder("deform") / "static" / "css")]
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": MVSIM_DATA_DIR / "mvsim.sqlite3"}
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": MVSIM_DATA_DIR / "mvsim.sqlite3"}
 }
+if _url := env.str("DATABASE_URL", ""):
+    if _url.partition("://")[0] not in env.DB_SCHEMES:
+        raise ImproperlyConfigured("DATABASE_URL must begin with a kind of database, such as sqlite:// or postgres://.")
+    DATABASES["default"] = env.db_url_config(_url)
 DATABASES["default"].setdefault("CONN_MAX_AGE", 600)
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # Without all three, simultaneous turns fail with "database is locked".

@@ -17,15 +17,14 @@ from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, MOST_NETS
 from engine.village.variables import TASKS, DecisionsForOneSeason, Order, PersonPlan, StandingDecisions, Variables
 
-_LEFT_OUT = {variable.name: variable.default for variable in declare(DecisionsForOneSeason)}
-_WHOLE_PLAN = {variable.name for variable in declare(PersonPlan)}
-DECISIONS = (*(variable.name for variable in declare(StandingDecisions)), *_LEFT_OUT)
+_PARTS_OF_A_PLAN = len(declare(PersonPlan))
+DECISIONS = (*StandingDecisions.defaults, *DecisionsForOneSeason.defaults)
 
 
 def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
     """Every field at fault is reported, and none is blamed for another's mistake."""
     v, c = read(state)
-    vars(v).update(_LEFT_OUT, cotton_plots=min(v.cotton_plots, c.plots))
+    vars(v).update(DecisionsForOneSeason.defaults, cotton_plots=min(v.cotton_plots, c.plots))
     vars(v).update(given)
     prices = Prices(v, c)
     unreadable = Faults(faults)
@@ -145,7 +144,7 @@ def _orders(field: str, orders: list[Order], prices: Prices, faults: Faults) -> 
         elif item in seen:
             faults.add(f"{field}.{index}.item", _("List %s only once.") % quoted(words(item)))
         elif order["quantity"]:
-            yield f"{field}.{index}.quantity", order
+            yield f"{field}.{index}.quantity", order.copy()
         seen.add(item)
 
 
@@ -190,8 +189,8 @@ def _plan_family(
     v.family_plan = []
     for person in v.people:
         wish = wishes[positions[person.name]] if person.name in positions else PersonPlan(name=person.name)
-        if wish.keys() == _WHOLE_PLAN:
-            v.family_plan.append(wish)
+        if len(wish) == _PARTS_OF_A_PLAN:
+            v.family_plan.append(wish.copy())
             continue
         school = wish.get("school", person.school_level in levels_attended)
         v.family_plan.append(

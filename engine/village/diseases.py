@@ -48,7 +48,9 @@ class Pneumonia(Disease):
 
     def strikes(self, person: Person, season: Season) -> bool:
         c = season.c
-        resistance = c.pneumonia_health_factor * person.health - c.pneumonia_infant_penalty * (person.age < 5)
+        resistance = c.pneumonia_health_factor * person.health
+        if person.age < 5:
+            resistance -= c.pneumonia_infant_penalty
         for fuel in FUELS:
             if fuel.stove in season.v.equipment:
                 resistance += fuel.smoke_protection(c)
@@ -64,11 +66,11 @@ class Diarrhoea(Disease):
 
     def strikes(self, person: Person, season: Season) -> bool:
         c, built = season.c, season.v.built
-        resistance = (
-            c.diarrhoea_health_factor * person.health
-            + c.diarrhoea_latrines_bonus * ("latrines" in built)
-            + c.diarrhoea_pump_bonus * ("water_pump" in built)
-        )
+        resistance = c.diarrhoea_health_factor * person.health
+        if "latrines" in built:
+            resistance += c.diarrhoea_latrines_bonus
+        if "water_pump" in built:
+            resistance += c.diarrhoea_pump_bonus
         return resistance * self.draw(person, season) / 100 < RESISTANCE_NEEDED
 
 

@@ -26,10 +26,9 @@ class Prices:
     def __init__(self, v: Variables, c: Coefficients) -> None:
         self.v, self.c = v, c
         self.market: dict[str, MarketItem] = {entry["item"]: entry for entry in c.market}
-        for fuel in FUELS:
-            if fuel.name in c.fuels_off:
-                self.market.pop(fuel.stove or "", None)
-                self.market.pop(fuel.refill or "", None)
+        if c.fuels_off:
+            withdrawn = {item for fuel in FUELS if fuel.name in c.fuels_off for item in (fuel.stove, fuel.refill)}
+            self.market = {item: entry for item, entry in self.market.items() if item not in withdrawn}
 
     @property
     def food(self) -> float:

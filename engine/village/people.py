@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from engine.records import Record, Spec, declare
+from engine.records import Record, Spec
 from engine.village.units import CaloriesResult, Gender, Health, HealthChange, Name, Seasons, Years
 
 if TYPE_CHECKING:
     from engine.village.coefficients import Coefficients
 
 ADULT_AGE = 15
-SCHOOL_AGES = range(5, 18)
+SCHOOL_AGES = frozenset(range(5, 18))
 CHILDBEARING_AGES = range(20, 40)
 PRIMARY_SEASONS = 12
 
@@ -20,7 +20,7 @@ CauseOfDeath = Literal["", "childbirth", "hunger", "thirst", "illness", "weaknes
 
 
 class Person(Record):
-    name: Annotated[Name, "No two living people share one."]
+    name: Annotated[Name, "No two living people share one."] = ""
     role: Annotated[Literal["child", "mother", "father"], "A family has at most one mother and one father."] = "child"
     gender: Gender = "female"
     age: Years = 0
@@ -70,32 +70,29 @@ class Person(Record):
 class HealthLedger(Record):
     """One person's season. `start` and the changes add up to `end`."""
 
-    name: Name
-    age: Years
-    newborn: Annotated[bool, "Born this season; `start` is their health at birth."]
-    start: Health
-    doctor: Annotated[HealthChange, "Gained from the doctor."]
-    rest: Annotated[HealthChange, "Gained from hours not worked."]
-    clinic: Annotated[HealthChange, "Gained from the clinic."]
-    hunger: Annotated[HealthChange, "Lost to eating too little."]
-    illness: Annotated[HealthChange, "Lost to illness."]
-    thirst: Annotated[HealthChange, "Lost to too little water."]
-    floor: Annotated[HealthChange, "The part of the losses that would have taken health below 0."]
-    end: Health
-    eaten: CaloriesResult
-    illnesses: list[Name]
-    cause_of_death: Annotated[CauseOfDeath, "Empty for the living."]
+    name: Name = ""
+    age: Years = 0
+    newborn: Annotated[bool, "Born this season; `start` is their health at birth."] = False
+    start: Health = 0.0
+    doctor: Annotated[HealthChange, "Gained from the doctor."] = 0.0
+    rest: Annotated[HealthChange, "Gained from hours not worked."] = 0.0
+    clinic: Annotated[HealthChange, "Gained from the clinic."] = 0.0
+    hunger: Annotated[HealthChange, "Lost to eating too little."] = 0.0
+    illness: Annotated[HealthChange, "Lost to illness."] = 0.0
+    thirst: Annotated[HealthChange, "Lost to too little water."] = 0.0
+    floor: Annotated[HealthChange, "The part of the losses that would have taken health below 0."] = 0.0
+    end: Health = 0.0
+    eaten: CaloriesResult = 0.0
+    illnesses: list[Name] = []
+    cause_of_death: Annotated[CauseOfDeath, "Empty for the living."] = ""
 
     @classmethod
     def open(cls, person: Person, newborn: bool = False) -> HealthLedger:
-        ledger = cls.load(_BLANK_LEDGER)
+        ledger = cls.load(cls.defaults)
         ledger.name, ledger.age, ledger.newborn = person.name, person.age, newborn
         ledger.start = ledger.end = person.health
         ledger.illnesses = []
         return ledger
-
-
-_BLANK_LEDGER = {variable.name: variable.fresh_default() for variable in declare(HealthLedger)}
 
 
 def mean_health(people: list[Person]) -> float:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from engine.contract import Scenario
-from engine.records import declare
 from engine.village.coefficients import Coefficients
 from engine.village.goods import NET
 from engine.village.people import Person
@@ -14,8 +13,7 @@ _NO_MALARIA = {"epidemics_enabled": False, "free_nets_enabled": False}
 
 
 def _person(name: str, role: str, gender: str, age: int, education: int) -> dict[str, Any]:
-    person = Person(name=name, role=role, gender=gender, age=age, education=education)
-    return {field.name: getattr(person, field.name) for field in declare(Person)}
+    return vars(Person(name=name, role=role, gender=gender, age=age, education=education))
 
 
 SCENARIOS = (
@@ -81,7 +79,7 @@ SCENARIOS = (
             "subsidies_enabled": False,
             "market": [
                 {"item": NET, "price": 1000.0, "resale": 0.0},
-                *(entry for entry in Coefficients.market if entry["item"] != NET),
+                *(entry for entry in Coefficients().market if entry["item"] != NET),
             ],
         },
     ),

@@ -38,5 +38,6 @@ def add_score(season: Season) -> None:
 
 def whole_parts(variables: Mapping[str, Any]) -> dict[str, int]:
     """The score's parts in whole points. `adjustment` holds what rounding down, and never going below 0, changed."""
-    parts = {name: round(points) for name, points in variables.get("score_parts", Score.score_parts).items()}
+    so_far = variables.get("score_parts") or Score.defaults["score_parts"]
+    parts = {name: round(points) for name, points in so_far.items()}
     return {**parts, "adjustment": variables["score"] - sum(parts.values())}

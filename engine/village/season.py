@@ -9,8 +9,6 @@ from engine.village.people import HealthLedger, Person, parent
 from engine.village.units import LARGEST
 from engine.village.variables import Results, Variables
 
-_DEFAULTS = {variable.name: variable.default for variable in declare(Variables)}
-_NO_RESULTS = {variable.name: variable.default for variable in declare(Results)}
 _LISTS = [variable.name for variable in declare(Variables) if variable.type == "list"]
 _CEILINGS = {
     variable.name: LARGEST if variable.type == "int" else float(LARGEST)
@@ -30,8 +28,9 @@ class Season:
     """`v` starts as the old variables with the decisions in place and the results at zero, and ends as the new."""
 
     def __init__(self, state: State, decisions: Decisions, luck: Luck) -> None:
-        variables = {**_DEFAULTS, **state["variables"], **_NO_RESULTS, **decisions}
-        self.v, self.c = v, c = read({"variables": variables, "coefficients": state["coefficients"]})
+        self.v, self.c = v, c = read(state)
+        vars(v).update(Results.defaults)
+        vars(v).update(decisions)
         self.luck = luck
         self.prices = Prices(v, c)
         self.plans = {plan["name"]: plan for plan in v.family_plan}

@@ -32,16 +32,15 @@ class Submission:
     typed: dict[str, Any]
     """The form as it was filled in, to show again."""
     decisions: Decisions = field(default_factory=dict)
-    fields: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The name and label of the form field for a path in the decisions, where the name is not just the path."""
 
     def by_field(self, faults: dict[str, str]) -> dict[str, Fault]:
-        found = {}
-        for path, message in faults.items():
-            decision = self.shape.attributes_by_name.get(path.partition(".")[0])
-            name, label = self.fields.get(path) or (path, gettext(decision.label) if decision else "")
-            found[name] = Fault(label, message)
-        return found
+        located = [(*self.field_of(path), message) for path, message in faults.items()]
+        return {name: Fault(label, message) for name, label, message in located}
+
+    def field_of(self, path: str) -> tuple[str, str]:
+        """The name and label of the form's field for a path in the decisions."""
+        decision = self.shape.attributes_by_name.get(path.partition(".")[0])
+        return path, gettext(decision.label or decision.name) if decision else ""
 
 
 def whole_number(text: str) -> int | str:

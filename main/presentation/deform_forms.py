@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -62,20 +63,30 @@ def from_text(variable: Variable, typed: Any) -> Any:
 def render(variable: Variable, typed: Mapping[str, Any] | None, faults: Mapping[str, str]) -> Markup:
     """The fields of a form, without the <form> element: with its defaults, or as typed with each fault in place."""
     schema = schema_for(variable)
-    _choose_widgets(schema)
-    form = deform.Form(schema, renderer=_renderer(), autofocus="off")
-    cstruct = schema.serialize({part.name: part.fresh_default() for part in variable.attributes})
-    if typed is not None:
-        # A form whose nesting was tampered with cannot be shown as typed; its faults are still listed above it.
-        with suppress(colander.Invalid, AttributeError, TypeError):
-            cstruct = form.deserialize(typed)
+    for node in schema:
+        _choose_widgets(node)
+    form = deform.Form(schema, renderer=_renderer(), focus="off")
+    if typed is None:
+        typed = schema.serialize({part.name: part.fresh_default() for part in variable.attributes})
+    form.cstruct = _showable(variable, typed)
     _name_and_mark(form, "", faults)
-    return Markup(form.serialize(cstruct))
+    return Markup(form.serialize())
+
+
+def _showable(variable: Variable, typed: Any) -> Any:
+    """What was typed, less whatever has the wrong nesting for its widget. Its faults are still listed."""
+    if variable.listof:
+        entries = typed[: variable.longest + 1] if isinstance(typed, list) else []
+        return [_showable(variable.listof, entry) for entry in entries]
+    if variable.type == "dict":
+        parts = typed if isinstance(typed, dict) else {}
+        return {part.name: _showable(part, parts.get(part.name)) for part in variable.attributes}
+    return typed if isinstance(typed, str) else ""
 
 
 @cache
 def _renderer() -> Any:
-    folders = (str(settings.MVSIM_DEFORM_TEMPLATES), *deform.renderer.template.default_renderer.loader.search_path)
+    folders = (str(settings.MVSIM_DEFORM_TEMPLATES), str(Path(deform.__file__).with_name("templates")))
     return deform.ZPTRendererFactory(folders, translator=lambda text: gettext(str(text)) if text else text)
 
 
@@ -109,7 +120,10 @@ def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) ->
         attributes["aria-invalid"] = "true"
     field.attributes = attributes
     if isinstance(field.widget, widget.SequenceWidget):
-        parts = {str(index): entry for index, entry in enumerate(field.sequence_fields or ())}
+        field.sequence_fields = [field.children[0].clone() for _ in field.cstruct]
+        for entry, cstruct in zip(field.sequence_fields, field.cstruct, strict=True):
+            entry.cstruct = cstruct
+        parts = {str(index): entry for index, entry in enumerate(field.sequence_fields)}
     else:
         parts = {child.name: child for child in field.children}
     for name, part in parts.items():

@@ -22,31 +22,43 @@ _BOXES = {"try_for_child", "doctor", "school"}
 _ZERO_IF_BLANK = {"food_to_buy", "business_investment", "borrow", "fishing_limit", "wood_limit", "quantity"}
 
 
-def read_plan(shape: Variable, post: QueryDict) -> Submission:
+class PostedPlan(Submission):
+    def field_of(self, path: str) -> tuple[str, str]:
+        match path.split("."):
+            case ["family_plan", row, part] if path not in self.decisions:
+                labels = {"hours": _("%s’s hours"), "daily_calories": _("%s’s ration"), "school": _("%s’s school")}
+                name = self.decisions["family_plan"][int(row)].get("name")
+                return path, labels[part] % name if name and part in labels else _("The family")
+            case ["buy" | "sell" as trade, index, _part] if path not in self.decisions:
+                item = self.decisions[trade][int(index)]["item"]
+                return f"{trade}.{item}", (_("Buy %s") if trade == "buy" else _("Sell %s")) % words(item)
+            case ["build", *_index]:
+                return "build", _("Projects")
+        return super().field_of(path)
+
+
+def read_plan(shape: Variable, post: QueryDict) -> PostedPlan:
     typed = {name: texts for name, texts in post.lists() if name not in FORM_MACHINERY}
-    submission = Submission(shape, typed)
     people: dict[int, dict[str, Any]] = {}
-    others = {}
+    lists: Decisions = {}
+    others: Decisions = {}
     for name, texts in typed.items():
         if match := _PERSON_FIELD.fullmatch(name):
             if match[2] != "daily_calories" or any(text.strip() for text in texts):
                 people.setdefault(int(match[1]), {"school": False})[match[2]] = _value(match[2], texts)
         elif match := _ORDER_FIELD.fullmatch(name):
-            _add_order(submission, match[1], match[2], _value("quantity", texts))
-        elif name == "build":
-            others[name] = texts
-            submission.fields |= {f"build.{index}": ("build", _("Projects")) for index in range(len(texts))}
+            if (quantity := _value("quantity", texts)) != 0:
+                lists.setdefault(match[1], []).append({"item": match[2], "quantity": quantity})
         else:
-            others[name] = _value(name, texts)
-    for row, plan in sorted(people.items()):
-        _add_person(submission, row, plan)
-    submission.decisions |= others
-    return submission
+            others[name] = texts if name == "build" else _value(name, texts)
+    if people:
+        lists["family_plan"] = [plan for _row, plan in sorted(people.items())]
+    return PostedPlan(shape, typed, lists | others)
 
 
 def as_typed(decisions: Decisions) -> dict[str, list[str]]:
-    """The form that `read_plan` would read as these decisions."""
-    values = {}
+    """The form that `read_plan` would read as these settled decisions."""
+    values: dict[str, Any] = {}
     for name, value in decisions.items():
         if name == "family_plan":
             values |= {f"{name}.{row}.{part}": plan[part] for row, plan in enumerate(value) for part in plan}
@@ -57,7 +69,7 @@ def as_typed(decisions: Decisions) -> dict[str, list[str]]:
     return {
         name: value if isinstance(value, list) else ["on" if value is True else str(value)]
         for name, value in values.items()
-        if value is not False and (value or name not in _ZERO_IF_BLANK)
+        if value or (type(value) is int and name not in _ZERO_IF_BLANK)
     }
 
 
@@ -69,22 +81,3 @@ def _value(name: str, texts: list[str]) -> Any:
     if name in _BOXES:
         return True if texts[0] == "on" else texts[0]
     return 0 if name in _ZERO_IF_BLANK and not texts[0].strip() else whole_number(texts[0])
-
-
-def _add_order(submission: Submission, trade: str, item: str, quantity: Any) -> None:
-    if quantity == 0:
-        return
-    orders = submission.decisions.setdefault(trade, [])
-    label = (_("Buy %s") if trade == "buy" else _("Sell %s")) % words(item)
-    for part in ("item", "quantity"):
-        submission.fields[f"{trade}.{len(orders)}.{part}"] = (f"{trade}.{item}", label)
-    orders.append({"item": item, "quantity": quantity})
-
-
-def _add_person(submission: Submission, row: int, plan: dict[str, Any]) -> None:
-    plans = submission.decisions.setdefault("family_plan", [])
-    labels = {"hours": _("%s’s hours"), "daily_calories": _("%s’s ration"), "school": _("%s’s school")}
-    for part in plan:
-        label = labels[part] % plan.get("name", "") if part in labels else _("The family")
-        submission.fields[f"family_plan.{len(plans)}.{part}"] = (f"family_plan.{row}.{part}", label)
-    plans.append(plan)

@@ -1,0 +1,129 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.helpers import begin, serving, variables_of
+
+pytestmark = pytest.mark.browser
+
+
+def field(page, name):
+    return page.locator(f'[name="{name}"]')
+
+
+def end_season(page):
+    """Ends the season whatever the forecast says."""
+    page.get_by_role("button", name="End the season").click()
+    anyway, report = page.get_by_role("button", name="Play it anyway"), page.get_by_role("heading", name="Report:")
+    expect(anyway.or_(report)).to_be_visible()
+    if anyway.is_visible():
+        anyway.click()
+    expect(report).to_be_visible()
+
+
+def test_a_newcomer_plays_the_demo_from_first_season_to_last(page, tmp_path):
+    with serving(tmp_path / "data", "--demo") as url:
+        page.goto(url)
+        page.get_by_role("button", name="Play as the demo student").click()
+        page.get_by_role("button", name="Start The first ten years").click()
+        expect(page.get_by_text("Share out the hours.")).to_be_visible()
+        for season in range(1, 21):
+            expect(page.get_by_role("heading", level=1)).to_have_text(f"Season {season} of 20")
+            end_season(page)
+            if page.get_by_text("The game is over").is_visible():
+                break
+            page.get_by_role("link", name=f"Go to season {season + 1}").click()
+        expect(page.get_by_role("table", name="The score, in points")).to_be_visible()
+        page.get_by_role("link", name="Back to my games").click()
+        expect(page.get_by_role("link", name="See the ending")).to_be_visible()
+
+
+def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
+    game = begin(student, course, "village-1/fever", variables={"village_fund": 2_000_000.0})
+    visit(page, game.get_absolute_url(), student)
+    hours, cash, fund = (page.locator(f"#tally-{kind}") for kind in ("hours", "cash", "fund"))
+
+    expect(hours).to_have_text("all 24 used")
+    field(page, "hours_wood").press("ArrowUp")
+    expect(hours).to_have_text("1 too many")
+    field(page, "family_plan.2.school").uncheck()
+    expect(hours).to_have_text("3 unused")
+    field(page, "try_for_child").check()
+    expect(field(page, "family_plan.1.hours")).to_have_value("6")
+
+    field(page, "family_plan.0.doctor").check()
+    field(page, "buy.bednet").fill("2")
+    expect(cash).to_have_text("1,200 CFA")
+    field(page, "business_investment").fill("2,000")
+    expect(cash).to_have_text("700 CFA short")
+    page.get_by_role("checkbox", name="School meals").check()
+    expect(fund).to_have_text("56,000 CFA")
+    expect(page.locator("#forecast")).to_contain_text("700 CFA more than the family can pay")
+
+
+def test_a_deadly_plan_asks_for_confirmation(page, visit, student, game):
+    visit(page, game.get_absolute_url(), student)
+    field(page, "hours_water").fill("0")
+    page.get_by_role("button", name="End the season").click()
+    expect(page.get_by_role("dialog")).to_contain_text("thirst")
+    assert_accessible(page)
+    page.get_by_role("button", name="Change the plan").click()
+    assert variables_of(game)["seasons_played"] == 0
+
+    end_season(page)
+    expect(page.get_by_role("heading", name="The family died")).to_be_visible()
+
+
+def test_enter_a_double_click_back_and_a_second_tab_play_one_season(page, visit, student, game):
+    other_tab = page.context.new_page()
+    visit(page, game.get_absolute_url(), student)
+    visit(other_tab, game.get_absolute_url())
+    field(page, "tax_rate").press("Enter")
+    page.get_by_role("button", name="End the season").dblclick()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Report: Season 1 of 100")
+
+    page.go_back()
+    for tab in (page, other_tab):
+        end_season(tab)
+        expect(tab.get_by_text("had been played already")).to_be_visible()
+    assert variables_of(game)["seasons_played"] == 1
+
+
+def test_the_plan_survives_a_look_at_another_page(page, visit, student, game):
+    visit(page, game.get_absolute_url(), student)
+    field(page, "borrow").fill("500")
+    page.get_by_role("link", name="My games").click()
+    page.get_by_role("link", name="Resume").click()
+    expect(page.locator("#tally-cash")).to_have_text("1,500 CFA")
+    end_season(page)
+    page.get_by_role("link", name="Go to season 2").click()
+    expect(field(page, "family_plan.0.doctor")).not_to_be_checked()
+    assert variables_of(game)["loan_principal"] == 500
+
+
+def test_without_script_the_forecast_comes_before_the_end(browser, visit, student, game):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        visit(page, game.get_absolute_url(), student)
+        expect(page.get_by_role("button", name="End the season")).to_be_hidden()
+        page.get_by_role("button", name="See the forecast").click()
+        expect(page.locator("#forecast")).to_contain_text("Cash at the end")
+        end_season(page)
+
+
+def test_an_engine_without_templates_is_playable(page, visit, student, course):
+    game = begin(student, course, "auction-1/default")
+    visit(page, game.get_absolute_url(), student)
+    page.get_by_label("Bid").fill("120")
+    for words in ("first", "second"):
+        page.get_by_role("button", name="Add one").click()
+        page.get_by_label("Words").last.fill(words)
+    page.get_by_role("button", name="Remove").first.click()
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_label("Certainty")).to_have_attribute("aria-invalid", "true")
+    assert_accessible(page)
+    page.get_by_label("Certainty").fill("1")
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_role("table", name="What changed")).to_be_visible()
+    assert_accessible(page)
+    assert game.states.get(turn=1).moves[0]["decisions"]["notes"] == [{"words": "second", "certainty": 1.0}]

@@ -1,0 +1,74 @@
+"""Every site test starts from the same people: a student, a classmate, their teacher, and some who have no business
+with them."""
+
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+from hypothesis import HealthCheck, settings
+
+from main.models.courses import create_course
+from tests.helpers import PASSWORD, begin
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record-playthroughs", action="store_true", help="rewrite tests/data/playthroughs/")
+
+
+def _person(username, *groups, **fields):
+    user = User.objects.create_user(username, f"{username}@example.org", PASSWORD, **fields)
+    user.groups.set(groups)
+    return user
+
+
+@pytest.fixture
+def course(db):
+    return create_course("Development Economics")
+
+
+@pytest.fixture
+def student(course):
+    return _person("student", course.group, first_name="Ada", last_name="Mensah")
+
+
+@pytest.fixture
+def classmate(course):
+    return _person("classmate", course.group)
+
+
+@pytest.fixture
+def teacher(course):
+    return _person("teacher", course.group, course.faculty_group)
+
+
+@pytest.fixture
+def other_teacher(db):
+    other = create_course("Another course")
+    return _person("other-teacher", other.group, other.faculty_group)
+
+
+@pytest.fixture
+def site_admin(db):
+    return _person("site-admin", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def client_of():
+    def signed_in(user):
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def as_student(client_of, student):
+    return client_of(student)
+
+
+@pytest.fixture
+def game(student, course):
+    return begin(student, course)

@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.faults import Faults
+from engine.registry import get_engine
+from engine.text import number
+from engine.variables import Variable
+from main.declarations import from_rows, to_rows
+from main.schemas import InvalidData, schema_for, validate
+from tests.strategies import json_values
+
+HOURS = Variable("hours", "int", minimum=0, maximum=24)
+SHAPES = [
+    HOURS,
+    Variable("share", "float", above=0, maximum=1),
+    Variable("flag", "bool"),
+    Variable("name", "str", min_length=1, max_length=5),
+    Variable("item", "str", choices=("bednet", "road")),
+    Variable("die", "int", choices=(1, 2, 3)),
+    Variable("days", "list", listof=HOURS, min_length=1, max_length=2),
+    Variable("plan", "dict", attributes=(Variable("name", "str"), Variable("hours", "int", optional=True))),
+]
+
+
+def holder(variable):
+    return Variable("holder", "dict", attributes=(variable,))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("hours", value) for value in (3.9, True, "4", None, -1, 25, float("nan"), 10**400)],
+        *[("share", value) for value in (0, float("nan"), float("inf"), "0.5", False)],
+        *[("flag", value) for value in ("no", "", 0, 1, None)],
+        *[("name", value) for value in ("", "  ", "too long", "a\0", "a\nb", "\ud800", 5)],
+        ("item", "boat"),
+        ("die", True),
+        *[("days", value) for value in ([], [1, 2, 3], [25], "12", {"0": 1})],
+        *[("plan", value) for value in ({}, {"name": "a", "extra": 1}, {"name": "a", "hours": ""}, [])],
+    ],
+    ids=ascii,
+)
+def test_colander_refuses_what_it_would_by_default_let_through(name, value):
+    variable = next(shape for shape in SHAPES if shape.name == name)
+    with pytest.raises(InvalidData) as refusal:
+        validate(schema_for(holder(variable)), {name: value})
+    assert [path.partition(".")[0] for path in refusal.value.faults] == [name]
+
+
+def test_numbers_are_stored_in_their_declared_type():
+    stored = validate(schema_for(Variable("both", "dict", attributes=tuple(SHAPES[:2]))), {"hours": 4.0, "share": 1})
+    assert repr(stored) == "{'hours': 4, 'share': 1.0}"
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(SHAPES), json_values)
+def test_the_quick_check_the_engine_and_colander_agree(variable, value):
+    shape, data = holder(variable), {variable.name: value}
+    cleaned = shape.clean(data, "", faults := Faults())
+    try:
+        assert repr(validate(schema_for(shape), data)) == repr(cleaned) or variable.type == "dict"
+        refused = False
+    except InvalidData:
+        refused = True
+    assert refused == bool(faults)
+    if variable.holds(value):
+        assert repr(variable.accept(value)) == repr(value)
+
+
+def test_declarations_survive_the_trip_through_rows():
+    engine = get_engine("village")
+    for variable in (*engine.variables, *engine.coefficients):
+        rows = {row["name"]: row for row in to_rows(variable, variable.name)}
+        assert list(to_rows(from_rows(variable.name, rows), variable.name)) == list(rows.values())
+
+
+@pytest.mark.parametrize(
+    ("extra", "reason"),
+    [({"listof": "a"}, "contains itself"), ({"listof": "b"}, "no variable b"), ({"list_of": "int"}, "list_of")],
+)
+def test_malformed_type_information_is_named(extra, reason):
+    with pytest.raises(ValueError, match=reason):
+        from_rows("a", {"a": {"name": "a", "type": "list", "extra_type_information": extra}})
+
+
+@pytest.mark.parametrize(("value", "text"), [(1234567.8, "1,234,568"), (10.0, "10"), (0.256, "0.26"), (-0.001, "0")])
+def test_numbers_read_well(value, text):
+    assert number(value) == text

@@ -1,0 +1,83 @@
+"""What helps a player plan: the carried-over plan, and its forecast."""
+
+import pytest
+
+from engine.logic import SeededLuck, Turn
+from engine.registry import get_engine
+from engine.table import Table
+from engine.village.carry_over import carried_over
+from engine.village.forecast import forecast
+
+VILLAGE = get_engine("village")
+FEVER = next(scenario for scenario in VILLAGE.scenarios if scenario.key == "fever")
+
+
+def forecast_of(decisions, state=None):
+    state = state or VILLAGE.default_state()
+    return forecast(state, Turn(VILLAGE, state, decisions, SeededLuck(0)).check()[1], seed=9)
+
+
+def plan_after(state, *seasons):
+    for decisions in seasons:
+        state = Turn(VILLAGE, state, decisions, SeededLuck(1)).go().state
+    return carried_over(state, VILLAGE.decisions)
+
+
+@pytest.mark.parametrize("bot", ["random", "steward"])
+def test_the_carried_over_plan_is_always_legal(bot):
+    for seed in range(40 if bot == "random" else 4):
+        table = Table.begin(VILLAGE, VILLAGE.starting_state(VILLAGE.scenarios[seed % 4]), seed)
+        while not table.finished:
+            plan = carried_over(table.state, VILLAGE.decisions)
+            assert Turn(VILLAGE, table.state, plan, SeededLuck(0)).check() == (0, plan)
+            table.move_bot(0, VILLAGE.bots[bot])
+
+
+def test_rest_and_truancy_carry_over_but_spending_does_not():
+    last = {
+        "family_plan": [{"name": "Kodjo", "hours": 9, "doctor": True}, {"name": "Damba", "school": False}],
+        "buy": [{"item": "bednet", "quantity": 1}],
+        "borrow": 500,
+        "tax_rate": 15,
+    }
+    plan = plan_after(VILLAGE.starting_state(FEVER), last)
+    kodjo, _, damba, mamadou = plan["family_plan"]
+    assert (kodjo["hours"], kodjo["doctor"], damba["school"], damba["hours"], mamadou["school"]) == (
+        9,
+        False,
+        False,
+        4,
+        True,
+    )
+    assert (plan["buy"], plan["borrow"], plan["tax_rate"]) == ([], 0, 15)
+
+
+def test_a_mother_gets_her_hours_back_after_the_birth():
+    start = VILLAGE.starting_state(FEVER)
+    assert plan_after(start, {"try_for_child": True})["family_plan"][1]["hours"] == 6
+    assert plan_after(start, {"try_for_child": True}, {})["family_plan"][1]["hours"] == 12
+
+
+def test_the_likely_range_holds_most_real_seasons():
+    outlook = forecast_of({})
+    real = [Turn(VILLAGE, VILLAGE.default_state(), {}, SeededLuck(seed)).go().state["variables"] for seed in range(300)]
+    assert 0.6 < sum(outlook.cash.low <= v["cash"] <= outlook.cash.high for v in real) / len(real) < 0.95
+    assert (outlook.is_risky, outlook.food.short_in, outlook.water.short_in, outlook.cotton) == (False, 0, 0, None)
+
+
+def test_a_plan_without_water_is_risky_and_says_why():
+    outlook = forecast_of({"hours_water": 0})
+    assert outlook.is_risky
+    assert [(person.name, person.dies_in, person.cause) for person in outlook.people] == [
+        ("Kodjo", 50, "thirst"),
+        ("Fatou", 50, "thirst"),
+    ]
+
+
+def test_no_fuel_shows_as_next_seasons_food_bill():
+    outlook = forecast_of({"hours_wood": 0})
+    assert (outlook.fuel.short_in, outlook.food.short_in, outlook.food_bill.low) == (50, 0, 2000)
+
+
+def test_cotton_without_a_road_is_forecast_as_a_loss():
+    assert forecast_of({"cotton_plots": 1}).cotton.high < 0

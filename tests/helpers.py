@@ -1,0 +1,120 @@
+import html
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from django.urls import reverse
+
+from engine.logic import SeededLuck
+from main.access import current_state
+from main.models import Offering, State
+from main.playing import play_turn, start_game
+
+ROOT = Path(__file__).parent.parent
+PASSWORD = "maize and millet 42"
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+
+def skip_without(what):
+    """A user may lack a tool; CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {what}.")
+
+
+def begin(player, course, key="village-1/default", seed=1, variables=None, coefficients=None):
+    """A game with known luck, from a shipped starting state with these changes."""
+    offering = Offering.objects.get(section__course=course, section__is_default=True, state__key=key)
+    if variables or coefficients:
+        data = offering.state.data
+        data["variables"] |= variables or {}
+        data["coefficients"] |= coefficients or {}
+        changed = State.objects.create(
+            configuration=offering.state.configuration, course=course, name="Changed", data=data
+        )
+        offering = Offering(section=offering.section, state=changed)
+    game = start_game(player, offering)
+    game.seed = seed
+    game.save()
+    return game
+
+
+def let_bot_play(game, bot, turns=1000):
+    engine = game.configuration.engine
+    for _ in range(turns):
+        if game.finished:
+            break
+        current = current_state(game)
+        play_turn(current, game.turn, engine.bots[bot](engine.view(current.data, 0), 0, SeededLuck(7, game.turn)))
+
+
+def variables_of(game):
+    game.refresh_from_db()
+    return current_state(game).data["variables"]
+
+
+def text_of(response):
+    """What a reader sees, on one line."""
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.content.decode())).split())
+
+
+class _Controls(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.controls = []
+
+    def handle_starttag(self, tag, attributes):
+        if tag == "input":
+            self.controls.append(dict(attributes))
+
+
+def controls_of(response):
+    parser = _Controls()
+    parser.feed(response.content.decode())
+    return parser.controls
+
+
+def form_of(response):
+    """What a browser would send for the page's inputs."""
+    sent = {}
+    for control in controls_of(response):
+        if control.get("type") != "checkbox" or "checked" in control:
+            sent.setdefault(control["name"], []).append(control.get("value", ""))
+    del sent["csrfmiddlewaretoken"]
+    return sent
+
+
+def send_plan(client, game, changes=None, route="submit_turn", **extra):
+    """Open the game page, change some fields, and send its form."""
+    form = form_of(client.get(game.get_absolute_url())) | (changes or {})
+    return client.post(reverse(route, args=[game.pk]), form, **extra)
+
+
+def environment(data_dir, **extra):
+    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    return inherited | {"MVSIM_DATA_DIR": str(data_dir), "PYTHONUTF8": "1"} | extra
+
+
+def run(data_dir, *arguments, command=MANAGE, **env):
+    options = {"env": environment(data_dir, **env), "capture_output": True, "encoding": "utf-8", "timeout": 120}
+    return subprocess.run([*command, *map(str, arguments)], cwd=data_dir.parent, **options)
+
+
+@contextmanager
+def serving(data_dir, *arguments, command=MANAGE, **env):
+    """Run `mvsim serve` on a free port, and give its address."""
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", *arguments],
+        cwd=data_dir.parent,
+        env=environment(data_dir, **env),
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    ) as server:
+        try:
+            port = re.search(r"http://\S+:(\d+)/", server.stdout.readline())[1]
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
