@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -45,7 +46,7 @@ def decode(content: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a")
+            return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
     raise UnreadableFile(_("It is not a text file. Save it as UTF-8."))
 
 

@@ -7,7 +7,7 @@ The rules read `weather.rainfall`; `declare(Weather)` gives the same field as a 
 """
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, NotRequired, Self, get_args, get_origin
 
@@ -39,10 +39,10 @@ class Record:
         self.__dict__ = {**self.defaults, **values}
 
     @classmethod
-    def load(cls, values: Mapping[str, Any]) -> Self:
+    def load(cls, values: dict[str, Any]) -> Self:
         """Take a shallow copy: rules may assign to the record, but must replace its lists, not change them."""
         record = object.__new__(cls)
-        record.__dict__ = {**values} if len(values) == len(cls.defaults) else {**cls.defaults, **values}
+        record.__dict__ = values.copy() if len(values) == len(cls.defaults) else cls.defaults | values
         return record
 
     def __repr__(self) -> str:

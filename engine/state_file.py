@@ -1,6 +1,7 @@
 """Reads a starting state from JSON."""
 
 import json
+import re
 from typing import Any
 
 from engine.contract import Engine, State
@@ -9,6 +10,7 @@ from engine.files import UnreadableFile
 from engine.logic import check_starting_state
 from engine.text import gettext as _
 from engine.text import quoted
+from engine.variables import Variable
 
 
 def read_state(text: str, engine: Engine) -> State:
@@ -16,13 +18,30 @@ def read_state(text: str, engine: Engine) -> State:
     given, defaults = _parse(text), engine.default_state()
     if not isinstance(given, dict) or not given.keys() & defaults.keys():
         raise UnreadableFile(_("It must be a JSON object with “variables”, “coefficients” or both."))
+    given = tidied(engine.state_shape, defaults | given)
     for part, values in defaults.items():
-        if isinstance(given.setdefault(part, {}), dict):
+        if isinstance(given[part], dict):
             given[part] = values | given[part]
     if faults := check_starting_state(engine, given):
         raise UnreadableFile(*(f"{path}: {message}" for path, message in faults.items()))
     state: State = engine.state_shape.clean(given, "", Faults())
     return state
+
+
+def tidied(variable: Variable, value: Any) -> Any:
+    """Forgive what people type and can mean only one thing: a choice in capitals, a number in quotation marks."""
+    if variable.listof and isinstance(value, list):
+        return [tidied(variable.listof, entry) for entry in value]
+    if isinstance(value, dict):
+        parts = variable.attributes_by_name
+        return {name: tidied(parts[name], part) if name in parts else part for name, part in value.items()}
+    if isinstance(value, str):
+        plain = value.strip().casefold()
+        if plain in variable.choices:
+            return plain
+        if variable.type in ("int", "float") and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,2}|\.[0-9]{4,20})?", plain):
+            return float(plain)  # Three decimals are left for the check to refuse: "1.500" may be 1500.
+    return value
 
 
 def _parse(text: str) -> Any:

@@ -21,8 +21,8 @@ def gettext_noop(message: str) -> str:
 
 def number(value: float) -> str:
     """Write a number for a reader: grouped, with decimals only where they carry information."""
-    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
-    written = f"{round(value, decimals) + 0:,.{decimals}f}"
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
+    written = f"{round(value, decimals) + 0:,.{decimals}f}".replace("-", "−")
     return written.rstrip("0").rstrip(".") if decimals else written
 
 

@@ -135,8 +135,10 @@ class Variable:
             raise ValueError(_("Must be text."))
         if len(value) > self.longest:
             raise ValueError(_("Must be at most %d characters long.") % self.longest)
-        if self.min_length and len(value.strip()) < self.min_length:
-            raise ValueError(_("Too short: it needs %d or more characters.") % self.min_length)
+        if self.min_length and not value.strip():
+            raise ValueError(_("Must not be empty."))
+        if len(value.strip()) < self.min_length:
+            raise ValueError(_("Must be at least %d characters long.") % self.min_length)
         if not value.isprintable() and any(c < " " or "\ud800" <= c <= "\udfff" for c in value):
             raise ValueError(_("Must be one line of ordinary text."))
 

@@ -16,11 +16,11 @@ from engine.text import listed, number, words
 
 
 def whole(value: float) -> str:
-    return f"{round(value):,}"
+    return f"{round(value):,}".replace("-", "−")
 
 
 def signed(value: float) -> str:
-    return f"{round(value):+,}".replace("-", "−") if round(value) else "0"
+    return "+" * (round(value) > 0) + whole(value)
 
 
 def held(amount: float) -> int:

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from engine.contract import Decisions, State
 from engine.faults import Faults
 from engine.village.coefficients import Coefficients
-from engine.village.decisions import settle
+from engine.village.decisions import food_units_short, settle
 from engine.village.people import Person
 from engine.village.results import read_results
-from engine.village.variables import PersonPlan, Variables
+from engine.village.variables import TASKS, PersonPlan, Variables
 
 
 def carried_over(view: State, decisions: Collection[str]) -> Decisions:
-    """Rest and staying out of school carry over, if they are among the player's `decisions`. Spending never does."""
+    """Rest, staying out of school and buying food carry over, if they are among the player's `decisions`."""
     v, c = read_results(view)
     last_plans = {plan["name"]: plan for plan in v.family_plan} if "family_plan" in decisions else {}
     wishes: list[PersonPlan] = []
@@ -27,7 +27,21 @@ def carried_over(view: State, decisions: Collection[str]) -> Decisions:
             goes_to_school = wish.get("school", True)
             wish["hours"] = max(0, person.hours_allowed(c, goes_to_school) - rest)
         wishes.append(wish)
-    return settle(view, {"family_plan": wishes}, Faults())
+    plan = settle(view, {"family_plan": wishes}, Faults())
+    if v.food_to_buy and "food_to_buy" in decisions:
+        with_food = settle(view, {"family_plan": wishes, "food_to_buy": food_units_short(v, c)}, faults := Faults())
+        plan = plan if faults else with_food
+    _use_the_hours_lost_to_rounding(plan, v)
+    return plan
+
+
+def _use_the_hours_lost_to_rounding(plan: Decisions, v: Variables) -> None:
+    """With fewer workers the rules scale each task down, which can round a vital hour of wood or water to none."""
+    for _ in range(sum(person["hours"] for person in plan["family_plan"]) - sum(plan[task] for task in TASKS)):
+        cut = [task for task in TASKS if plan[task] < getattr(v, task)]
+        if not cut:
+            return
+        plan[min(cut, key=lambda task: plan[task] / getattr(v, task))] += 1
 
 
 def _a_season_ago(person: Person, plan: PersonPlan, v: Variables) -> Person | None:

@@ -82,10 +82,12 @@ class Malaria(Disease):
 
     def strikes(self, person: Person, season: Season) -> bool:
         c, v = season.c, season.v
-        infected_share = v.village_infected / v.village_population if v.village_population else 0
-        exposure = c.malaria_exposure * infected_share * season.infection_rate if infected_share else 0
-        protection = c.malaria_health_factor * person.health + c.malaria_net_bonus * season.net_coverage
-        return protection - exposure < RESISTANCE_NEEDED
+        resistance = c.malaria_health_factor * person.health
+        if v.bednet_ages:
+            resistance += c.malaria_net_bonus * season.net_coverage
+        if v.village_infected and v.village_population:
+            resistance -= c.malaria_exposure * (v.village_infected / v.village_population) * season.infection_rate
+        return resistance < RESISTANCE_NEEDED
 
 
 @disease

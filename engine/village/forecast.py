@@ -58,7 +58,7 @@ class Forecast:
     cannot_pay_for_food: bool
     """Whether that is more than the family could spend, in a fifth of the trials."""
     fuel: Need
-    """What the fuel can cook, as a percentage of what the family needs to eat."""
+    """What the fuel can cook, as a percentage of what the family needs. It is short only if food goes uncooked."""
     water: Need
     cash: Likely
     cotton: Likely | None
@@ -93,6 +93,7 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     def food_bill(v: Variables) -> float:
         return max(0, _mouths(v) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT * Prices(v, c).food
 
+    fuel_short_in = sum(v.food_cooked < v.food_wanted for v in trials)
     water_short_in = sum(v.water < v.water_wanted for v in trials)
     unpayable_in = sum(food_bill(v) > v.cash + c.debt_limit for v in trials)
     return Forecast(
@@ -100,7 +101,7 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
         food=food_need(lambda v: v.food_harvested, c.calories_needed / DAYS_IN_SEASON),
         food_bill=likely(food_bill),
         cannot_pay_for_food=unpayable_in >= RISKY_SHARE * TRIALS,
-        fuel=food_need(lambda v: v.fuel_could_cook, 100),
+        fuel=food_need(lambda v: v.fuel_could_cook, 100)._replace(short_in=fuel_short_in),
         water=Need(likely(lambda v: v.water), max(v.water_wanted for v in trials), water_short_in),
         cash=likely(lambda v: v.cash),
         cotton=likely(lambda v: v.cotton_income - v.transport_spending) if decisions["cotton_plots"] else None,

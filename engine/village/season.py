@@ -20,7 +20,7 @@ _CEILINGS = {
 def read(state: State) -> tuple[Variables, Coefficients]:
     """A state as typed records."""
     v = Variables.load(state["variables"])
-    v.people = [Person.load(person) for person in state["variables"]["people"]]
+    v.people = list(map(Person.load, state["variables"]["people"]))
     return v, Coefficients.load(state["coefficients"])
 
 
@@ -73,6 +73,6 @@ class Season:
         for name, ceiling in _CEILINGS.items():
             if variables[name] > ceiling:
                 variables[name] = ceiling
-        variables["people"] = [vars(person) for person in self.v.people]
-        variables["health_ledgers"] = [vars(ledger) for ledger in self.ledgers.values()]
+        variables["people"] = list(map(vars, self.v.people))
+        variables["health_ledgers"] = list(map(vars, self.ledgers.values()))
         return {"variables": variables, "coefficients": vars(self.c)}

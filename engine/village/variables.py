@@ -116,9 +116,11 @@ class StandingDecisions(Record):
 
     hours_farming: Annotated[FamilyHours, "The family's work in the fields."] = 10
     hours_fishing: Annotated[FamilyHours, "The family's work on the lake."] = 6
-    hours_wood: Annotated[FamilyHours, "The family's work gathering wood."] = 2
-    hours_water: Annotated[FamilyHours, "The family's work fetching water."] = 6
-    hours_business: Annotated[FamilyHours, "The family's work in its business."] = 0
+    hours_wood: Annotated[FamilyHours, Spec(label="Hours gathering wood"), "The family's work gathering wood."] = 2
+    hours_water: Annotated[FamilyHours, Spec(label="Hours fetching water"), "The family's work fetching water."] = 6
+    hours_business: Annotated[
+        FamilyHours, Spec(label="Hours in the business"), "The family's work in its business."
+    ] = 0
     cotton_plots: Annotated[Count, Spec(unit="plots"), "Plots under cotton. The rest grow maize."] = 0
     tax_rate: Annotated[Percent, "The part of every household's income that goes to the village fund."] = 0
     fishing_limit: Annotated[Count, Spec(unit="fish"), "The most a household may catch; 0 for no limit."] = 0
@@ -131,8 +133,8 @@ class DecisionsForOneSeason(Record):
     family_plan: Annotated[list[PersonPlan], Spec(max_length=MOST_PEOPLE), "Each person's season."] = []
     try_for_child: Annotated[bool, "The mother becomes pregnant, and gives birth next season."] = False
     food_to_buy: Annotated[Count, Spec(unit="units of 1,800 kcal"), "Food to cover a shortfall."] = 0
-    buy: Annotated[list[Order], Spec(max_length=50), "Purchases in the market."] = []
-    sell: Annotated[list[Order], Spec(max_length=50), "Nets and equipment to sell."] = []
+    buy: Annotated[list[Order], Spec(label="Purchases", max_length=50), "Purchases in the market."] = []
+    sell: Annotated[list[Order], Spec(label="Sales", max_length=50), "Nets and equipment to sell."] = []
     business_investment: Annotated[WholeMoney, "Cash to add to the business's capital."] = 0
     borrow: Annotated[WholeMoney, "A new loan."] = 0
     build: Annotated[Projects, "Projects to pay for from the village fund."] = []

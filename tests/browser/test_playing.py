@@ -61,6 +61,15 @@ def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
     expect(page.locator("#forecast")).to_contain_text("700 CFA more than the family can pay")
 
 
+def test_the_forecast_works_on_a_page_that_came_back_with_faults(page, visit, student, game):
+    visit(page, game.get_absolute_url(), student)
+    field(page, "hours_wood").fill("lots")
+    page.get_by_role("button", name="End the season").click()
+    expect(page.get_by_role("alert")).to_be_visible()
+    field(page, "hours_wood").fill("2")
+    expect(page.locator("#forecast")).to_contain_text("Cash at the end")
+
+
 def test_a_deadly_plan_asks_for_confirmation(page, visit, student, game):
     visit(page, game.get_absolute_url(), student)
     field(page, "hours_water").fill("0")

@@ -59,16 +59,24 @@ def test_check_state_prints_the_state_as_it_would_be_stored(data_dir):
     assert json.loads(done.stdout) == default_state("village")
 
 
+def test_check_state_forgives_what_can_mean_only_one_thing(data_dir, tmp_path):
+    content = '{"coefficients": {"plots": "6"}, "variables": {"built": [" Road"]}}'
+    (tmp_path / "state.json").write_text(content, encoding="utf-16")
+    state = json.loads(run(data_dir, "check_state", "state.json").stdout)
+    assert (state["coefficients"]["plots"], state["variables"]["built"]) == (6, ["road"])
+
+
 @pytest.mark.parametrize(
     ("content", "faults"),
     [
         ('{"variables": {"cash": "a", "gold": 1}, "coefficients": {"plots": 0}}', ["variables.cash", "gold", "plots"]),
+        ('{"variables": {"cash": "1.500"}}', ["variables.cash: Must be a number"]),
         ('{"variables": {"cash": NaN}}', ["variables.cash: Must be a number"]),
         ('{"variables": {"cash": 1, "cash": 2}}', ["“cash” is given twice"]),
         ('{"variables": {\n"cash" 1}}', ["Line 2, column 8"]),
         ("[" * 100_000, ["nested too deeply"]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_check_state_names_each_fault(data_dir, tmp_path, content, faults):
     (tmp_path / "state.json").write_text(content)

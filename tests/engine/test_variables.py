@@ -84,6 +84,8 @@ def test_malformed_type_information_is_named(extra, reason):
         from_rows("a", {"a": {"name": "a", "type": "list", "extra_type_information": extra}})
 
 
-@pytest.mark.parametrize(("value", "text"), [(1234567.8, "1,234,568"), (10.0, "10"), (0.256, "0.26"), (-0.001, "0")])
+@pytest.mark.parametrize(
+    ("value", "text"), [(1234567.8, "1,234,568"), (10.0, "10"), (0.256, "0.26"), (-0.0001, "0"), (-0.003, "−0.003")]
+)
 def test_numbers_read_well(value, text):
     assert number(value) == text

@@ -33,7 +33,7 @@ def test_the_carried_over_plan_is_always_legal(bot):
             table.move_bot(0, VILLAGE.bots[bot])
 
 
-def test_rest_and_truancy_carry_over_but_spending_does_not():
+def test_rest_and_truancy_carry_over_but_purchases_do_not():
     last = {
         "family_plan": [{"name": "Kodjo", "hours": 9, "doctor": True}, {"name": "Damba", "school": False}],
         "buy": [{"item": "bednet", "quantity": 1}],
@@ -52,10 +52,24 @@ def test_rest_and_truancy_carry_over_but_spending_does_not():
     assert (plan["buy"], plan["borrow"], plan["tax_rate"]) == ([], 0, 15)
 
 
+@pytest.mark.parametrize(("cash", "units"), [(9000.0, 500), (400.0, 0)])
+def test_a_family_that_bought_food_plans_to_again_if_it_can_pay(cash, units):
+    state = VILLAGE.default_state()
+    state["variables"] |= {"food_store": 0.0, "food_to_buy": 20, "cash": cash}
+    assert carried_over(state, VILLAGE.decisions)["food_to_buy"] == units
+
+
 def test_a_mother_gets_her_hours_back_after_the_birth():
     start = VILLAGE.starting_state(FEVER)
     assert plan_after(start, {"try_for_child": True})["family_plan"][1]["hours"] == 6
     assert plan_after(start, {"try_for_child": True}, {})["family_plan"][1]["hours"] == 12
+
+
+def test_losing_a_worker_rounds_no_task_down_to_nothing():
+    state = VILLAGE.default_state()
+    state["variables"] |= {"people": state["variables"]["people"][:1], "hours_wood": 1, "hours_farming": 11}
+    plan = carried_over(state, VILLAGE.decisions)
+    assert [plan[f"hours_{task}"] for task in ("farming", "fishing", "wood", "water")] == [5, 3, 1, 3]
 
 
 def test_the_likely_range_holds_most_real_seasons():
