@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.text import gettext_noop
@@ -59,6 +60,10 @@ class Engine(ABC):
     decisions: Sequence[str]
     """The names of the variables that a player may set."""
 
+    transient: Sequence[str] = ()
+    """The variables that only record how a game has gone. A starting state has them at their defaults."""
+    equations: Sequence[Equation] = ()
+
     endings: Mapping[str, str]
     """Each way that a game can end, with a few words for the player."""
     score_labels: Mapping[str, str] = {}
@@ -80,6 +85,14 @@ class Engine(ABC):
     @abstractmethod
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
         """Complete well-typed decisions, any of which may be left out, and record the rules that they break."""
+
+    def foreign_state(self, given: dict[str, Any]) -> tuple[State, list[str]] | None:
+        """If this JSON is a state in another program's format: ours, and notes on what had no counterpart."""
+        return None
+
+    def foreign_events(self, text: str) -> tuple[list[tuple[int, dict[str, str]]], list[str]] | None:
+        """If this table has another program's layout of events: its numbered rows in ours, and notes on the rest."""
+        return None
 
     # Play
 
@@ -150,6 +163,13 @@ class Engine(ABC):
         if faults:
             raise ValueError(f"Scenario {scenario.key}: {faults}")
         return state
+
+    def restart(self, state: State) -> State:
+        """A turn of a game as a starting state."""
+        fresh = {
+            variable.name: variable.fresh_default() for variable in self.variables if variable.name in self.transient
+        }
+        return {**state, "variables": state["variables"] | fresh}
 
     def result(self, state: State, seat: int) -> Result:
         parts = self.score_parts(self.view(state, seat), seat)

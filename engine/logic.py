@@ -12,6 +12,7 @@ from engine.faults import Faults, IllegalDecision
 from engine.luck import Luck, SeededLuck
 from engine.registry import get_engine
 from engine.text import gettext as _
+from engine.variables import Variable
 
 __all__ = ["WHOLE_TURN", "IllegalDecision", "Outcome", "SeededLuck", "Turn", "check_starting_state", "default_state"]
 
@@ -66,10 +67,13 @@ def default_state(engine: Engine | str) -> State:
     return _resolve(engine).default_state()
 
 
-def check_starting_state(engine: Engine | str, state: Any) -> Faults:
-    """Every reason why a game cannot start from this state, by path. Empty if it can."""
+def check_starting_state(engine: Engine | str, state: Any, shape: Variable | None = None) -> Faults:
+    """Every reason why a game cannot start from this state, by path. Empty if it can.
+
+    `shape` stands in for the engine's own declarations, where a site has narrowed or added to them.
+    """
     engine, faults = _resolve(engine), Faults()
-    cleaned = engine.state_shape.clean(state, "", faults)
+    cleaned = (shape or engine.state_shape).clean(state, "", faults)
     if not faults.keys() & {"", "variables", "coefficients"}:
         engine.check_start(cleaned, faults)
     return faults

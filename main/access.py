@@ -7,7 +7,7 @@ from typing import cast
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -30,6 +30,23 @@ def my_course(request: HttpRequest, course_id: int) -> Course:
 
 def taught_course(request: HttpRequest, course_id: int) -> Course:
     return get_object_or_404(my_courses(request), pk=course_id, faculty_group__user=request.user)
+
+
+def taught_section(request: HttpRequest, course_id: int, section_id: int) -> CourseSection:
+    course = taught_course(request, course_id)
+    return get_object_or_404(CourseSection.objects.select_related("course"), course=course, pk=section_id)
+
+
+def course_states(course: Course) -> QuerySet[State]:
+    """The starting states that a course can use: its own and the shipped ones."""
+    return State.objects.filter(Q(course=course) | Q(course=None), game=None).select_related("configuration")
+
+
+def taught_state(request: HttpRequest, course_id: int, state_id: int) -> tuple[Course, State]:
+    """One of those, or a turn of one of the course's games."""
+    course = taught_course(request, course_id)
+    turns = State.objects.filter(game__course=course).select_related("configuration", "game__player")
+    return course, course_states(course).filter(pk=state_id).first() or get_object_or_404(turns, pk=state_id)
 
 
 def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:

@@ -43,7 +43,7 @@ def events_in(path: Path, engine: Engine) -> list[events.Event]:
 
 
 def _follow_events_file(configuration: Configuration, in_file: list[events.Event]) -> None:
-    rows = {row.name: row for row in configuration.events.all()}
+    rows = {row.name: row for row in configuration.events.filter(course=None)}
     for position, event in enumerate(in_file):
         definition = asdict(event)
         row = rows.pop(event.name, None)

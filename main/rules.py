@@ -2,19 +2,20 @@
 
 import hashlib
 import json
-import logging
 from functools import lru_cache
 from typing import Any
+
+from courseaffils.models import Course
+from django.db.models import Q
 
 from engine.contract import State, decisions_shape, state_shape
 from engine.events import CompiledEvent, Event, InvalidEvent
 from engine.logic import check_starting_state
 from engine.registry import get_engine
+from main import models
 from main.declarations import ROW_FIELDS, from_rows
 from main.models import Configuration, Rulebook, UserInput, Variable
 from main.schemas import InvalidData, schema_for, validate
-
-logger = logging.getLogger(__name__)
 
 
 class Rules:
@@ -29,15 +30,16 @@ class Rules:
         self.state_schema = schema_for(self.state_shape)
         self.input_schema = schema_for(self.input_shape)
         self.events = []
+        self.broken_events: dict[str, str] = {}
         for definition in content["events"]:
             try:
                 self.events.append(CompiledEvent(Event(**definition), self.state_shape, self.engine.event_scopes))
             except InvalidEvent as error:
-                logger.warning("The event %r is left out: %s", definition["name"], error)
+                self.broken_events[definition["name"]] = str(error)
 
     def valid_start(self, data: Any) -> State:
         """A starting state as it is stored, or InvalidData with all of its faults."""
-        if faults := check_starting_state(self.engine, data):
+        if faults := check_starting_state(self.engine, data, self.state_shape):
             raise InvalidData(faults)
         return validate(self.state_schema, data)
 
@@ -46,24 +48,16 @@ class Rules:
         return validate(self.state_schema, state)
 
 
-def freeze(configuration: Configuration, user_input: UserInput) -> Rulebook:
+def events_of(configuration: Configuration, course: Course | None) -> dict[str, models.Event]:
+    """By name: the Configuration's events, with the course's changes."""
+    rows = configuration.events.filter(Q(course=None) | Q(course=course))
+    return {event.name: event for event in sorted(rows, key=lambda event: event.course_id is not None)}
+
+
+def freeze(configuration: Configuration, user_input: UserInput, course: Course | None = None) -> Rulebook:
     """The Rulebook for these rows as they are now."""
-    variables, coefficients = list(configuration.variables.all()), list(configuration.coefficients.all())
-    # Parts come from the namespaces in use; the Configuration's own choice of a variable wins over a namesake.
-    parts = Variable.objects.filter(namespace__in={variable.namespace for variable in variables + coefficients})
-    rows = {
-        variable.name: {field: getattr(variable, field) for field in ROW_FIELDS}
-        for variable in (*parts, *variables, *coefficients)
-    }
-    content = {
-        "engine": configuration.engine_key,
-        "version": configuration.engine_version,
-        "rows": list(rows.values()),
-        "variables": [variable.name for variable in variables],
-        "coefficients": [variable.name for variable in coefficients],
-        "decisions": list(user_input.variables.values_list("name", flat=True)),
-        "events": [event.definition() for event in configuration.events.filter(enabled=True)],
-    }
+    content = _content(configuration, user_input)
+    content["events"] = [event.definition() for event in events_of(configuration, course).values() if event.enabled]
     digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     return Rulebook.objects.only("pk").get_or_create(digest=digest, defaults={"content": content})[0]
 
@@ -72,3 +66,35 @@ def freeze(configuration: Configuration, user_input: UserInput) -> Rulebook:
 def rules_of(digest: str) -> Rules:
     """A Rulebook never changes, so this cache is never stale, however many processes serve."""
     return Rules(Rulebook.objects.get(digest=digest).content)
+
+
+def current_rules(configuration: Configuration) -> Rules:
+    """The Configuration as it is now, without its events. It stores nothing."""
+    return _compiled(json.dumps(_content(configuration, configuration.default_user_input)))
+
+
+@lru_cache(maxsize=16)
+def _compiled(content: str) -> Rules:
+    return Rules(json.loads(content))
+
+
+def _content(configuration: Configuration, user_input: UserInput) -> dict[str, Any]:
+    variables = list(configuration.variables.values_list("pk", "name", "namespace"))
+    coefficients = list(configuration.coefficients.values_list("pk", "name", "namespace"))
+    chosen = {pk for pk, _name, _namespace in variables + coefficients}
+    namespaces = {namespace for _pk, _name, namespace in variables + coefficients}
+    candidates = Variable.objects.filter(namespace__in=namespaces).values_list("pk", *ROW_FIELDS)
+    # Parts come from the namespaces in use; the Configuration's own choice of a variable wins over a namesake.
+    rows = {
+        fields[0]: dict(zip(ROW_FIELDS, fields, strict=True))
+        for _pk, *fields in sorted(candidates, key=lambda row: row[0] in chosen)
+    }
+    return {
+        "engine": configuration.engine_key,
+        "version": configuration.engine_version,
+        "rows": list(rows.values()),
+        "variables": [name for _pk, name, _namespace in variables],
+        "coefficients": [name for _pk, name, _namespace in coefficients],
+        "decisions": list(user_input.variables.values_list("name", flat=True)),
+        "events": [],
+    }

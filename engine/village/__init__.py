@@ -12,7 +12,7 @@ from engine.village import rules, score, series, starting_state, steward
 from engine.village.bots import at_random, idle
 from engine.village.coefficients import Coefficients
 from engine.village.scenarios import SCENARIOS
-from engine.village.variables import Variables
+from engine.village.variables import DecisionsForOneSeason, Results, Score, Variables
 
 
 class Village(Engine):
@@ -26,6 +26,7 @@ class Village(Engine):
     variables = declare(Variables)
     coefficients = declare(Coefficients)
     decisions = decision_rules.DECISIONS
+    transient = ("seasons_played", "departed", *DecisionsForOneSeason.defaults, *Results.defaults, *Score.defaults)
 
     endings = {
         "survived": gettext_noop("The family survived"),

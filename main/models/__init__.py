@@ -1,5 +1,24 @@
-from main.models.configurations import Configuration, Event, UserInput, Variable
-from main.models.courses import CourseSection, Offering
+from main.models.campus import CampusIdentity
+from main.models.configurations import Configuration, UserInput, Variable
+from main.models.courses import CourseSection
+from main.models.events import Event, EventFailure
 from main.models.games import Game, Rulebook, State
+from main.models.offerings import Offering
+from main.models.people import Invitation
+from main.models.rosters import RosterEntry
 
-__all__ = ["Configuration", "CourseSection", "Event", "Game", "Offering", "Rulebook", "State", "UserInput", "Variable"]
+__all__ = [
+    "CampusIdentity",
+    "Configuration",
+    "CourseSection",
+    "Event",
+    "EventFailure",
+    "Game",
+    "Invitation",
+    "Offering",
+    "RosterEntry",
+    "Rulebook",
+    "State",
+    "UserInput",
+    "Variable",
+]

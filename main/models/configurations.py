@@ -1,12 +1,8 @@
-"""What a simulation consists of: its variables, which of them a player sets, and its events."""
+"""What a simulation consists of: its variables, and which of them a player sets."""
 
-from dataclasses import fields
-
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from engine import events
 from engine.contract import Engine
 from engine.registry import get_engine
 from engine.variables import TYPES
@@ -71,36 +67,3 @@ class UserInput(Keyed):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Event(models.Model):
-    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="events")
-    name = models.CharField(max_length=events.LONGEST_NAME)
-    enabled = models.BooleanField(default=True)
-    severity = models.CharField(max_length=10, choices=[(name, name) for name in events.SEVERITIES])
-    scope = models.CharField(max_length=50)
-    for_each = models.TextField(blank=True, help_text=_("A list, such as after.people, to repeat for as item."))
-    condition = models.TextField()
-    message = models.TextField(help_text=_("Plain text, with values in {braces}."))
-    position = models.PositiveIntegerField(default=0, editable=False)
-    # The event as the events file last gave it. While the row still matches, it follows the file.
-    as_in_file = models.JSONField(null=True, editable=False)
-
-    class Meta:
-        ordering = ["position", "pk"]
-        constraints = [models.UniqueConstraint(fields=["configuration", "name"], name="one_event_of_a_name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def definition(self) -> dict[str, str]:
-        return {field.name: getattr(self, field.name) for field in fields(events.Event)}
-
-    def clean(self) -> None:
-        if self.configuration_id is None:
-            return
-        engine = self.configuration.engine
-        try:
-            events.CompiledEvent(events.Event(**self.definition()), engine.state_shape, engine.event_scopes)
-        except events.InvalidEvent as error:
-            raise ValidationError(dict(error.faults)) from None

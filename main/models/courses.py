@@ -1,4 +1,4 @@
-"""Sections of a course, and the starting states that they offer."""
+"""Courses and their sections."""
 
 from typing import Any
 
@@ -11,6 +11,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from main.models.games import State
+from main.models.offerings import Offering
+
+
+def new_join_code() -> str:
+    """Without the characters that look alike on a projector, or vowels to spell words with."""
+    return get_random_string(8, "BCDFGHJKMNPQRSTVWXZ23456789")
 
 
 class CourseSection(models.Model):
@@ -20,6 +26,8 @@ class CourseSection(models.Model):
         default=False, editable=False, help_text=_("It holds every student who is in no other section.")
     )
     students = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="sections")
+    join_code = models.CharField(max_length=20, unique=True, default=new_join_code, editable=False)
+    is_open_to_join = models.BooleanField(default=True, help_text=_("Whether students can join with its code."))
 
     class Meta:
         ordering = ["-is_default", "name"]
@@ -30,26 +38,6 @@ class CourseSection(models.Model):
 
     def __str__(self) -> str:
         return f"{self.course}: {self.name}"
-
-
-class Offering(models.Model):
-    """A starting state that a section's students may play."""
-
-    section = models.ForeignKey(CourseSection, models.CASCADE, related_name="offerings")
-    state = models.ForeignKey(
-        State,
-        models.CASCADE,
-        related_name="offerings",
-        limit_choices_to={"game": None},
-        verbose_name=_("starting state"),
-    )
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["section", "state"], name="one_offering_of_a_state")]
-
-    def __str__(self) -> str:
-        return str(self.state)
 
 
 def course_groups(title: str) -> tuple[Group, Group]:
@@ -68,5 +56,5 @@ def add_default_section(instance: Course, created: bool, raw: bool, **kwargs: An
     """Give a new course one section, which offers the shipped starting states."""
     if created and not raw:
         section = CourseSection.objects.create(course=instance, name=gettext("Everyone"), is_default=True)
-        shipped = State.objects.filter(key__isnull=False, configuration__is_default=True).order_by("pk")
+        shipped = State.objects.filter(game=None, course=None, configuration__is_default=True).order_by("pk")
         Offering.objects.bulk_create(Offering(section=section, state=state) for state in shipped.only("pk"))

@@ -12,6 +12,7 @@ from main.models.configurations import Configuration, UserInput
 from main.models.keyed import Keyed
 
 LONGEST_GAME_NAME = 80
+LONGEST_DESCRIPTION = 2000
 
 
 def new_seed() -> int:
@@ -35,6 +36,12 @@ class Game(models.Model):
     course = models.ForeignKey("courseaffils.Course", models.PROTECT, related_name="games")
     section = models.ForeignKey("CourseSection", models.PROTECT, related_name="games")
     starting_state = models.ForeignKey("State", models.SET_NULL, null=True, related_name="games_begun")
+    offering = models.ForeignKey("Offering", models.SET_NULL, null=True, related_name="games")
+    attempt = models.PositiveIntegerField(default=1)
+    # Practice, such as faculty trying a scenario, never counts in results.
+    is_practice = models.BooleanField(default=False)
+    # The offering's closing time, copied so that playing a turn needs no further query.
+    closes = models.DateTimeField(null=True)
     configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="games")
     user_input = models.ForeignKey(UserInput, models.PROTECT, related_name="games")
     rulebook = models.ForeignKey(Rulebook, models.PROTECT, related_name="games")
@@ -60,9 +67,16 @@ class Game(models.Model):
     def finished(self) -> bool:
         return bool(self.ending)
 
+    @property
+    def has_closed(self) -> bool:
+        return self.closes is not None and self.closes <= timezone.now()
+
 
 class State(Keyed):
-    """One JSON blob of variables and coefficients: with a game, a turn; without one, a starting state."""
+    """One JSON blob of variables and coefficients: with a game, a turn; without one, a starting state.
+
+    A starting state without a course is shipped: every course may offer or copy it, and none may change it.
+    """
 
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="states", db_index=False)
     turn = models.PositiveIntegerField(default=0)
@@ -75,7 +89,9 @@ class State(Keyed):
     configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="states")
     course = models.ForeignKey("courseaffils.Course", models.PROTECT, null=True, blank=True, related_name="states")
     name = models.CharField(max_length=LONGEST_GAME_NAME, blank=True)
-    description = models.TextField(blank=True)
+    description = models.TextField(blank=True, max_length=LONGEST_DESCRIPTION)
+    # Raised by each edit, so that an editor can tell when someone else has saved in the meantime.
+    revision = models.PositiveIntegerField(default=0)
 
     # Last, so that a database can read the other columns without paging through it.
     data = models.JSONField()

@@ -17,7 +17,7 @@ ALLOWED = {
     "password_change": set(PEOPLE),
     "my_games": MEMBERS,
     "start_game": MEMBERS,
-    "class_games": {"teacher"},
+    **{route: {"teacher"} for route in ("class_games", "teach", "people", "states", "events")},
     "game": {"student", "teacher"},
     "history": {"student", "teacher"},
     "report": {"student", "teacher"},

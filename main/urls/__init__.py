@@ -18,6 +18,9 @@ course_patterns = [
     path("", games.my_games, name="my_games"),
     path("start/<int:offering_id>/", games.start, name="start_game"),
     path("games/", courses.class_games, name="class_games"),
+    path("teach/", courses.class_games, name="teach"),
+    path("states/", courses.class_games, name="states"),
+    path("events/", courses.class_games, name="events"),
 ]
 
 account_patterns = [
@@ -34,6 +37,10 @@ urlpatterns = [
     path("games/<int:game_id>/", include(game_patterns)),
     path("courses/<int:course_id>/", include(course_patterns)),
     path("accounts/", include(account_patterns)),
+    path("", include("main.urls.people")),
+    path("", include("main.urls.rosters")),
+    path("", include("main.urls.campus")),
+    path("", include("main.urls.equations")),
     path("", courses.home, name="home"),
     path("healthz", errors.healthz, name="healthz"),
 ]

@@ -1,0 +1,69 @@
+"""The events that give reports their notices, and a record of those that failed."""
+
+from dataclasses import fields
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from engine import events
+from main.models.configurations import Configuration
+
+
+class Event(models.Model):
+    """Without a course, it belongs to the Configuration. With one, it adds to those or replaces its namesake there."""
+
+    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="events")
+    course = models.ForeignKey("courseaffils.Course", models.CASCADE, null=True, editable=False, related_name="events")
+    name = models.CharField(max_length=events.LONGEST_NAME)
+    enabled = models.BooleanField(default=True)
+    severity = models.CharField(max_length=10, choices=[(name, name) for name in events.SEVERITIES])
+    scope = models.CharField(max_length=50)
+    for_each = models.TextField(blank=True, help_text=_("A list, such as after.people, to repeat for as item."))
+    condition = models.TextField()
+    message = models.TextField(help_text=_("Plain text, with values in {braces}."))
+    position = models.PositiveIntegerField(default=0, editable=False)
+    # The event as the events file last gave it. While the row still matches, it follows the file.
+    as_in_file = models.JSONField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["configuration", "course", "name"], name="one_course_event_of_a_name"),
+            models.UniqueConstraint(
+                fields=["configuration", "name"], condition=models.Q(course=None), name="one_event_of_a_name"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def definition(self) -> dict[str, str]:
+        return {field.name: getattr(self, field.name) for field in fields(events.Event)}
+
+    def clean(self) -> None:
+        if self.configuration_id is None:
+            return
+        engine = self.configuration.engine
+        try:
+            events.CompiledEvent(events.Event(**self.definition()), engine.state_shape, engine.event_scopes)
+        except events.InvalidEvent as error:
+            raise ValidationError(dict(error.faults)) from None
+
+
+class EventFailure(models.Model):
+    """The latest turn in a course at which an event could not be evaluated."""
+
+    course = models.ForeignKey("courseaffils.Course", models.CASCADE, related_name="event_failures")
+    configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=events.LONGEST_NAME)
+    reason = models.TextField()
+    state = models.ForeignKey("State", models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "configuration", "name"], name="one_failure_of_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.reason}"

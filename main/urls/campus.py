@@ -1,0 +1,5 @@
+"""Campus sign-in."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""The equations map."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
