@@ -1,5 +1,7 @@
 """Uploading, previewing and applying a roster."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from main.views import courses
+
+urlpatterns = [path("courses/<int:course_id>/people/roster/", courses.class_games, name="roster")]
