@@ -1,38 +1,106 @@
-"""Reads an engine's events from CSV."""
+"""Writes events as CSV, and reads them: in our own layout, or another program's that the engine knows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from typing import NamedTuple
 
 from engine.contract import Engine
 from engine.events import MOST_EVENTS, CompiledEvent, Event, InvalidEvent
-from engine.files import UnreadableFile, read_table
+from engine.files import Row, UnreadableFile, read_table
 from engine.text import gettext as _
 from engine.text import quoted
+from engine.variables import Variable
 
-REQUIRED_COLUMNS = ("name", "condition", "message", "severity", "scope")
+COLUMNS = ("name", "enabled", "severity", "scope", "for_each", "condition", "message")
+OPTIONAL_COLUMNS = ("enabled", "for_each")
+REQUIRED_COLUMNS = tuple(column for column in COLUMNS if column not in OPTIONAL_COLUMNS)
+YES = ("", "yes", "y", "true", "on", "1")
+NO = ("no", "n", "false", "off", "0")
+
+# What a spreadsheet would take for a formula, full-width signs included, gets an apostrophe in front. So does the same
+# behind apostrophes of its own, so that reading can always take one off; `'road' in after.built` needs none.
+_FORMULA = re.compile("'*[-=+@\uff0d\uff1d\uff0b\uff20]")
+
+
+class ImportedEvents(NamedTuple):
+    events: list[tuple[Event, bool]]
+    """The good rows, each with whether it is enabled."""
+    problems: list[str]
+    """Each fault of the other rows, with its row and column."""
+    notes: list[str]
+
+
+def write_events(rows: Iterable[tuple[Event, bool]]) -> str:
+    """Encode it as utf-8-sig for a download, or Excel misreads accents."""
+    file = io.StringIO()
+    writer = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    for event, enabled in rows:
+        cells = {column: _guarded(cell.strip()) for column, cell in asdict(event).items()}
+        writer.writerow(cells | {"enabled": "yes" if enabled else "no"})
+    return file.getvalue()
 
 
 def read_events(text: str, engine: Engine) -> list[Event]:
-    """All of the events, or UnreadableFile naming every bad row."""
-    rows = read_table(text, REQUIRED_COLUMNS, optional=["for_each"])
+    """All of the enabled events, or UnreadableFile naming every bad row."""
+    imported = import_events(text, engine)
+    if imported.problems:
+        raise UnreadableFile(*imported.problems)
+    return [event for event, enabled in imported.events if enabled]
+
+
+def import_events(text: str, engine: Engine, shape: Variable | None = None) -> ImportedEvents:
+    """The good rows and the faults of the rest. Raises UnreadableFile only if the file as a whole cannot be read.
+
+    `shape` stands in for the engine's own declarations, where a site has narrowed or added to them.
+    """
+    rows, notes = engine.foreign_events(text) or (_own_rows(text), [])
     if len(rows) > MOST_EVENTS:
         raise UnreadableFile(_("It has more than %d events.") % MOST_EVENTS)
-    events, problems = [], []
+    imported = ImportedEvents([], [], notes)
     first_rows: dict[str, int] = {}
     for number, row in rows:
-        event = Event(**{**row, "severity": row["severity"].casefold(), "scope": row["scope"].casefold()})
-        faults: dict[str, str] = {}
-        try:
-            CompiledEvent(event, engine.state_shape, engine.event_scopes)
-        except InvalidEvent as error:
-            faults.update(error.faults)
-        if event.name and first_rows.setdefault(event.name, number) != number:
-            faults["name"] = _("%(name)s is in row %(row)d too.") % {
-                "name": quoted(event.name),
-                "row": first_rows[event.name],
-            }
-        problems += [
+        if "fault" in row:
+            faults = {row["column"]: row["fault"]}
+        else:
+            event, faults = _judge(row, engine, shape or engine.state_shape)
+            if event.name and (first := first_rows.setdefault(event.name, number)) != number:
+                faults["name"] = _("%(name)s is in row %(row)d too.") % {"name": quoted(event.name), "row": first}
+            if not faults:
+                imported.events.append((event, row.get("enabled", "").casefold() in YES))
+        imported.problems.extend(
             _("Row %(row)d, %(column)s: %(fault)s") % {"row": number, "column": column, "fault": fault}
             for column, fault in faults.items()
-        ]
-        events.append(event)
-    if problems:
-        raise UnreadableFile(*problems)
-    return events
+        )
+    return imported
+
+
+def _own_rows(text: str) -> list[tuple[int, Row]]:
+    return [
+        (number, {column: _unguarded(cell) for column, cell in row.items()})
+        for number, row in read_table(text, REQUIRED_COLUMNS, OPTIONAL_COLUMNS)
+    ]
+
+
+def _judge(row: Row, engine: Engine, shape: Variable) -> tuple[Event, dict[str, str]]:
+    cells = {field.name: row.get(field.name, "") for field in fields(Event)}
+    event = Event(**cells | {"severity": cells["severity"].casefold(), "scope": cells["scope"].casefold()})
+    faults: dict[str, str] = {}
+    try:
+        CompiledEvent(event, shape, engine.event_scopes)
+    except InvalidEvent as error:
+        faults.update(error.faults)
+    if row.get("enabled", "").casefold() not in YES + NO:
+        faults["enabled"] = _("%s is neither yes nor no.") % quoted(row["enabled"])
+    return event, faults
+
+
+def _guarded(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

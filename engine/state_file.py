@@ -1,8 +1,8 @@
-"""Reads a starting state from JSON."""
+"""Writes a starting state as JSON, and reads one: our own, or another program's that the engine knows."""
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.contract import Engine, State
 from engine.faults import Faults
@@ -12,19 +12,112 @@ from engine.text import gettext as _
 from engine.text import quoted
 from engine.variables import Variable
 
+FORMAT = "mvsim-state"
+FORMAT_VERSION = 1
+LONGEST_LABELS = {"name": 200, "description": 10_000}
+HEADING = ("format", "format_version", "engine", "engine_version", *LONGEST_LABELS)
 
-def read_state(text: str, engine: Engine) -> State:
-    """The state in its stored form, with defaults for what it leaves out, or UnreadableFile naming every fault."""
-    given, defaults = _parse(text), engine.default_state()
-    if not isinstance(given, dict) or not given.keys() & defaults.keys():
+
+class ImportedState(NamedTuple):
+    state: State
+    name: str
+    description: str
+    notes: list[str]
+    """What was left out or adjusted, for whoever imports it."""
+
+
+def write_state(engine: Engine, state: State, name: str = "", description: str = "") -> str:
+    document = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "engine": engine.key,
+        "engine_version": engine.version,
+        "name": name,
+        "description": description,
+        "variables": state["variables"],
+        "coefficients": state["coefficients"],
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def engine_named_in(text: str) -> str | None:
+    """The key of the engine that a file says it is for. None if it does not say, or cannot be read."""
+    try:
+        given = _parse(text)
+    except UnreadableFile:
+        return None
+    key = given.get("engine") if isinstance(given, dict) else None
+    return key if isinstance(key, str) and key else None
+
+
+def read_state(text: str, engine: Engine, shape: Variable | None = None) -> ImportedState:
+    """The state in its stored form, with defaults for what it leaves out, or UnreadableFile naming every fault.
+
+    `shape` stands in for the engine's own declarations, where a site has narrowed or added to them.
+    """
+    shape = shape or engine.state_shape
+    document = _parse(text)
+    if isinstance(document, dict):
+        _check_meant_for(engine, document)
+    if not isinstance(document, dict) or not document.keys() & shape.attributes_by_name.keys():
         raise UnreadableFile(_("It must be a JSON object with “variables”, “coefficients” or both."))
-    given = tidied(engine.state_shape, defaults | given)
+
+    notes = _notes_on_version(engine, document)
+    given = {key: value for key, value in document.items() if key not in HEADING}
+    if "format" not in document and (foreign := engine.foreign_state(given)):
+        given, notes = foreign
+    given = _with_defaults(shape, given)
+
+    state: State = shape.clean(given, "", faults := Faults())
+    if not faults and (restarted := engine.restart(state)) != state:
+        if engine.ending(state, 0) is not None:
+            raise UnreadableFile(_("It is the last turn of a finished game, so no game can start from it."))
+        notes.append(_("It is a turn of a game. Its score, its results and its count of turns were reset."))
+        given = state = restarted
+    if faults := _faults_in_labels(document) | check_starting_state(engine, given, shape):
+        raise UnreadableFile(*(f"{path[:100]}: {message}" for path, message in faults.items()))
+    return ImportedState(state, document.get("name") or "", document.get("description") or "", notes)
+
+
+def _check_meant_for(engine: Engine, document: dict[str, Any]) -> None:
+    if document.get("format", FORMAT) != FORMAT:
+        raise UnreadableFile(_("Its format is %s, which is not a starting state’s.") % quoted(document["format"]))
+    version = document.get("format_version", FORMAT_VERSION)
+    if type(version) is not int or version < 1:
+        raise UnreadableFile("format_version: " + _("Must be a whole number, 1 or more."))
+    if version > FORMAT_VERSION:
+        message = _("It was saved by a newer MVSim, in format %(theirs)s. This one reads up to format %(ours)d.")
+        raise UnreadableFile(message % {"theirs": quoted(version), "ours": FORMAT_VERSION})
+    if document.get("engine", engine.key) != engine.key:
+        keys = {"theirs": quoted(document["engine"]), "ours": quoted(engine.key)}
+        raise UnreadableFile(_("It is a starting state for the simulation %(theirs)s, not for %(ours)s.") % keys)
+
+
+def _notes_on_version(engine: Engine, document: dict[str, Any]) -> list[str]:
+    version = document.get("engine_version", engine.version)
+    if version == engine.version:
+        return []
+    message = _("It was made for version %(theirs)s of the rules. Under version %(ours)d it may play differently.")
+    return [message % {"theirs": quoted(version), "ours": engine.version}]
+
+
+def _faults_in_labels(document: dict[str, Any]) -> Faults:
+    faults = Faults()
+    for key, longest in LONGEST_LABELS.items():
+        label = document.get(key)
+        if not isinstance(label, str | None):
+            faults.add(key, _("Must be text."))
+        elif label and len(label) > longest:
+            faults.add(key, _("Must be at most %d characters long.") % longest)
+    return faults
+
+
+def _with_defaults(shape: Variable, given: State) -> State:
+    defaults = shape.fresh_default()
+    state: State = tidied(shape, defaults | given)
     for part, values in defaults.items():
-        if isinstance(given[part], dict):
-            given[part] = values | given[part]
-    if faults := check_starting_state(engine, given):
-        raise UnreadableFile(*(f"{path}: {message}" for path, message in faults.items()))
-    state: State = engine.state_shape.clean(given, "", Faults())
+        if isinstance(state[part], dict):
+            state[part] = values | state[part]
     return state
 
 
@@ -46,7 +139,9 @@ def tidied(variable: Variable, value: Any) -> Any:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        given = json.loads(text, object_pairs_hook=_without_repeats)
+        _check_characters(given)
+        return given
     except json.JSONDecodeError as error:
         where = {"line": error.lineno, "column": error.colno, "reason": error.msg}
         raise UnreadableFile(_("Line %(line)d, column %(column)d is not JSON: %(reason)s.") % where) from None
@@ -60,6 +155,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in pairs:
         if name in values:
+            _check_characters(name)
             raise UnreadableFile(_("%s is given twice.") % quoted(name))
         values[name] = value
     return values
+
+
+def _check_characters(value: Any) -> None:
+    """JSON can spell characters that no database or page can hold, not even in a message about them."""
+    if re.search(
+        "[\0\ud800-\udfff]", json.dumps(value, ensure_ascii=False).replace("\\\\", "").replace("\\u0000", "\0")
+    ):
+        raise UnreadableFile(_("It has an escape, such as \\u0000, that stands for no character of text."))

@@ -4,14 +4,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
-from main.installation import events_in
+from engine.events_file import import_events
+from engine.files import UnreadableFile, read_text
 from main.management.engine_option import add_engine_option, chosen_engine
 
 
 class Command(BaseCommand):
-    help = "Print the events of a CSV file as MVSim reads them, or name each bad row and exit 1."
+    help = "Print the events of a CSV file as MVSim reads them. If any row is bad, name it and exit 1."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -19,4 +20,12 @@ class Command(BaseCommand):
         add_engine_option(parser)
 
     def handle(self, *args: Any, file: Path, engine: str, **options: Any) -> None:
-        self.stdout.write(json.dumps([asdict(event) for event in events_in(file, chosen_engine(engine))], indent=2))
+        try:
+            events, problems, notes = import_events(read_text(file), chosen_engine(engine))
+        except UnreadableFile as error:
+            raise CommandError(f"The events in {file} cannot be used.\n{error}") from None
+        for note in notes:
+            self.stderr.write(note, style_func=str)
+        self.stdout.write(json.dumps([asdict(event) | {"enabled": enabled} for event, enabled in events], indent=2))
+        if problems:
+            raise CommandError("\n".join([f"These rows of {file} cannot be used.", *problems]))

@@ -11,7 +11,7 @@ from main.management.engine_option import add_engine_option, chosen_engine
 
 
 class Command(BaseCommand):
-    help = "Print a starting state as MVSim would store it, or name each fault and exit 1."
+    help = "Print a starting state as MVSim would store it, with any notes on stderr, or name each fault and exit 1."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,7 +20,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, engine: str, **options: Any) -> None:
         try:
-            state = read_state(read_text(file), chosen_engine(engine))
+            imported = read_state(read_text(file), chosen_engine(engine))
         except UnreadableFile as error:
             raise CommandError(f"{file} cannot be used as a starting state.\n{error}") from None
-        self.stdout.write(json.dumps(state, indent=2))
+        for note in imported.notes:
+            self.stderr.write(note, style_func=str)
+        self.stdout.write(json.dumps(imported.state, indent=2))
