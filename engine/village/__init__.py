@@ -1,6 +1,7 @@
 """The village: a family farms, fishes and trades its way out of poverty, one six-month season a turn."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from engine.contract import Decisions, Engine, State
 from engine.faults import Faults
@@ -11,6 +12,9 @@ from engine.village import decisions as decision_rules
 from engine.village import rules, score, series, starting_state, steward
 from engine.village.bots import at_random, idle
 from engine.village.coefficients import Coefficients
+from engine.village.columbia.events import translate_events
+from engine.village.columbia.state import translate_state
+from engine.village.equations import EQUATIONS
 from engine.village.scenarios import SCENARIOS
 from engine.village.variables import DecisionsForOneSeason, Results, Score, Variables
 
