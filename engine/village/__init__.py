@@ -1,7 +1,6 @@
 """The village: a family farms, fishes and trades its way out of poverty, one six-month season a turn."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from engine.contract import Decisions, Engine, State
 from engine.faults import Faults
@@ -12,8 +11,6 @@ from engine.village import decisions as decision_rules
 from engine.village import rules, score, series, starting_state, steward
 from engine.village.bots import at_random, idle
 from engine.village.coefficients import Coefficients
-from engine.village.columbia.events import translate_events
-from engine.village.columbia.state import translate_state
 from engine.village.equations import EQUATIONS
 from engine.village.scenarios import SCENARIOS
 from engine.village.variables import DecisionsForOneSeason, Results, Score, Variables
@@ -31,6 +28,7 @@ class Village(Engine):
     coefficients = declare(Coefficients)
     decisions = decision_rules.DECISIONS
     transient = ("seasons_played", "departed", *DecisionsForOneSeason.defaults, *Results.defaults, *Score.defaults)
+    equations = EQUATIONS
 
     endings = {
         "survived": gettext_noop("The family survived"),
