@@ -1,4 +1,4 @@
-from main.models.campus import CampusIdentity
+from main.models.campus import CampusIdentity, CampusPlacement, CourseAffiliation
 from main.models.configurations import Configuration, UserInput, Variable
 from main.models.courses import CourseSection
 from main.models.events import Event, EventFailure
@@ -9,7 +9,9 @@ from main.models.rosters import RosterEntry
 
 __all__ = [
     "CampusIdentity",
+    "CampusPlacement",
     "Configuration",
+    "CourseAffiliation",
     "CourseSection",
     "Event",
     "EventFailure",

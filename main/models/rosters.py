@@ -12,6 +12,8 @@ class RosterEntry(models.Model):
     email = models.CharField(max_length=254, blank=True)
     # The roster's identity columns as [heading, text] pairs, in order, to give back in a grade file.
     identifiers = models.JSONField(default=list)
+    # Only an account that a roster made may be adopted by a campus sign-in.
+    made_account = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "username"], name="one_roster_entry_of_a_name")]
