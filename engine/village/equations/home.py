@@ -40,6 +40,7 @@ BIRTH = step(
     Childbirth can kill the mother. A clinic changes the risk.
         {people} loses the mother if a [roll] > 100 − {childbirth_risk},
         or > 100 − {childbirth_risk_with_clinic} if the clinic is {built}
+        If so:
         {died} gains her name
         {deaths} gains 1
         {departed} gains her record, with the {year} and {season}

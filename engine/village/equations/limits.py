@@ -60,6 +60,10 @@ DECISIONS = step(
         The sum of the [project price] of all to {build} ≤ {village_fund},
         and none may be {built} already
 
+    The player speaks for the village on tax and quotas. A quota of 0 means no limit.
+        {tax_rate} ≤ 100
+        {fishing_limit} and {wood_limit} may be any whole number from 0
+
     Everything that the family decides to spend is added up.
         [cost of the plan] = {food_to_buy} × [price of food]
         + the sum of {buy.quantity: quantity bought} × [market price]
