@@ -18,7 +18,7 @@ from main.shown_values import MISSING, Table, brief, table, written
 
 Kind = Literal["coefficient", "decision", "variable", "quantity"]
 
-_SIGNS_BEFORE_A_TERM = re.compile(r"([=+−×/^<>≤≥] )?\(?$")
+_SIGNS_BEFORE_A_TERM = re.compile(r"([=+−×/^<>≤≥] )?(\((\d+ [+−] )?)?$")
 _SIGNS_AFTER_A_TERM = re.compile(r"[),;.]*")
 
 
