@@ -5,6 +5,7 @@ It has no loops, powers, indexing or methods, and arithmetic takes only numbers,
 
 import ast
 import difflib
+import math
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -49,6 +50,7 @@ class Function(NamedTuple):
 FUNCTIONS = {
     "abs": Function(abs, (("number",),), NUMBER),
     "round": Function(round, (("number",),), NUMBER),
+    "floor": Function(math.floor, (("number",),), NUMBER),
     "min": Function(min, (("list of numbers",), ("number", "number")), NUMBER),
     "max": Function(max, (("list of numbers",), ("number", "number")), NUMBER),
     "sum": Function(sum, (("list of numbers",),), NUMBER),

@@ -120,6 +120,8 @@ class Variable:
         is_number = type(value) in (int, float) and value == value
         if is_number and abs(value) > self.largest:
             raise ValueError(_("This number is too large."))
+        if value == "":
+            raise ValueError(_("Enter a number."))
         if not is_number or (whole and value % 1):
             raise ValueError(_("Must be a whole number.") if whole else _("Must be a number."))
         if self.minimum is not None and value < self.minimum:

@@ -2,11 +2,15 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, call_command, execute_from_command_line
+from django.db import OperationalError
 
+# What someone may well run before the first `serve`.
+NEED_A_DATABASE = {"createsuperuser", "changepassword", "loaddata"}
 OVERVIEW = """\
 MVSim: classroom simulations, played turn by turn in a browser.
 
@@ -14,6 +18,7 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim createsuperuser                        Add an admin
   mvsim check_state FILE                       Check a starting state
   mvsim check_events FILE                      Check an events file
+  mvsim read_roster FILE                       Print a class list as MVSim reads it
 
 `mvsim COMMAND --help` explains one; `mvsim help` lists them all."""
 
@@ -22,9 +27,19 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(OVERVIEW)
         return
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"MVSim {version('mvsim')}")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mvsim.settings")
     try:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"mvsim: {error}")
-    execute_from_command_line()
+    try:
+        if NEED_A_DATABASE.intersection(sys.argv[1:2]):
+            call_command("migrate", verbosity=0, interactive=False)
+        execute_from_command_line()
+    except CommandError as error:
+        sys.exit(f"mvsim: {error}")
+    except OperationalError as error:
+        sys.exit(f"mvsim: The database cannot be used: {error}. If it is new or out of date, run: mvsim migrate")

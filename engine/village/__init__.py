@@ -1,6 +1,7 @@
 """The village: a family farms, fishes and trades its way out of poverty, one six-month season a turn."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from engine.contract import Decisions, Engine, State
 from engine.faults import Faults
@@ -11,6 +12,8 @@ from engine.village import decisions as decision_rules
 from engine.village import rules, score, series, starting_state, steward
 from engine.village.bots import at_random, idle
 from engine.village.coefficients import Coefficients
+from engine.village.columbia.events import translate_events
+from engine.village.columbia.state import translate_state
 from engine.village.equations import EQUATIONS
 from engine.village.scenarios import SCENARIOS
 from engine.village.variables import DecisionsForOneSeason, Results, Score, Variables
@@ -36,13 +39,13 @@ class Village(Engine):
         "debt": gettext_noop("Ruined by debt"),
     }
     score_labels = {
-        "health": gettext_noop("The family’s health, season by season"),
+        "health": gettext_noop("The family’s health"),
         "income": gettext_noop("Income"),
         "purchases": gettext_noop("Goods bought, less goods sold"),
         "projects": gettext_noop("Projects built"),
         "village": gettext_noop("Growth of the village"),
         "unpaid_loan": gettext_noop("Loan left unpaid"),
-        "adjustment": gettext_noop("Rounding, and never going below 0"),
+        "adjustment": gettext_noop("Rounding"),
     }
     bots = {"random": at_random, "idle": idle, "steward": steward.steward}
     ladder = ("random", "idle", "steward")
@@ -54,6 +57,12 @@ class Village(Engine):
 
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
         return decision_rules.settle(state, given, faults)
+
+    def foreign_state(self, given: dict[str, Any]) -> tuple[State, list[str]] | None:
+        return translate_state(given, self)
+
+    def foreign_events(self, text: str) -> tuple[list[tuple[int, dict[str, str]]], list[str]] | None:
+        return translate_events(text)
 
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
         return rules.play_season(state, decisions, luck)

@@ -1,11 +1,13 @@
 """The plan that a player starts a season from: last season's, made legal."""
 
+import math
 from collections.abc import Collection
 
 from engine.contract import Decisions, State
 from engine.faults import Faults
 from engine.village.coefficients import Coefficients
 from engine.village.decisions import food_units_short, settle
+from engine.village.goods import Prices
 from engine.village.people import Person
 from engine.village.results import read_results
 from engine.village.variables import TASKS, PersonPlan, Variables
@@ -29,10 +31,16 @@ def carried_over(view: State, decisions: Collection[str]) -> Decisions:
         wishes.append(wish)
     plan = settle(view, {"family_plan": wishes}, Faults())
     if v.food_to_buy and "food_to_buy" in decisions:
-        with_food = settle(view, {"family_plan": wishes, "food_to_buy": food_units_short(v, c)}, faults := Faults())
+        with_food = settle(view, {"family_plan": wishes, "food_to_buy": affordable_food(v, c)}, faults := Faults())
         plan = plan if faults else with_food
     _use_the_hours_lost_to_rounding(plan, v)
     return plan
+
+
+def affordable_food(v: Variables, c: Coefficients) -> int:
+    """As much of the shortfall as the family can pay for without borrowing."""
+    shortfall, price = food_units_short(v, c), Prices(v, c).food
+    return shortfall if shortfall * price <= v.cash + c.debt_limit else math.floor((v.cash + c.debt_limit) / price)
 
 
 def _use_the_hours_lost_to_rounding(plan: Decisions, v: Variables) -> None:

@@ -61,6 +61,8 @@ class Forecast:
     """What the fuel can cook, as a percentage of what the family needs. It is short only if food goes uncooked."""
     water: Need
     cash: Likely
+    loan_unpaid: Likely
+    """The part of the loan payment that cash cannot cover."""
     cotton: Likely | None
     """Earnings from cotton after transport, if any is planted."""
     cotton_rots_in: int
@@ -93,7 +95,7 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     def food_bill(v: Variables) -> float:
         return max(0, _mouths(v) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT * Prices(v, c).food
 
-    fuel_short_in = sum(v.food_cooked < v.food_wanted for v in trials)
+    fuel_short_in = sum(v.food_wanted - v.food_cooked > KCAL_IN_FOOD_UNIT for v in trials)
     water_short_in = sum(v.water < v.water_wanted for v in trials)
     unpayable_in = sum(food_bill(v) > v.cash + c.debt_limit for v in trials)
     return Forecast(
@@ -104,6 +106,7 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
         fuel=food_need(lambda v: v.fuel_could_cook, 100)._replace(short_in=fuel_short_in),
         water=Need(likely(lambda v: v.water), max(v.water_wanted for v in trials), water_short_in),
         cash=likely(lambda v: v.cash),
+        loan_unpaid=likely(lambda v: v.loan_arrears + v.loan_paid_from_capital),
         cotton=likely(lambda v: v.cotton_income - v.transport_spending) if decisions["cotton_plots"] else None,
         cotton_rots_in=sum(v.cotton_rotted for v in trials),
         lake=likely(lambda v: 100 * v.fish_stock / c.fish_capacity),

@@ -24,6 +24,12 @@ logger = logging.getLogger(__name__)
 class RenameForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_GAME_NAME)
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if not any(character.isprintable() and not character.isspace() for character in name):
+            raise forms.ValidationError(_("A name needs something visible in it."))
+        return name
+
 
 @require_safe
 def my_games(request: HttpRequest, course_id: int) -> HttpResponse:

@@ -44,7 +44,7 @@ function forecast() {
   if (panel && String(body) !== latest.body) {
     const request = (latest = { body: String(body) });
     panel.setAttribute("aria-busy", "true");
-    request.shown = fetchForecast(body).then((html) => request === latest && show(html));
+    request.shown = fetchForecast(body).then((answer) => request === latest && show(answer));
   }
   return latest.shown;
 }
@@ -57,15 +57,16 @@ async function fetchForecast(body) {
       headers: { "X-Requested-With": "fetch" },
       signal: AbortSignal.timeout(FORECAST_TIMEOUT_MS),
     });
-    return response.ok && !response.redirected ? await response.text() : null;
+    if (response.redirected || response.status === 403) return { failure: panel.dataset.signedOut };
+    return response.ok ? { html: await response.text() } : { failure: panel.dataset.failed };
   } catch {
-    return null;
+    return { failure: panel.dataset.failed };
   }
 }
 
-function show(html) {
-  if (html === null) {
-    panel.textContent = panel.dataset.failed;
+function show({ html, failure }) {
+  if (failure) {
+    panel.textContent = failure;
     latest.body = null;
   } else {
     panel.innerHTML = html;

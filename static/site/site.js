@@ -11,8 +11,3 @@ document.addEventListener("submit", (event) => {
 });
 
 addEventListener("pageshow", () => sending.clear());
-
-// Each page has its main button in the same place, so the second half of a double click could press the next page's.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest(".play-bar")) event.preventDefault();
-});

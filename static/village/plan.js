@@ -1,6 +1,8 @@
 // The village's form: running totals of hours, cash and fund, and − and + buttons. The server enforces the rules.
 const DAYS_IN_SEASON = 180;
 const KCAL_IN_FOOD_UNIT = 1800;
+// What the server reads as a number. Anything else counts as nothing, and the forecast names it.
+const WHOLE_NUMBER = /^\+?(\d+|[1-9]\d{0,2}([,\s]\d{3})+)(\.0)?$/;
 
 const form = document.getElementById("plan");
 const tally = document.getElementById("tally");
@@ -12,8 +14,8 @@ const fill = (text, ...numbers) => text.replace(/\{\}/g, () => written(numbers.s
 function amountOf(input) {
   if (!input) return 0;
   if (input.type === "checkbox") return Number(input.checked);
-  const amount = Number(input.value.replace(/[,\s]/g, ""));
-  return Number.isFinite(amount) ? Math.max(0, amount) : 0;
+  const text = input.value.trim();
+  return WHOLE_NUMBER.test(text) ? Number(text.replace(/[,\s]/g, "")) : 0;
 }
 
 function set(input, amount) {
@@ -56,10 +58,13 @@ function showRation() {
   const food = document.getElementById("food")?.dataset;
   if (!food) return;
   const share = (Number(food.store) + KCAL_IN_FOOD_UNIT * amountOf(form.elements.food_to_buy)) / food.people;
-  const daily = Math.floor(share / DAYS_IN_SEASON);
+  const rations = all("[data-ration]");
+  const equal = Math.floor(share / DAYS_IN_SEASON);
+  const uneven = rations.some((input) => input.value.trim());
+  const daily = uneven ? Math.min(...rations.map((input) => (input.value.trim() ? amountOf(input) : equal))) : equal;
   const loss = Math.round((food.need - daily * DAYS_IN_SEASON) * food.loss);
   const line = document.getElementById("ration");
-  line.textContent = share < food.need ? fill(line.dataset.short, daily, loss) : line.dataset.enough;
+  line.textContent = share < food.need ? fill(line.dataset[uneven ? "uneven" : "short"], daily, loss) : line.dataset.enough;
 }
 
 function update(event) {
@@ -71,7 +76,7 @@ function update(event) {
 }
 
 function nudge(input, direction) {
-  const amount = Math.floor(amountOf(input)) + direction * input.dataset.step;
+  const amount = amountOf(input) + direction * input.dataset.step;
   set(input, Math.max(0, Math.min(amount, input.dataset.most ?? Infinity)));
 }
 

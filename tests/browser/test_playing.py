@@ -98,6 +98,16 @@ def test_enter_a_double_click_back_and_a_second_tab_play_one_season(page, visit,
     assert variables_of(game)["seasons_played"] == 1
 
 
+def test_a_second_tap_cannot_land_on_the_next_pages_button(page, visit, student, game):
+    visit(page, game.get_absolute_url(), student)
+    style = """(button) => {
+      const [arrival] = (button.replaceWith(button), button.getAnimations());
+      arrival.pause();
+      return getComputedStyle(button).pointerEvents;
+    }"""
+    assert page.locator("#end-turn").evaluate(style) == "none"
+
+
 def test_the_plan_survives_a_look_at_another_page(page, visit, student, game):
     visit(page, game.get_absolute_url(), student)
     field(page, "borrow").fill("500")

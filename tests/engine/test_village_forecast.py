@@ -52,8 +52,8 @@ def test_rest_and_truancy_carry_over_but_purchases_do_not():
     assert (plan["buy"], plan["borrow"], plan["tax_rate"]) == ([], 0, 15)
 
 
-@pytest.mark.parametrize(("cash", "units"), [(9000.0, 500), (400.0, 0)])
-def test_a_family_that_bought_food_plans_to_again_if_it_can_pay(cash, units):
+@pytest.mark.parametrize(("cash", "units"), [(9000.0, 500), (400.0, 125)])
+def test_a_family_that_bought_food_plans_to_again_as_far_as_it_can_pay(cash, units):
     state = VILLAGE.default_state()
     state["variables"] |= {"food_store": 0.0, "food_to_buy": 20, "cash": cash}
     assert carried_over(state, VILLAGE.decisions)["food_to_buy"] == units
@@ -91,6 +91,17 @@ def test_a_plan_without_water_is_risky_and_says_why():
 def test_no_fuel_shows_as_next_seasons_food_bill():
     outlook = forecast_of({"hours_wood": 0})
     assert (outlook.fuel.short_in, outlook.food.short_in, outlook.food_bill.low) == (50, 0, 2000)
+
+
+def test_a_loan_that_cannot_be_served_is_forecast():
+    state = VILLAGE.default_state()
+    state["variables"] |= {"loan_principal": 30_000.0, "loan_balance": 30_000.0, "loan_rate": 2.0}
+    assert forecast_of({}, state).loan_unpaid.low == 30_000 / 8 + 600 - 1000
+
+
+def test_fuel_that_is_short_by_a_rounding_error_is_enough():
+    decisions = {"buy": [{"item": "improved_stove", "quantity": 1}], "borrow": 2000, "wood_limit": 9}
+    assert forecast_of(decisions).fuel.short_in == 0
 
 
 def test_cotton_without_a_road_is_forecast_as_a_loss():

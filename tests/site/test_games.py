@@ -67,6 +67,7 @@ def test_the_number_of_games_is_limited(as_student, game, monkeypatch):
 def test_rename(as_student, game):
     url = reverse("rename_game", args=[game.pk])
     assert "This field is required" in text_of(as_student.post(url, {"name": "  "}))
+    assert "something visible" in text_of(as_student.post(url, {"name": "\u200b"}))
     too_long = as_student.post(url, {"name": "x" * 81})
     assert ("at most 80" in text_of(too_long), form_of(too_long)) == (True, {"name": ["x" * 81]})
     assert "Second try" in text_of(as_student.post(url, {"name": "Second try"}, follow=True))

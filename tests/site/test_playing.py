@@ -83,7 +83,7 @@ def test_every_fault_is_shown_at_its_field_with_the_form_as_typed(as_student, ga
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"hours_water": ""}, "Must be a whole number"),
+        ({"hours_water": ""}, "Enter a number"),
         ({"hours_water": ["1", "2"]}, "Must be a whole number"),
         ({"hours_water": "7"}, "The tasks take 25 hours a day"),
         ({"borrow": "9" * 5000}, "Must be a whole number"),

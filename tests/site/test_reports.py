@@ -45,7 +45,7 @@ def test_every_past_report_opens_and_its_printed_figures_add_up(as_student, stud
         assert url in history
         assert figures(page, "cash")[0] == cash
         cash = figures(page, "cash")[-1]
-        for table in ("cash", "fund", "health-0", "health-1"):
+        for table in ("cash", "fund", "season-score", "health-0", "health-1"):
             *lines, total = figures(page, table)
             assert sum(lines) == total
     *parts, score = figures(page, "score")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from engine.contract import State
 from engine.village import nature
 from engine.village.bank import payment_due
-from engine.village.carry_over import carried_over
+from engine.village.carry_over import affordable_food, carried_over
 from engine.village.decisions import food_units_short, why_no_child
 from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, Prices, owned
 from engine.village.people import Person, mean_health
 from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON
+from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
 from main.presentation.base import Fault, Submission
 from main.presentation.village.posted import as_typed
 from main.presentation.village.scene import Portrait, portrait_of
@@ -71,8 +72,10 @@ class PlanForm:
         ]
         self.why_no_child = why_no_child(v.people)
         self.food_short = food_units_short(v, c)
+        self.food_affordable = affordable_food(v, c)
         self.full_ration = math.floor(c.calories_needed / DAYS_IN_SEASON)
         self.payment_due = payment_due(v, c)
+        self.soil_good_until = v.last_fertilized_year + YEARS_THAT_FERTILIZER_LASTS
         self.water_an_hour = c.water_per_hour * mean_health(v.people)
 
         households = max(1.0, v.village_population / c.household_size)

@@ -32,6 +32,8 @@ class PostedPlan(Submission):
             case ["buy" | "sell" as trade, index, _part] if path not in self.decisions:
                 item = self.decisions[trade][int(index)]["item"]
                 return f"{trade}.{item}", (_("Buy %s") if trade == "buy" else _("Sell %s")) % words(item)
+            case ["family_plan"]:
+                return path, _("The family")
             case ["build", *_index]:
                 return "build", _("Projects")
         return super().field_of(path)
@@ -80,4 +82,5 @@ def _value(name: str, texts: list[str]) -> Any:
         return texts[0]
     if name in _BOXES:
         return True if texts[0] == "on" else texts[0]
-    return 0 if name in _ZERO_IF_BLANK and not texts[0].strip() else whole_number(texts[0])
+    text = texts[0].strip().removesuffix("%") if name == "tax_rate" else texts[0]
+    return 0 if name in _ZERO_IF_BLANK and not text.strip() else whole_number(text)

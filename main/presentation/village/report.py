@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from engine.contract import State
 from engine.village.people import HealthLedger
 from engine.village.results import read_results
+from engine.village.score import whole_parts
 from engine.village.variables import Variables
 from main.presentation.rounding import round_to_total
 from main.templating import held
@@ -39,6 +40,8 @@ class SeasonReport:
             {_("Projects"): -v.village_spending, _("Tax from all households"): v.village_taxes},
             held(v.village_fund),
         )
+        earlier, now = whole_parts(before["variables"]), whole_parts(after["variables"])
+        self.points = {part: now[part] - earlier[part] for part in now}
         self.health = [HealthAccount(ledger, health_account(ledger)) for ledger in v.health_ledgers]
 
 

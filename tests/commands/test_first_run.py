@@ -1,0 +1,17 @@
+"""Commands that someone may try before anything is set up."""
+
+from tests.helpers import run
+
+
+def test_an_admin_can_be_created_before_the_first_serve(tmp_path):
+    done = run(tmp_path / "data", "createsuperuser", "--noinput", "--username", "root", "--email", "root@example.org")
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_command_that_finds_no_tables_says_what_to_run(tmp_path):
+    done = run(tmp_path / "data", "clearsessions")
+    assert ("mvsim migrate" in done.stderr, "Traceback" in done.stderr) == (True, False)
+
+
+def test_the_version_is_mvsims(tmp_path):
+    assert run(tmp_path / "data", "--version").stdout.startswith("MVSim ")
