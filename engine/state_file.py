@@ -14,8 +14,9 @@ from engine.variables import Variable
 
 FORMAT = "mvsim-state"
 FORMAT_VERSION = 1
-LONGEST_LABELS = {"name": 200, "description": 10_000}
+LONGEST_LABELS = {"name": 80, "description": 2000}
 HEADING = ("format", "format_version", "engine", "engine_version", *LONGEST_LABELS)
+_VERSION = Variable("version", "int", minimum=1)
 
 
 class ImportedState(NamedTuple):
@@ -47,7 +48,7 @@ def engine_named_in(text: str) -> str | None:
     except UnreadableFile:
         return None
     key = given.get("engine") if isinstance(given, dict) else None
-    return key if isinstance(key, str) and key else None
+    return (key.strip() or None) if isinstance(key, str) else None
 
 
 def read_state(text: str, engine: Engine, shape: Variable | None = None) -> ImportedState:
@@ -74,28 +75,29 @@ def read_state(text: str, engine: Engine, shape: Variable | None = None) -> Impo
             raise UnreadableFile(_("It is the last turn of a finished game, so no game can start from it."))
         notes.append(_("It is a turn of a game. Its score, its results and its count of turns were reset."))
         given = state = restarted
-    if faults := _faults_in_labels(document) | check_starting_state(engine, given, shape):
-        raise UnreadableFile(*(f"{path[:100]}: {message}" for path, message in faults.items()))
+    if found := _faults_in_labels(document) | check_starting_state(engine, given, shape):
+        raise UnreadableFile(*(f"{path[:100]}: {message}" for path, message in found.items()))
     return ImportedState(state, document.get("name") or "", document.get("description") or "", notes)
 
 
 def _check_meant_for(engine: Engine, document: dict[str, Any]) -> None:
     if document.get("format", FORMAT) != FORMAT:
         raise UnreadableFile(_("Its format is %s, which is not a starting state’s.") % quoted(document["format"]))
-    version = document.get("format_version", FORMAT_VERSION)
-    if type(version) is not int or version < 1:
-        raise UnreadableFile("format_version: " + _("Must be a whole number, 1 or more."))
+    try:
+        version = _VERSION.accept(tidied(_VERSION, document.get("format_version", FORMAT_VERSION)))
+    except ValueError as error:
+        raise UnreadableFile(f"format_version: {error}") from None
     if version > FORMAT_VERSION:
         message = _("It was saved by a newer MVSim, in format %(theirs)s. This one reads up to format %(ours)d.")
         raise UnreadableFile(message % {"theirs": quoted(version), "ours": FORMAT_VERSION})
-    if document.get("engine", engine.key) != engine.key:
+    if str(document.get("engine", engine.key)).strip().casefold() != engine.key.casefold():
         keys = {"theirs": quoted(document["engine"]), "ours": quoted(engine.key)}
         raise UnreadableFile(_("It is a starting state for the simulation %(theirs)s, not for %(ours)s.") % keys)
 
 
 def _notes_on_version(engine: Engine, document: dict[str, Any]) -> list[str]:
     version = document.get("engine_version", engine.version)
-    if version == engine.version:
+    if tidied(_VERSION, version) == engine.version:
         return []
     message = _("It was made for version %(theirs)s of the rules. Under version %(ours)d it may play differently.")
     return [message % {"theirs": quoted(version), "ours": engine.version}]
@@ -163,7 +165,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _check_characters(value: Any) -> None:
     """JSON can spell characters that no database or page can hold, not even in a message about them."""
-    if re.search(
-        "[\0\ud800-\udfff]", json.dumps(value, ensure_ascii=False).replace("\\\\", "").replace("\\u0000", "\0")
-    ):
+    written = json.dumps(value, ensure_ascii=False).replace("\\\\", "")
+    if re.search(r"\\u0000|[\ud800-\udfff]", written):
         raise UnreadableFile(_("It has an escape, such as \\u0000, that stands for no character of text."))
