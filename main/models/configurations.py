@@ -1,10 +1,15 @@
 """What a simulation consists of: its variables, and which of them a player sets."""
 
-from django.db import models
+from collections.abc import Collection
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
 from engine.contract import Engine
-from engine.registry import get_engine
+from engine.registry import engines, get_engine
 from engine.variables import TYPES
 from main.models.keyed import Keyed
 
@@ -38,6 +43,13 @@ class Configuration(Keyed):
     variables = models.ManyToManyField(Variable, related_name="+")
     coefficients = models.ManyToManyField(Variable, related_name="+")
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["engine_key"], condition=models.Q(is_default=True), name="one_default_configuration"
+            )
+        ]
+
     def __str__(self) -> str:
         return self.name
 
@@ -48,6 +60,20 @@ class Configuration(Keyed):
     @property
     def default_user_input(self) -> "UserInput":
         return self.user_inputs.get(is_default=True)
+
+    @property
+    def is_installed(self) -> bool:
+        return any((engine.key, engine.version) == (self.engine_key, self.engine_version) for engine in engines())
+
+    def rivals(self) -> "models.QuerySet[Configuration]":
+        """The others of which only one can be the default."""
+        return Configuration.objects.filter(engine_key=self.engine_key).exclude(pk=self.pk)
+
+    @transaction.atomic
+    def make_default(self) -> None:
+        self.rivals().update(is_default=False)
+        self.is_default = True
+        self.save(update_fields=["is_default"])
 
 
 class UserInput(Keyed):
@@ -67,3 +93,24 @@ class UserInput(Keyed):
 
     def __str__(self) -> str:
         return self.name
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.is_default:
+            self.rivals().update(is_default=False)
+        super().save(*args, **kwargs)
+
+    def validate_constraints(self, exclude: Collection[str] | None = None) -> None:
+        """A second default is no fault: saving it replaces the first."""
+        super().validate_constraints({*(exclude or ()), "is_default"})
+
+    def rivals(self) -> "models.QuerySet[UserInput]":
+        return UserInput.objects.filter(configuration=self.configuration_id).exclude(pk=self.pk)
+
+
+@receiver(pre_save, sender=Configuration)
+@receiver(pre_save, sender=UserInput)
+def keep_the_chosen_default(instance: Configuration | UserInput, raw: bool, **kwargs: Any) -> None:
+    """A row from a fixture is the default only where no other is."""
+    if raw and instance.is_default:
+        instance.is_default = not instance.rivals().filter(is_default=True).exists()

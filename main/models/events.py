@@ -4,6 +4,7 @@ from dataclasses import fields
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine import events
@@ -42,13 +43,21 @@ class Event(models.Model):
         return {field.name: getattr(self, field.name) for field in fields(events.Event)}
 
     def clean(self) -> None:
+        from main.rules import current_rules  # It imports the models.
+
         if self.configuration_id is None:
             return
-        engine = self.configuration.engine
+        if not self.configuration.is_installed:
+            raise ValidationError(_("The engine of this configuration is not installed."))
+        rules, faults = current_rules(self.configuration), {}
         try:
-            events.CompiledEvent(events.Event(**self.definition()), engine.state_shape, engine.event_scopes)
+            events.CompiledEvent(events.Event(**self.definition()), rules.state_shape, rules.engine.event_scopes)
         except events.InvalidEvent as error:
-            raise ValidationError(dict(error.faults)) from None
+            faults = dict(error.faults)
+        if self.configuration.events.filter(course=self.course_id, name=self.name).exclude(pk=self.pk).exists():
+            faults["name"] = gettext("There is already an event with this name.")
+        if faults:
+            raise ValidationError(faults)
 
 
 class EventFailure(models.Model):

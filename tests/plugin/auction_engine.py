@@ -80,3 +80,21 @@ class Auction(Engine):
 
     def rounds(self, view):
         return view["variables"]["lots_sold"]
+
+
+class SecondCoefficients(Coefficients):
+    fee: Annotated[Coins, "What each bidder pays to bid for a lot."] = 1000
+
+
+class AuctionWithFees(Auction):
+    """A later version, installed beside the first: it has a new coefficient and another result."""
+
+    version = 2
+    coefficients = declare(SecondCoefficients)
+    scenarios = (Scenario("default", "Lots with a fee", "Pay to bid against a rival."),)
+
+    def step(self, state, seat, decisions, luck):
+        played = super().step(state, seat, decisions, luck)
+        profits = [*played["variables"]["profits"]]
+        profits[seat] -= state["coefficients"]["fee"]
+        return {**played, "variables": played["variables"] | {"profits": profits}}

@@ -70,3 +70,41 @@ def test_a_bad_events_file_changes_nothing_and_names_the_row(db, settings, tmp_p
     with pytest.raises(CommandError, match="Row 3, condition: “gold”"):
         install(VILLAGE)
     assert list(Event.objects.values()) == before
+
+
+def test_a_new_version_leaves_the_default_unless_its_engine_is_gone(db):
+    def defaults():
+        return list(Configuration.objects.filter(engine_key="auction", is_default=True).values_list("key", flat=True))
+
+    assert defaults() == ["auction-1"]
+    Configuration.objects.filter(key="auction-1").update(engine_version=99)
+    install(get_engine("auction", 2))
+    assert defaults() == ["auction-2"]
+
+
+def test_renamed_rows_are_not_installed_again(db):
+    Event.objects.filter(name="Drought").update(name="Dry season")
+    UserInput.objects.update(name="Ours")
+    counts = Event.objects.count(), UserInput.objects.count()
+    install(VILLAGE)
+    assert (Event.objects.count(), UserInput.objects.count()) == counts
+
+
+def test_removed_rows_come_back_without_displacing_an_admins(db):
+    village = Configuration.objects.get(key="village-1")
+    village.user_inputs.update(key=None, name="Ours")
+    Variable.objects.filter(name="cash").update(key=None, description="Ours")
+    Variable.objects.filter(name="year").delete()
+    install(VILLAGE)
+    assert (village.default_user_input.name, village.user_inputs.count()) == ("Ours", 2)
+    assert (village.variables.get(name="cash").description, village.variables.filter(name="year").count()) == (
+        "Ours",
+        1,
+    )
+
+
+def test_a_shipped_state_that_no_longer_fits_is_not_installed(db):
+    State.objects.all().delete()
+    Variable.objects.filter(name="game_length").update(extra_type_information={"minimum": 1, "maximum": 2}, default=2)
+    install(VILLAGE)
+    assert not State.objects.exists()

@@ -1,0 +1,143 @@
+"""Courses, their sections, and the accounts and groups that they rest on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from courseaffils.models import Affil, Course, CourseDetails, CourseInfo, CourseSettings
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group, User
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from main.admin.fields import Picker
+from main.admin.refusals import GuardedAdmin, RefusableForm
+from main.models import CourseSection, State
+from main.models.courses import course_groups
+
+# courseaffils' own course form creates users while it validates, and its other models have no use here.
+admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group, User])
+
+
+class PeoplePicker(Picker):
+    def __init__(self, label: Any, help_text: Any) -> None:
+        people = User.objects.order_by("username")
+        super().__init__(people, label, help_text=help_text, required=False, show_hidden_initial=True)
+
+    def label_from_instance(self, user: User) -> str:
+        return f"{user.username} ({name})" if (name := user.get_full_name()) else user.username
+
+
+class CourseForm(RefusableForm):
+    faculty = PeoplePicker(_("Faculty"), _("They run the course, and can read its students’ games."))
+    students = PeoplePicker(_("Students"), _("Optional: faculty can add students by join code or roster."))
+
+    class Meta:
+        model = Course
+        fields = ["title"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial = {**self.initial, "faculty": self.instance.faculty, "students": self.instance.students}
+
+    def edited(self, field: str, current: QuerySet[User]) -> set[int]:
+        """Only what the admin added and removed applies, as people may have joined since the page was opened."""
+        shown = set(self.fields[field].widget.value_from_datadict(self.data, {}, self.add_initial_prefix(field)) or ())
+        chosen = {user.pk for user in self.cleaned_data[field]}
+        kept = {user.pk for user in current if user.pk in chosen or str(user.pk) not in shown}
+        return kept | {pk for pk in chosen if str(pk) not in shown}
+
+
+@admin.register(Course)
+class CourseAdmin(GuardedAdmin):
+    form = CourseForm
+    list_display = ["title", "taught_by", "student_count", "created_at"]
+    search_fields = ["title", "faculty_group__user__username", "faculty_group__user__last_name"]
+    ordering = ["title"]
+
+    @admin.display(description=_("Faculty"))
+    def taught_by(self, course: Course) -> str:
+        return ", ".join(user.get_full_name() or user.username for user in course.faculty) or str(_("Nobody yet"))
+
+    @admin.display(description=_("Students"))
+    def student_count(self, course: Course) -> int:
+        return int(course.students.count())
+
+    def store(self, form: CourseForm, is_new: bool) -> None:
+        course = form.instance
+        if is_new:
+            course.group, course.faculty_group = course_groups(course.title)
+        elif course.faculty_group is None:
+            course.faculty_group = Group.objects.get_or_create(name=f"{course.group.name[:140]} faculty")[0]
+        course.save()
+        faculty, students = form.edited("faculty", course.faculty), form.edited("students", course.students)
+        course.faculty_group.user_set.set(faculty)
+        course.group.user_set.set(faculty | students)
+        places = CourseSection.students.through.objects.filter(coursesection__course=course)
+        places.exclude(user__in=course.students).delete()
+
+    def reasons_to_keep(self, request: HttpRequest, course: Course) -> Iterator[str]:
+        if course.games.exists():
+            yield _("“%s” has games, which are kept. To close the course, remove its people instead.") % course
+
+    def belongings(self, rows: Sequence[Course]) -> list[QuerySet[Any]]:
+        return [State.objects.filter(course__in=rows)]
+
+    def remove(self, rows: Sequence[Course]) -> None:
+        super().remove(rows)
+        groups = [pk for course in rows for pk in (course.group_id, course.faculty_group_id) if pk]
+        Group.objects.filter(pk__in=groups, course=None, faculty_of=None, permissions=None).delete()
+
+
+class SectionForm(RefusableForm):
+    def clean_name(self) -> str:
+        """With its course read-only, Django would leave a duplicate for the database to find."""
+        name: str = self.cleaned_data["name"]
+        section = self.instance
+        if section.pk and section.course.sections.filter(name=name).exclude(pk=section.pk).exists():
+            raise ValidationError(_("The course already has a section with this name."))
+        return name
+
+
+@admin.register(CourseSection)
+class CourseSectionAdmin(GuardedAdmin):
+    form = SectionForm
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": ["course", "name", "is_open_to_join"],
+                "description": _("Faculty choose a section’s students and starting states on their course’s pages."),
+            },
+        )
+    ]
+    list_display = ["name", "course", "is_default", "is_open_to_join"]
+    list_filter = ["course"]
+    search_fields = ["name", "course__title"]
+
+    def get_readonly_fields(self, request: HttpRequest, section: CourseSection | None = None) -> list[str]:
+        return ["course"] if section else []
+
+    def reasons_to_keep(self, request: HttpRequest, section: CourseSection) -> Iterator[str]:
+        if section.is_default:
+            yield _("“%s” is its course’s default section, and goes only with the course.") % section
+        elif section.games.exists():
+            yield _("“%s” has games, which are kept. Close it to new students instead.") % section
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin, GuardedAdmin):
+    def reasons_to_keep(self, request: HttpRequest, group: Group) -> Iterator[str]:
+        for course in Course.objects.filter(Q(group=group) | Q(faculty_group=group)):
+            details = {"group": group, "course": course}
+            yield _("“%(group)s” holds the people of %(course)s, and goes only with that course.") % details
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin, GuardedAdmin):
+    def reasons_to_keep(self, request: HttpRequest, user: User) -> Iterator[str]:
+        if user == request.user:
+            yield str(_("You cannot delete the account that you are signed in with."))

@@ -1,0 +1,1 @@
+"""Changing Variables, Configurations and UserInputs without breaking an engine or a stored State."""
