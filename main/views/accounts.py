@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect
@@ -13,10 +14,25 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from main import demo
+from main.people.forms import accounts_named
 from main.presentation import FLAGSHIP, cover
 
 
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": _("Please enter a correct username and password. Capitals matter in the password."),
+    }
+
+    def clean_username(self) -> str:
+        """The account's own spelling, so that wrong passwords count against it however it was typed."""
+        typed: str = self.cleaned_data["username"]
+        found = accounts_named(typed)
+        return found[0].username if len(found) == 1 else typed
+
+
 class SignIn(views.LoginView):
+    form_class = SignInForm
     template_name = "accounts/login.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
