@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import formats, timezone, translation
@@ -52,6 +53,7 @@ def environment(**options: Any) -> Environment:
         _=translate,
         static=cache(static),
         url=lambda name, *args: reverse(name, args=args),
+        has_campus_sign_in=lambda: bool(settings.CAS_SERVER_URL),
         language=translation.get_language,
     )
     env.filters.update(

@@ -7,6 +7,7 @@ from typing import Any
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from mvsim.campus_settings import cas_server, cas_version, course_string_mapper, web_address
 from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
 
 env = environ.Env()
@@ -31,6 +32,7 @@ INSTALLED_APPS = [
     "axes",
     "main.apps.CourseAffilsConfig",
     "main.apps.MainConfig",
+    "main.campus",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -105,6 +107,15 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 CSRF_FAILURE_VIEW = "main.views.errors.csrf_failure"
+
+# Only django-cas-ng's client is used. Its backend would sign a campus user called admin in as our admin.
+CAS_SERVER_URL = cas_server(env.str("MVSIM_CAS_URL", ""))
+CAS_VERSION = cas_version(env.str("MVSIM_CAS_VERSION", "") or "3")
+CAS_ROOT_PROXIED_AS = web_address("MVSIM_CAS_SITE_URL", env.str("MVSIM_CAS_SITE_URL", ""))
+CAS_AFFILIATIONS_KEY = env.str("MVSIM_CAS_AFFILIATIONS", "") or "affiliation"
+# courseaffils asks whether this is defined, and fails on None.
+if _mapper := env.str("MVSIM_COURSESTRING_MAPPER", ""):
+    COURSEAFFILS_COURSESTRING_MAPPER = course_string_mapper(_mapper)
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000

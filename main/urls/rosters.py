@@ -2,6 +2,9 @@
 
 from django.urls import path
 
-from main.views import courses
+from main.views import rosters
 
-urlpatterns = [path("courses/<int:course_id>/people/roster/", courses.class_games, name="roster")]
+urlpatterns = [
+    path("courses/<int:course_id>/people/roster/", rosters.roster, name="roster"),
+    path("courses/<int:course_id>/people/roster/apply/", rosters.apply_roster, name="apply_roster"),
+]

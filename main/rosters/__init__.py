@@ -1,0 +1,1 @@
+"""Rosters: `reading` makes students of a file, `planning` says what they would change, and `applying` does it."""
