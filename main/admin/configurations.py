@@ -68,15 +68,16 @@ class ConfigurationAdmin(GuardedAdmin):
     form = ConfigurationForm
     fields = ["name", "engine_key", "engine_version", "is_default", "contents", "variables", "coefficients"]
     readonly_fields = ["is_default", "contents"]
-    list_display = ["name", "engine_key", "engine_version", "is_default", "installed", "sections", "games"]
+    list_display = ["name", "engine", "is_default", "sections", "games"]
     list_filter = ["engine_key", "is_default"]
     search_fields = ["name", "engine_key"]
     ordering = ["engine_key", "-is_default", "name"]
     actions = ["make_default"]
 
-    @admin.display(description=_("Engine installed"), boolean=True)
-    def installed(self, configuration: Configuration) -> bool:
-        return configuration.is_installed
+    @admin.display(description=_("Engine"))
+    def engine(self, configuration: Configuration) -> str:
+        engine = f"{configuration.engine_key} {configuration.engine_version}"
+        return engine if configuration.is_installed else _("%s (not installed)") % engine
 
     @admin.display(description=_("Sections"))
     def sections(self, configuration: Configuration) -> int:

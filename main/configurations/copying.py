@@ -12,6 +12,7 @@ from main.configurations.needs import configuration_faults
 from main.configurations.starts import defaults_key
 from main.models import Configuration, Event, State, UserInput, Variable
 
+LONGEST_SLUG = 20
 RowType = TypeVar("RowType", bound=Model)
 
 
@@ -20,7 +21,7 @@ def copy_configuration(original: Configuration, name: str, with_states: bool) ->
     """Without the shipped starting states, it gets one that follows its variables' defaults. Raises Refused."""
     if faults := configuration_faults(original):
         raise Refused(faults)
-    variables = _copy_variables(original, _unused_namespace(name))
+    variables = _copy_variables(original, _unused_namespace(name, original.engine_key))
     copy = _twin(original, key=None, name=name, is_default=False)
     copy.save()
     copy.variables.set(variables[each.name] for each in original.variables.all())
@@ -63,9 +64,10 @@ def _copy_variables(original: Configuration, namespace: str) -> dict[str, Variab
     return {row.name: row for row in Variable.objects.bulk_create(twins)}
 
 
-def _unused_namespace(name: str) -> str:
+def _unused_namespace(name: str, engine_key: str) -> str:
     """It never ends in a hyphen and a number, as those of engines yet to be installed will."""
-    stem = f"{slugify(name)[:80].removesuffix('-copy')}-copy".lstrip("-")
+    slug = slugify(name).removesuffix("-copy")
+    stem = f"{slug if 0 < len(slug) <= LONGEST_SLUG else engine_key}-copy"
     candidate, number = stem, 1
     while Variable.objects.filter(namespace=candidate).exists():
         number += 1

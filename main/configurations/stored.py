@@ -43,8 +43,10 @@ def _suspects(turns: QuerySet[State], before: Variable, after: Variable) -> Iter
             was, now = old.attributes_by_name.get(name), new.attributes_by_name.get(name)
             # SQLite hands back text that looks like JSON as if it were, so text is never picked out.
             if not (was and now and was.type == now.type != "str"):
-                yield from turns.iterator(chunk_size=100)
-                return
+                may_be_absent = now is None or now.optional
+                holders = turns.filter(**{f"data__{old.name}__has_key": name}) if may_be_absent else turns
+                yield from holders.iterator(chunk_size=100)
+                continue
             values = turns.values_list("pk", KeyTransform(name, KeyTransform(old.name, F("data"))))
             for pk, value in values.iterator():
                 if not (now.optional if value is None else now.holds(value)):

@@ -128,6 +128,7 @@ def test_the_database_allows_one_default_for_an_engine(db):
 def test_a_configuration_whose_engine_is_gone_can_be_seen_and_deleted_only(admin):
     gone = admin.copy(shipped())
     Configuration.objects.filter(pk=gone.pk).update(engine_version=99)
+    assert "village 99 (not installed)" in text_of(admin.client.get(url_of(Configuration, "changelist")))
     assert "There is no engine" in text_of(admin.client.post(url_of(gone, "default")))
     assert "There is no engine" in text_of(admin.client.post(url_of(gone, "copy"), {"name": "Again"}))
     assert "There is no engine" in admin.refused(gone.default_user_input, name="Other")
