@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from main import access
+from main import access, demo
 from main.models import CourseSection, Invitation
 from main.people import students
 from main.people.faculty import teachers_of
@@ -53,7 +53,7 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
         "course": course,
         "sections": sections,
         "total": len(everyone),
-        "without_password": {s.pk for s in everyone if not has_password(s) and not hasattr(s, "campus_identity")},
+        "without_password": _without_password(everyone),
         "search": search,
         "only": only,
         "page": page,
@@ -113,6 +113,12 @@ def remove(request: HttpRequest, course_id: int) -> HttpResponse:
 def people_url(request: HttpRequest, course: Course) -> str:
     """The People page with the search and page that a form was sent from."""
     return reverse("people", args=[course.pk], query=_view_of(request.GET))
+
+
+def _without_password(everyone: list[User]) -> set[int]:
+    """Campus and demo accounts sign in without one."""
+    lacking = {user.pk for user in everyone if not has_password(user) and not hasattr(user, "campus_identity")}
+    return lacking - set(demo.accounts().values_list("pk", flat=True))
 
 
 def _view_of(query: QueryDict) -> dict[str, str]:
