@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, fields
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine.contract import Engine
 from engine.events import MOST_EVENTS, CompiledEvent, Event, InvalidEvent
-from engine.files import Row, UnreadableFile, read_table
+from engine.files import Row, UnreadableFile, find_header, overflow, read_table, rows_under, split_rows
 from engine.text import gettext as _
 from engine.text import quoted
 from engine.variables import Variable
@@ -57,10 +58,9 @@ def import_events(text: str, engine: Engine, shape: Variable | None = None) -> I
 
     `shape` stands in for the engine's own declarations, where a site has narrowed or added to them.
     """
-    rows, notes = engine.foreign_events(text) or (_own_rows(text), [])
-    if len(rows) > MOST_EVENTS:
-        raise UnreadableFile(_("It has more than %d events.") % MOST_EVENTS)
-    imported = ImportedEvents([], [], notes)
+    text, problems = _without_wide_rows(text)
+    rows, notes = _rows_and_notes(text, engine)
+    events = []
     first_rows: dict[str, int] = {}
     for number, row in rows:
         if "fault" in row:
@@ -70,19 +70,40 @@ def import_events(text: str, engine: Engine, shape: Variable | None = None) -> I
             if event.name and (first := first_rows.setdefault(event.name, number)) != number:
                 faults["name"] = _("%(name)s is in row %(row)d too.") % {"name": quoted(event.name), "row": first}
             if not faults:
-                imported.events.append((event, row.get("enabled", "").casefold() in YES))
-        imported.problems.extend(
-            _("Row %(row)d, %(column)s: %(fault)s") % {"row": number, "column": column, "fault": fault}
+                events.append((event, row.get("enabled", "").casefold() in YES))
+        problems += [
+            (number, _("Row %(row)d, %(column)s: %(fault)s") % {"row": number, "column": column, "fault": fault})
             for column, fault in faults.items()
-        )
-    return imported
+        ]
+    return ImportedEvents(events, [problem for _number, problem in sorted(problems, key=itemgetter(0))], notes)
 
 
-def _own_rows(text: str) -> list[tuple[int, Row]]:
-    return [
-        (number, {column: _unguarded(cell) for column, cell in row.items()})
-        for number, row in read_table(text, REQUIRED_COLUMNS, OPTIONAL_COLUMNS)
-    ]
+def _without_wide_rows(text: str) -> tuple[str, list[tuple[int, str]]]:
+    """The table with those rows emptied, and their faults: one stray comma should not cost the whole file."""
+    header = find_header(text, lambda cells: sum(cell.casefold() in COLUMNS for cell in cells))
+    if header is None:
+        return text, []
+    rows = rows_under(header, text)
+    if len(rows) > MOST_EVENTS:
+        raise UnreadableFile(_("It has more than %d events.") % MOST_EVENTS)
+    faults = {number: fault for number, cells in rows if (fault := overflow(header, number, cells))}
+    if faults:
+        kept = {number: cells for number, cells in split_rows(text, header.separator) if number not in faults}
+        file = io.StringIO()
+        csv.writer(file, delimiter=header.separator).writerows(kept.get(row + 1, []) for row in range(max(kept)))
+        text = file.getvalue()
+    return text, list(faults.items())
+
+
+def _rows_and_notes(text: str, engine: Engine) -> tuple[list[tuple[int, Row]], list[str]]:
+    """Where the engine could not translate a row, it gives only the `column` and its `fault`."""
+    try:
+        rows = read_table(text, REQUIRED_COLUMNS, OPTIONAL_COLUMNS)
+    except UnreadableFile:
+        if foreign := engine.foreign_events(text):
+            return foreign
+        raise
+    return [(number, {column: _unguarded(cell) for column, cell in row.items()}) for number, row in rows], []
 
 
 def _judge(row: Row, engine: Engine, shape: Variable) -> tuple[Event, dict[str, str]]:

@@ -87,3 +87,20 @@ def test_check_state_names_each_fault(data_dir, tmp_path, content, faults):
 
 def test_check_events_prints_the_events(data_dir):
     assert len(json.loads(run(data_dir, "check_events", ROOT / "events.csv").stdout)) >= 50
+
+
+def test_check_state_takes_columbias_format_and_keeps_its_notes_out_of_the_state(data_dir):
+    done = run(data_dir, "check_state", ROOT / "tests/data/columbia/state.json")
+    assert (done.returncode, json.loads(done.stdout)["variables"]["village_fund"]) == (0, 7500)
+    assert "no counterpart here, left out: goats" in done.stderr
+
+
+def test_check_events_takes_columbias_layout_and_names_the_rows_that_it_cannot(data_dir):
+    done = run(data_dir, "check_events", ROOT / "tests/data/columbia/events.csv")
+    assert (done.returncode, len(json.loads(done.stdout))) == (1, 6)
+    assert "Row 8, After Condition: “Gossip” cannot be translated" in done.stderr
+
+
+def test_check_events_says_why_a_file_cannot_be_read(data_dir):
+    done = run(data_dir, "check_events", "missing.csv")
+    assert (done.returncode, done.stdout, "cannot be opened" in done.stderr) == (1, "", True)

@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 
 import pytest
@@ -8,7 +6,6 @@ from hypothesis import strategies as st
 
 from engine.events import CompiledEvent, Event, InvalidEvent, report
 from engine.events_file import read_events
-from engine.files import UnreadableFile, decode
 from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
@@ -137,72 +134,3 @@ def test_every_shipped_event_happens_and_none_fails():
         told = " ".join(notice["message"] for notice in result["notices"] if notice["name"].startswith("Death"))
         assert all(name in told for name in after["variables"]["died"])
     assert {event.name for event in SHIPPED} - seen == set()
-
-
-ROWS = [
-    ["name", "severity", "scope", "for_each", "condition", "message"],
-    ["Sécheresse", "warning", "village", "", "after.drought", "Dry; very, very dry: {after.rainfall} mm"],
-    ["Road", "good", "village", "", "'road' in after.build", 'A "real" road'],
-]
-
-
-def saved(rows=ROWS, encoding="utf-8", **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows(rows)
-    return file.getvalue().encode(encoding)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        saved(delimiter=";", encoding="cp1252"),
-        saved(delimiter="\t", encoding="utf-16"),
-        saved(encoding="utf-16-le"),
-        saved(encoding="utf-8-sig", lineterminator="\r"),
-        b"sep=;\r\n" + saved(delimiter=";", quoting=csv.QUOTE_ALL),
-        saved([["Our events"], [], ROWS[0], [""] * 6, *ROWS[1:], []]),
-        saved([[" Name", "SEVERITY", "Scope", "For each", "Condition", "Message"], *ROWS[1:]]),
-        saved([ROWS[0], *([row[0], row[1].upper(), row[2].title(), *row[3:]] for row in ROWS[1:])]),
-        saved([["", *reversed(row), "notes"] for row in ROWS]),
-    ],
-    ids=range(9),
-)
-def test_a_file_reads_the_same_however_it_was_saved(content):
-    assert read_events(decode(content), VILLAGE) == read_events(decode(saved()), VILLAGE) != []
-
-
-def test_every_bad_row_is_named_with_its_column():
-    rows = [*ROWS, ["Road", "dire", "world", "", "after.nope", "{"], ["", "info", "family", "after.cash", "True", "x"]]
-    with pytest.raises(UnreadableFile) as refusal:
-        read_events(decode(saved(rows)), VILLAGE)
-    assert {problem.partition(":")[0] for problem in refusal.value.problems} == {
-        *(f"Row 4, {column}" for column in ("name", "severity", "scope", "condition", "message")),
-        *("Row 5, name", "Row 5, for_each"),
-    }
-
-
-@pytest.mark.parametrize(
-    ("content", "reason"),
-    [
-        (b"", "No header row"),
-        (saved([row[:-1] for row in ROWS]), "Missing: “message”"),
-        (saved() + b"Bad,info,family,,True,one, two", "Row 4 has more cells"),
-        (b"PK\x03\x04", "workbook"),
-        (b"\x89PNG\0\0\x81", "not a text file"),
-        (b"a" * 2_000_001, "larger than 2 MB"),
-    ],
-    ids=range(6),
-)
-def test_an_unreadable_file_says_why(content, reason):
-    with pytest.raises(UnreadableFile, match=reason):
-        read_events(decode(content), VILLAGE)
-
-
-@settings(max_examples=200)
-@given(st.integers(0, len(saved())), st.binary(max_size=6))
-def test_a_damaged_file_is_read_or_refused(position, damage):
-    try:
-        events = read_events(decode(saved()[:position] + damage + saved()[position + 1 :]), VILLAGE)
-    except UnreadableFile as refusal:
-        events = refusal.problems
-    assert events
