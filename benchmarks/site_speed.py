@@ -84,20 +84,19 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
 
 
 def main() -> bool:
-    with temporary_site():
-        games = {case: requests_at(case) for case in CASES}
-        times: dict[tuple[str, Case], list[float]] = {}
-        queries = {}
-        # Interleaved, so that a slow moment of the machine falls on every request alike.
-        for _ in range(REPEATS):
-            for case, (_family, requests, undo) in games.items():
-                for name, request in requests.items():
-                    times.setdefault((name, case), []).append(request())
-                undo()
-        for name, request in requests.items():
-            with CaptureQueriesContext(connection) as captured:
-                request()
-            queries[name] = len(captured)
+    games = {case: requests_at(case) for case in CASES}
+    times: dict[tuple[str, Case], list[float]] = {}
+    queries = {}
+    # Interleaved, so that a slow moment of the machine falls on every request alike.
+    for _ in range(REPEATS):
+        for case, (_family, requests, undo) in games.items():
+            for name, request in requests.items():
+                times.setdefault((name, case), []).append(request())
+            undo()
+    for name, request in requests.items():
+        with CaptureQueriesContext(connection) as captured:
+            request()
+        queries[name] = len(captured)
 
     medians = {key: statistics.median(samples) for key, samples in times.items()}
     ratios = {(name, case): median / medians["A trivial view", case] for (name, case), median in medians.items()}
@@ -112,4 +111,5 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    main()
+    with temporary_site():
+        main()

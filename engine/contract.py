@@ -87,11 +87,17 @@ class Engine(ABC):
         """Complete well-typed decisions, any of which may be left out, and record the rules that they break."""
 
     def foreign_state(self, given: dict[str, Any]) -> tuple[State, list[str]] | None:
-        """If this JSON is a state in another program's format: ours, and notes on what had no counterpart."""
+        """If this JSON is a state in another program's format: ours, and notes on what had no counterpart.
+
+        The state may leave out what takes its default. Raises UnreadableFile if the format is right but damaged.
+        """
         return None
 
     def foreign_events(self, text: str) -> tuple[list[tuple[int, dict[str, str]]], list[str]] | None:
-        """If this table has another program's layout of events: its numbered rows in ours, and notes on the rest."""
+        """If this table has another program's layout of events: its numbered rows in ours, and notes on the rest.
+
+        A row that cannot be translated is given as `{"column": ..., "fault": ...}`, once for each fault.
+        """
         return None
 
     # Play

@@ -121,6 +121,16 @@ def report(events: Iterable[CompiledEvent], before: State, after: State) -> Repo
         try:
             notices += event.notices(evaluator)
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            failures[event.event.name] = f"{type(error).__name__}: {error}"
+            failures[event.event.name] = _reason(error)
     notices.sort(key=lambda notice: SEVERITIES.index(notice["severity"]))
     return {"notices": notices, "failures": failures}
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, ZeroDivisionError):
+        return _("It divided by zero.")
+    if isinstance(error, KeyError):
+        return _("%s had no value that the player could see.") % quoted(error.args[0])
+    if isinstance(error, ValueError) and "empty" in str(error):
+        return _("It took the min or max of an empty list.")
+    return _("It could not be worked out: %s.") % error

@@ -7,11 +7,12 @@ from typing import cast
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.models import CourseSection, Game, Offering, State
+from main.models import CourseSection, Event, Game, Offering, State
+from main.presentation import FLAGSHIP
 
 
 def user_of(request: HttpRequest) -> User:
@@ -38,8 +39,13 @@ def taught_section(request: HttpRequest, course_id: int, section_id: int) -> Cou
 
 
 def course_states(course: Course) -> QuerySet[State]:
-    """The starting states that a course can use: its own and the shipped ones."""
-    return State.objects.filter(Q(course=course) | Q(course=None), game=None).select_related("configuration")
+    """The starting states that a course can use: its own and the shipped ones, the flagship's default first."""
+    states = State.objects.filter(Q(course=course) | Q(course=None), game=None).select_related("configuration")
+    return states.order_by("-configuration__is_default", flagship_first("configuration__"), "pk")
+
+
+def flagship_first(path_to_configuration: str = "") -> Case:
+    return Case(When(Q(**{f"{path_to_configuration}engine_key": FLAGSHIP}), then=0), default=1)
 
 
 def taught_state(request: HttpRequest, course_id: int, state_id: int) -> tuple[Course, State]:
@@ -49,12 +55,37 @@ def taught_state(request: HttpRequest, course_id: int, state_id: int) -> tuple[C
     return course, course_states(course).filter(pk=state_id).first() or get_object_or_404(turns, pk=state_id)
 
 
+def own_state(request: HttpRequest, course_id: int, state_id: int) -> tuple[Course, State]:
+    """A starting state that the course's faculty may change."""
+    course = taught_course(request, course_id)
+    return course, get_object_or_404(course_states(course), course=course, pk=state_id)
+
+
+def taught_offering(request: HttpRequest, course_id: int, offering_id: int) -> tuple[Course, Offering]:
+    course = taught_course(request, course_id)
+    offerings = Offering.objects.select_related("section", "state__configuration")
+    return course, get_object_or_404(offerings, section__course=course, pk=offering_id)
+
+
+def taught_event(request: HttpRequest, course_id: int, event_id: int) -> tuple[Course, Event]:
+    """The course's own event or a Configuration's, or rather the course's version of it if there is one."""
+    course = taught_course(request, course_id)
+    events = Event.objects.select_related("configuration")
+    event = get_object_or_404(events, Q(course=course) | Q(course=None), pk=event_id)
+    return course, events.filter(course=course, configuration=event.configuration, name=event.name).first() or event
+
+
 def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
-    """Those of the user's sections, or else of the default one. Faculty have every section's."""
-    sections = CourseSection.objects.filter(course=course)
+    """The visible ones of the user's sections, or else of the default one. Faculty have all of every section's."""
+    offerings = Offering.objects.filter(section__course=course)
     if not course.is_true_faculty(request.user):
-        sections = sections.filter(students=user_of(request)) or sections.filter(is_default=True)
-    return Offering.objects.filter(section__in=sections).select_related("section", "state__configuration")
+        sections = CourseSection.objects.filter(course=course)
+        mine = sections.filter(students=user_of(request)) or sections.filter(is_default=True)
+        offerings = offerings.filter(section__in=mine, is_visible=True)
+    own_states_first = F("state__course").desc(nulls_last=True)
+    return offerings.select_related("section", "state__configuration").order_by(
+        own_states_first, flagship_first("state__configuration__"), "pk"
+    )
 
 
 def my_game(request: HttpRequest, game_id: int) -> Game:

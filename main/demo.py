@@ -3,6 +3,7 @@
 import ipaddress
 from typing import Any
 
+from courseaffils.models import Course
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import Group, User
@@ -15,6 +16,7 @@ from main.models.courses import create_course
 
 ROLES = ("student", "instructor", "admin")
 GROUP = "Demo accounts"
+COURSE = "Demo course: Sustainable Development"
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 
@@ -46,19 +48,18 @@ def username(role: str) -> str:
 
 @transaction.atomic
 def install() -> None:
-    group, created = Group.objects.get_or_create(name=GROUP)
-    if not created:
-        return
-    course = create_course("Demo course: Sustainable Development")
+    """Add what is missing. The course is known by its group's name, which outlasts a change of title."""
+    group, _created = Group.objects.get_or_create(name=GROUP)
     for role in ROLES:
-        if User.objects.filter(username=username(role)).exists():
-            continue
-        is_admin = role == "admin"
-        user = User.objects.create_user(
-            username(role), first_name="Demo", last_name=role.capitalize(), is_staff=is_admin, is_superuser=is_admin
-        )
-        user.groups.add(group, course.group)
-        if role != "student":
+        if not User.objects.filter(username=username(role)).exists():
+            is_admin = role == "admin"
+            User.objects.create_user(
+                username(role), first_name="Demo", last_name=role.capitalize(), is_staff=is_admin, is_superuser=is_admin
+            ).groups.add(group)
+    course = Course.objects.filter(group__name__startswith=COURSE).first() or create_course(COURSE)
+    for user in group.user_set.all():
+        user.groups.add(course.group)
+        if user.username != username("student"):
             user.groups.add(course.faculty_group)
 
 

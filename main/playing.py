@@ -1,49 +1,85 @@
 """Beginning a game and playing a turn."""
 
-import logging
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from engine import events
 from engine.contract import Decisions
-from engine.logic import IllegalDecision, SeededLuck, Turn
+from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
+from engine.luck import derive_seed
 from engine.table import Table
-from main.models import Game, Offering, State
-from main.models.games import LONGEST_GAME_NAME
+from main.models import EventFailure, Game, Offering, State
+from main.naming import unused_name
 from main.rules import Rules, freeze, rules_of
 from main.schemas import InvalidData, validate
-
-logger = logging.getLogger(__name__)
 
 
 class StaleTurn(Exception):
     """The submission is not for the turn that the game is waiting for."""
 
 
-def start_game(player: User, offering: Offering) -> Game:
+class CannotStart(Exception):
+    """The terms of the offering allow this player no game now. The message says why."""
+
+
+def start_game(player: User, offering: Offering, is_practice: bool = False) -> Game:
+    """Practice, which is for faculty, is held to none of the offering's times, attempts or shared luck."""
     start = offering.state
-    user_input = start.configuration.default_user_input
+    user_input = offering.user_input or start.configuration.default_user_input
     game = Game(
-        name=_unused_name(player, start.name),
+        name=unused_name(start.name, set(player.games.values_list("name", flat=True))),
         player=player,
         course_id=offering.section.course_id,
         section=offering.section,
         starting_state=start,
+        offering=offering if offering.pk else None,
+        briefing=offering.briefing or start.description,
+        is_practice=is_practice,
         configuration=start.configuration,
         user_input=user_input,
-        rulebook=freeze(start.configuration, user_input),
+        rulebook=freeze(start.configuration, user_input, offering.section.course),
     )
     rules = rules_of(game.rulebook_id)
-    table = Table.begin(rules.engine, rules.valid_start(start.data), game.seed)
-    table.play_out(rules.engine.opponent, until_seat=game.seat)
+    data = rules.valid_start(start.data)
     with transaction.atomic():
+        if not is_practice:
+            _apply_terms(game, offering)
+        table = Table.begin(rules.engine, data, game.seed)
+        table.play_out(rules.engine.opponent, until_seat=game.seat)
         vars(game).update(_summary(game, table))
         game.save()
         _turn_state(game, rules, table, turn=0).save()
     return game
+
+
+def attempts_used(player: User, course_id: int) -> dict[int | None, int]:
+    """By starting state, so that moving to another section gives no fresh ones."""
+    counted = player.games.filter(course=course_id, is_practice=False)
+    return dict(counted.values_list("starting_state").annotate(Max("attempt")))
+
+
+def why_not_startable(offering: Offering, used: int) -> str:
+    if offering.has_closed:
+        return _("It has closed.")
+    if not offering.has_opened:
+        return _("It has not opened yet.")
+    return _("You have used all your attempts.") if offering.attempts and used >= offering.attempts else ""
+
+
+def _apply_terms(game: Game, offering: Offering) -> None:
+    # The lock makes a player's simultaneous starts count their attempts one after the other.
+    player = User.objects.select_for_update().get(pk=game.player_id)
+    used = attempts_used(player, game.course_id).get(offering.state_id, 0)
+    if reason := why_not_startable(offering, used):
+        raise CannotStart(reason)
+    game.attempt, game.closes = used + 1, offering.closes
+    if offering.shared_luck:
+        game.seed = derive_seed(offering.seed, f"attempt#{game.attempt}") >> 1  # The column is signed.
 
 
 def play_turn(current: State, turn: int, decisions: Decisions) -> State:
@@ -63,14 +99,20 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
 
     state = _turn_state(game, rules, table, turn + 1)
     state.report = events.report(rules.events, before, engine.view(state.data, game.seat))
-    for name, reason in state.report["failures"].items():
-        logger.warning("The event %r failed in game %d: %s", name, game.pk, reason)
+    state.report["failures"] |= rules.broken_events
     summary = {"turn": state.turn, **_summary(game, table)}
     with transaction.atomic():
         # Of simultaneous submissions, only one finds the game still at its turn.
         if not Game.objects.filter(pk=game.pk, turn=turn).update(**summary):
             raise StaleTurn
         state.save()
+        for name, reason in state.report["failures"].items():
+            EventFailure.objects.update_or_create(
+                course_id=game.course_id,
+                configuration_id=game.configuration_id,
+                name=name,
+                defaults={"reason": reason, "state": state},
+            )
     vars(game).update(summary)
     return state
 
@@ -78,6 +120,8 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
 def require_turn(game: Game, turn: int) -> None:
     if game.finished or turn != game.turn:
         raise StaleTurn
+    if game.has_closed:
+        raise IllegalDecision({WHOLE_TURN: _("This game has closed, so no more turns can be played.")})
 
 
 def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> Decisions:
@@ -119,12 +163,3 @@ def _summary(game: Game, table: Table) -> dict[str, Any]:
         "ending": result.ending or "",
         "last_played": timezone.now(),
     }
-
-
-def _unused_name(player: User, name: str) -> str:
-    taken = set(player.games.values_list("name", flat=True))
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name[: LONGEST_GAME_NAME - 8]} ({number})"
-    return candidate

@@ -32,9 +32,8 @@ class Scalar(colander.SchemaType):  # type: ignore[misc]
     deserialize = staticmethod(_accept)
 
     def serialize(self, node: colander.SchemaNode, value: Any) -> Any:
-        if value is colander.null:
-            return value
-        return str(value).lower() if isinstance(value, bool) else str(value)
+        """Deform calls this only for an empty form, which `deform_forms` then fills with text of its own."""
+        return value
 
 
 class List(colander.Sequence):  # type: ignore[misc]

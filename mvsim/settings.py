@@ -1,8 +1,10 @@
 """Settings, from the environment. docs/running.md lists the variables."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -120,12 +122,21 @@ if _mapper := env.str("MVSIM_COURSESTRING_MAPPER", ""):
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
-vars().update(environ.Env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+_mail = env.str("EMAIL_URL", "") or "consolemail://"
+if _mail.partition("://")[0] not in env.EMAIL_SCHEMES:
+    raise ImproperlyConfigured("EMAIL_URL must begin with a way to send mail, such as smtp+tls://.")
+vars().update(env.email_url_config(_mail))
 DEFAULT_FROM_EMAIL = env.str("MVSIM_FROM_EMAIL", "mvsim@localhost")
 
 LANGUAGE_CODE = env.str("MVSIM_LANGUAGE", "en")
 LOCALE_PATHS = [MVSIM_DATA_DIR / "locale"]
+if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]+)?", LANGUAGE_CODE):
+    raise ImproperlyConfigured("MVSIM_LANGUAGE must be a language's code, such as fr or pt-br.")
 TIME_ZONE = env.str("MVSIM_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, OSError, ValueError):
+    raise ImproperlyConfigured("MVSIM_TIME_ZONE must name a time zone, such as Europe/Paris.") from None
 
 LOGGING = {
     "version": 1,

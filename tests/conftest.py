@@ -6,7 +6,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from main.models import State
 from main.models.courses import create_course
+from main.teaching.states import copy_state
 from tests.helpers import PASSWORD, begin
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
@@ -67,6 +69,17 @@ def client_of():
 @pytest.fixture
 def as_student(client_of, student):
     return client_of(student)
+
+
+@pytest.fixture
+def as_teacher(client_of, teacher):
+    return client_of(teacher)
+
+
+@pytest.fixture
+def own_state(course):
+    """The course's copy of the default starting state."""
+    return copy_state(course, State.objects.get(key="village-1/default"))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from django.urls import reverse
@@ -81,10 +82,56 @@ def form_of(response):
     """What a browser would send for the page's inputs."""
     sent = {}
     for control in controls_of(response):
-        if control.get("type") != "checkbox" or "checked" in control:
-            sent.setdefault(control["name"], []).append(control.get("value", ""))
+        if "name" in control and (control.get("type") not in ("checkbox", "radio") or "checked" in control):
+            sent.setdefault(control["name"], []).append(control.get("value", "on" if "checked" in control else ""))
     del sent["csrfmiddlewaretoken"]
     return sent
+
+
+class _Form(HTMLParser):
+    """The controls of one form in their order, as a browser would send them."""
+
+    def __init__(self, form_id):
+        super().__init__()
+        self.form_id, self.pairs, self.inside, self.templates, self.open_control = form_id, [], False, 0, None
+
+    def handle_starttag(self, tag, attributes):
+        attributes = dict(attributes)
+        self.inside = attributes.get("id") == self.form_id if tag == "form" else self.inside
+        self.templates += tag == "template"
+        if not self.inside or self.templates:
+            return
+        if (
+            tag == "input"
+            and "name" in attributes
+            and (attributes.get("type") != "checkbox" or "checked" in attributes)
+        ):
+            self.pairs.append([attributes["name"], attributes.get("value", "on" if "checked" in attributes else "")])
+        elif tag in ("select", "textarea"):
+            self.pairs.append([attributes["name"], None])
+            self.open_control = tag
+        elif tag == "option" and (self.pairs[-1][1] is None or "selected" in attributes):
+            self.pairs[-1][1] = attributes["value"]
+
+    def handle_data(self, data):
+        if self.open_control == "textarea":
+            self.pairs[-1][1] = data.removeprefix("\n").replace("\n", "\r\n")
+
+    def handle_endtag(self, tag):
+        self.templates -= tag == "template"
+        self.open_control = None
+
+
+def ordered_form_of(response, form_id):
+    parser = _Form(form_id)
+    parser.feed(response.content.decode())
+    return parser.pairs
+
+
+def post_in_order(client, url, pairs, **extra):
+    return client.post(
+        url, urlencode(list(map(tuple, pairs))), content_type="application/x-www-form-urlencoded", **extra
+    )
 
 
 def send_plan(client, game, changes=None, route="submit_turn", **extra):

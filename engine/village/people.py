@@ -24,7 +24,7 @@ class Person(Record):
     role: Annotated[Literal["child", "mother", "father"], "A family has at most one mother and one father."] = "child"
     gender: Gender = "female"
     age: Years = 0
-    health: Annotated[Health, "From 0 to 100."] = 100.0
+    health: Annotated[Health, "Their strength to work and to resist illness."] = 100.0
     health_history: Annotated[
         list[Health], Spec(min_length=3, max_length=3), "Health at the end of the last three seasons, newest first."
     ] = [100.0, 100.0, 100.0]

@@ -37,6 +37,7 @@ class Game(models.Model):
     section = models.ForeignKey("CourseSection", models.PROTECT, related_name="games")
     starting_state = models.ForeignKey("State", models.SET_NULL, null=True, related_name="games_begun")
     offering = models.ForeignKey("Offering", models.SET_NULL, null=True, related_name="games")
+    briefing = models.TextField(blank=True)
     attempt = models.PositiveIntegerField(default=1)
     # Practice, such as faculty trying a scenario, never counts in results.
     is_practice = models.BooleanField(default=False)
@@ -66,6 +67,12 @@ class Game(models.Model):
     @property
     def finished(self) -> bool:
         return bool(self.ending)
+
+    @property
+    def is_on_record(self) -> bool:
+        """Deleting it would win back an attempt, or a second go at the same luck, or undo work that is handed in."""
+        terms = self.offering
+        return not self.is_practice and bool(terms and (terms.attempts or terms.shared_luck or terms.has_closed))
 
     @property
     def has_closed(self) -> bool:
@@ -106,3 +113,8 @@ class State(Keyed):
         if self.game_id and not self._state.adding:
             raise ValueError("A turn of a game cannot be changed.")
         super().save(*args, **kwargs)
+
+    @property
+    def is_editable(self) -> bool:
+        """By its course's faculty."""
+        return self.course_id is not None and self.game_id is None

@@ -43,6 +43,15 @@ class Submission:
         return path, gettext(decision.label or decision.name) if decision else ""
 
 
+class Draft(NamedTuple):
+    """What the game page knows about its form."""
+
+    submission: Submission | None
+    faults: dict[str, Fault]
+    equations_url: str
+    """Followed by a name and a slash, it is the address of that variable's equations."""
+
+
 def whole_number(text: str) -> int | str:
     """Reads 1200, 1,200 and 1 200. Anything else, such as the ambiguous 1.200, is returned as it came."""
     match = _WHOLE_NUMBER.fullmatch(text.strip())
@@ -68,7 +77,7 @@ class Presenter(ABC):
     def board(self, rules: Rules, view: State) -> Any: ...
 
     @abstractmethod
-    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> Any: ...
+    def form(self, rules: Rules, view: State, draft: Draft) -> Any: ...
 
     @abstractmethod
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission: ...

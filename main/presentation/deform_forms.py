@@ -1,9 +1,10 @@
 """Forms drawn by Deform from a declaration, and read back without losing anything that was sent."""
 
+import re
 import warnings
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -25,12 +26,18 @@ with warnings.catch_warnings(action="ignore"):  # Deform warns that it uses pkg_
     import deform
     from deform import widget
 
+DEEPEST_NESTING = 20
+_NUMBER = re.compile(r"[-+−]?(([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+
 
 def read(request: HttpRequest, ignore: Collection[str]) -> dict[str, Any]:
     """The nested text of a posted form. Deform's nesting lies in the order of the fields, which request.POST loses."""
     if request.content_type != "application/x-www-form-urlencoded":
         raise BadRequest("The form must be URL-encoded.")
     pairs = parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True)
+    depths = accumulate((name == "__start__") - (name == "__end__") for name, _text in pairs)
+    if any(depth > DEEPEST_NESTING for depth in depths):
+        raise BadRequest("The form is nested too deeply.")
     try:
         typed: dict[str, Any] = peppercorn.parse([(name, text) for name, text in pairs if name not in ignore])
     except (ValueError, IndexError, RuntimeError) as error:
@@ -54,23 +61,36 @@ def from_text(variable: Variable, typed: Any) -> Any:
             return whole_number(typed)
         if variable.type == "bool":
             return {"true": True, "false": False}.get(typed, typed)
-        if variable.type == "float":
-            with suppress(ValueError):
-                return float(typed)
+        if variable.type == "float" and _NUMBER.fullmatch(typed.strip()):
+            return float(typed.replace(",", "").replace("−", "-"))
     return typed
 
 
-def render(variable: Variable, typed: Mapping[str, Any] | None, faults: Mapping[str, str]) -> Markup:
-    """The fields of a form, without the <form> element: with its defaults, or as typed with each fault in place."""
-    schema = schema_for(variable)
-    for node in schema:
-        _choose_widgets(node)
-    form = deform.Form(schema, renderer=_renderer(), focus="off")
-    if typed is None:
-        typed = schema.serialize({part.name: part.fresh_default() for part in variable.attributes})
-    form.cstruct = _showable(variable, typed)
-    _name_and_mark(form, "", faults)
-    return Markup(form.serialize())
+def to_text(variable: Variable, value: Any) -> Any:
+    """A value as it would be typed. `from_text` gives it back exactly."""
+    if variable.listof:
+        return [to_text(variable.listof, entry) for entry in value]
+    if variable.type == "dict":
+        return {part.name: to_text(part, value[part.name]) for part in variable.attributes if part.name in value}
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+class Fields:
+    """The fields for a dict's attributes. The page supplies the form element, its CSRF token and its buttons."""
+
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+        self.schema = schema_for(variable)
+        _choose_widgets(self.schema)
+
+    def render(self, typed: Mapping[str, Any], faults: Mapping[str, str]) -> dict[str, Markup]:
+        """Each attribute's field, as typed and with its faults in place."""
+        form = deform.Field(self.schema, renderer=_renderer(), focus="off")
+        form.cstruct = _showable(self.variable, typed)
+        _name_and_mark(form, "", faults)
+        return {field.name: Markup(field.render_template("mapping_item")) for field in form}
 
 
 def _showable(variable: Variable, typed: Any) -> Any:
@@ -102,10 +122,29 @@ def _choose_widgets(node: colander.SchemaNode) -> None:
         node.widget = widget.SelectWidget(values=_options(variable))
     else:
         node.widget = widget.CheckboxWidget() if variable.type == "bool" else widget.TextInputWidget(strip=False)
-    if variable.type == "bool":
-        node.missing = False  # Or the box would have to be ticked.
+    node.missing = colander.drop  # Or the browser would insist on every box being ticked, and hide our messages.
+    node.bounds = bounds_of(variable)
     for child in node.children:
         _choose_widgets(child)
+
+
+def bounds_of(variable: Variable) -> str:
+    """In words. A ceiling that nobody would come near is left out."""
+    low, high = variable.minimum, variable.maximum if abs(variable.maximum or 0) < 100_000 else None
+    if variable.choices or variable.type not in ("int", "float") or (low and abs(low) >= 10**9 and high is None):
+        return ""
+    if variable.above is not None:
+        words_for_low = gettext("above %s") % f"{variable.above:g}"
+        return (
+            words_for_low
+            if high is None
+            else gettext("%(low)s, up to %(high)s") % {"low": words_for_low, "high": f"{high:,g}"}
+        )
+    if low is not None and high is not None:
+        return gettext("%(low)s to %(high)s") % {"low": f"{low:,g}", "high": f"{high:,g}"}
+    if low is not None:
+        return gettext("%s or more") % f"{low:,g}"
+    return "" if high is None else gettext("up to %s") % f"{high:,g}"
 
 
 def _options(variable: Variable) -> list[tuple[str, str]]:
@@ -123,7 +162,10 @@ def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) ->
         field.sequence_fields = [field.children[0].clone() for _ in field.cstruct]
         for entry, cstruct in zip(field.sequence_fields, field.cstruct, strict=True):
             entry.cstruct = cstruct
-        parts = {str(index): entry for index, entry in enumerate(field.sequence_fields)}
+        new_entry = field.children[0]
+        declaration = new_entry.schema.declaration
+        new_entry.cstruct = _showable(declaration, to_text(declaration, declaration.fresh_default()))
+        parts = {"new": new_entry, **{str(index): entry for index, entry in enumerate(field.sequence_fields)}}
     else:
         parts = {child.name: child for child in field.children}
     for name, part in parts.items():

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from engine.contract import State
 from engine.variables import Variable
 from main.presentation import deform_forms
-from main.presentation.base import FORM_MACHINERY, Fault, Presenter, Submission
+from main.presentation.base import FORM_MACHINERY, Draft, Presenter, Submission
 from main.rules import Rules
 
 
@@ -25,9 +25,12 @@ class GenericPresenter(Presenter):
     def board(self, rules: Rules, view: State) -> list[Shown]:
         return [Shown(variable, view["variables"][variable.name]) for variable in _in_view(rules, view)]
 
-    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> Markup:
-        messages = {path: fault.message for path, fault in faults.items()}
-        return deform_forms.render(rules.input_shape, submission.typed if submission else None, messages)
+    def form(self, rules: Rules, view: State, draft: Draft) -> Markup:
+        messages = {path: fault.message for path, fault in draft.faults.items()}
+        shape = rules.input_shape
+        defaults = {decision.name: decision.fresh_default() for decision in shape.attributes}
+        typed = draft.submission.typed if draft.submission else deform_forms.to_text(shape, defaults)
+        return Markup().join(deform_forms.Fields(shape).render(typed, messages).values())
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         typed = deform_forms.read(request, ignore=FORM_MACHINERY)

@@ -18,9 +18,6 @@ course_patterns = [
     path("", games.my_games, name="my_games"),
     path("start/<int:offering_id>/", games.start, name="start_game"),
     path("games/", courses.class_games, name="class_games"),
-    path("teach/", courses.class_games, name="teach"),
-    path("states/", courses.class_games, name="states"),
-    path("events/", courses.class_games, name="events"),
 ]
 
 account_patterns = [
@@ -36,6 +33,7 @@ account_patterns = [
 urlpatterns = [
     path("games/<int:game_id>/", include(game_patterns)),
     path("courses/<int:course_id>/", include(course_patterns)),
+    path("courses/<int:course_id>/", include("main.urls.teaching")),
     path("accounts/", include(account_patterns)),
     path("", include("main.urls.people")),
     path("", include("main.urls.rosters")),

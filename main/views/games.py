@@ -1,20 +1,22 @@
 """My games: start, resume, rename, delete."""
 
 import logging
+from typing import NamedTuple
 
+from courseaffils.models import Course
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from main import access
-from main.models import Game
-from main.models.games import LONGEST_GAME_NAME
-from main.playing import start_game
+from main.models import Game, Offering
+from main.people.invitations import invitations_for
+from main.playing import CannotStart, attempts_used, start_game, why_not_startable
 from main.schemas import InvalidData
+from main.teaching.forms import NameField
 
 MOST_GAMES_IN_A_COURSE = 200
 
@@ -22,44 +24,56 @@ logger = logging.getLogger(__name__)
 
 
 class RenameForm(forms.Form):
-    name = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_GAME_NAME)
+    name = NameField()
 
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        if not any(character.isprintable() and not character.isspace() for character in name):
-            raise forms.ValidationError(_("A name needs something visible in it."))
-        return name
+
+class Choice(NamedTuple):
+    offering: Offering
+    attempts_used: int
+    obstacle: str
 
 
 @require_safe
 def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
-    course = access.my_course(request, course_id)
-    offerings = list(access.my_offerings(request, course))
-    games = Game.objects.filter(player=access.user_of(request), course=course).select_related("configuration")
+    course, player = access.my_course(request, course_id), access.user_of(request)
+    is_faculty, used = course.is_true_faculty(player), attempts_used(player, course.pk)
+    choices = []
+    for offering in access.my_offerings(request, course):
+        attempts = used.get(offering.state_id, 0)
+        choices.append(Choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
     context = {
         "course": course,
-        "games": games.order_by("-last_played"),
-        "offerings": offerings,
-        "several_sections": len({offering.section_id for offering in offerings}) > 1,
+        "games": player.games.filter(course=course)
+        .select_related("configuration", "offering")
+        .order_by("-last_played"),
+        "choices": choices,
+        "invitations": invitations_for(player),
+        "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
         "several_courses": access.my_courses(request).count() > 1,
-        "is_faculty": course.is_true_faculty(request.user),
+        "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
 
 
 @require_POST
 def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    course, player = access.my_course(request, course_id), access.user_of(request)
-    offering = get_object_or_404(access.my_offerings(request, course), pk=offering_id)
-    if player.games.filter(course=course).count() >= MOST_GAMES_IN_A_COURSE:
-        messages.error(request, _("You have %d games here. Delete one to start another.") % MOST_GAMES_IN_A_COURSE)
-        return redirect("my_games", course.pk)
+    course = access.my_course(request, course_id)
+    return begin(request, course, get_object_or_404(access.my_offerings(request, course), pk=offering_id))
+
+
+def begin(request: HttpRequest, course: Course, offering: Offering) -> HttpResponse:
+    """Go to a new game, or back to My games with the reason why there is none."""
+    player = access.user_of(request)
     try:
-        return redirect(start_game(player, offering))
+        if player.games.filter(course=course).count() >= MOST_GAMES_IN_A_COURSE:
+            raise CannotStart(_("You have %d games here. Delete one to start another.") % MOST_GAMES_IN_A_COURSE)
+        return redirect(start_game(player, offering, is_practice=bool(course.is_true_faculty(player))))
+    except CannotStart as reason:
+        messages.error(request, _("No game began. %s") % reason)
     except InvalidData as error:
         logger.error("The starting state %r is invalid:\n%s", offering.state.name, error)
         messages.error(request, _("This starting state has a fault, so no game began. Please tell your instructor."))
-        return redirect("my_games", course.pk)
+    return redirect("my_games", course.pk)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -75,7 +89,7 @@ def rename(request: HttpRequest, game_id: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.my_game(request, game_id)
-    if request.method != "POST":
+    if request.method != "POST" or game.is_on_record:
         return render(request, "games/delete.html", {"game": game})
     game.delete()
     messages.success(request, _("“%s” has been deleted.") % game.name)

@@ -18,7 +18,7 @@ from main.models import Game, State
 from main.models.games import new_seed
 from main.playing import StaleTurn, permitted_decisions, play_turn, require_turn
 from main.presentation import presenter_for
-from main.presentation.base import Submission
+from main.presentation.base import Draft, Submission
 from main.rules import rules_of
 from main.schemas import InvalidData
 
@@ -96,14 +96,16 @@ def _game_page(
     presenter = presenter_for(rules.engine)
     view = rules.engine.view(current.data, game.seat)
     is_player = game.player_id == request.user.pk
+    can_play = is_player and not game.has_closed
     field_faults = submission.by_field(faults or {}) if submission else {}
+    draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
     context = {
         "game": game,
         "engine": rules.engine,
         "presenter": presenter,
         "is_player": is_player,
         "board": presenter.board(rules, view),
-        "form": presenter.form(rules, view, submission, field_faults) if is_player else None,
+        "form": presenter.form(rules, view, draft) if can_play else None,
         "was_posted": submission is not None,
         "faults": field_faults,
         "forecast": outlook,

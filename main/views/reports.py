@@ -26,6 +26,9 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "presenter": presenter,
         "is_player": game.player_id == request.user.pk,
         "turn": turn,
+        "state": state,
+        # Only faculty can practise, or see a game that is not their own.
+        "is_faculty": game.player_id != request.user.pk or game.is_practice,
         "round": engine.rounds(before) + 1,
         "result": engine.result(state.data, game.seat),
         "notices": grouped(state.report["notices"]),

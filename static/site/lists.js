@@ -16,9 +16,13 @@ function add(list) {
 
 document.addEventListener("click", ({ target }) => {
   const list = target.closest("[data-list]");
-  if (target.matches("[data-add]")) add(list);
-  if (target.matches("[data-remove]")) {
+  if (target.closest("[data-add]")) {
+    add(list);
+  } else if (target.closest("[data-remove]")) {
     target.closest("[data-entry]").remove();
     list.querySelector(":scope > [data-add]").focus();
+  } else {
+    return;
   }
+  list.dispatchEvent(new Event("input", { bubbles: true }));
 });

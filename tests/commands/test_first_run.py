@@ -1,5 +1,7 @@
 """Commands that someone may try before anything is set up."""
 
+import pytest
+
 from tests.helpers import run
 
 
@@ -15,3 +17,9 @@ def test_a_command_that_finds_no_tables_says_what_to_run(tmp_path):
 
 def test_the_version_is_mvsims(tmp_path):
     assert run(tmp_path / "data", "--version").stdout.startswith("MVSim ")
+
+
+@pytest.mark.parametrize("setting", ["MVSIM_TIME_ZONE", "MVSIM_LANGUAGE", "EMAIL_URL"])
+def test_a_bad_setting_is_named_in_one_line(tmp_path, setting):
+    done = run(tmp_path / "data", "check", **{setting: "Paris"})
+    assert (done.returncode, setting in done.stderr, done.stderr.count("\n")) == (1, True, 1)

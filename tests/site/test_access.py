@@ -1,31 +1,36 @@
 """Who may open each route. A route that is not listed here fails the test."""
 
 import pytest
+from django.contrib.auth.models import User
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, reverse
 
 from main import urls
-from main.models import Offering
+from main.models import Event, Invitation
 from tests.helpers import let_bot_play
 
-PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin")
+PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin", "invited")
 MEMBERS = {"student", "classmate", "teacher"}
-PUBLIC = {"login", "healthz", "password_reset", "password_reset_done", "password_reset_confirm", "demo_sign_in"}
-ALLOWED = {
-    "home": set(PEOPLE),
-    "logout": set(PEOPLE),
-    "password_change": set(PEOPLE),
-    "my_games": MEMBERS,
-    "start_game": MEMBERS,
-    **{route: {"teacher"} for route in ("class_games", "teach", "people", "states", "events")},
-    "game": {"student", "teacher"},
-    "history": {"student", "teacher"},
-    "report": {"student", "teacher"},
-    "submit_turn": {"student"},
-    "forecast": {"student"},
-    "rename_game": {"student"},
-    "delete_game": {"student"},
+PUBLIC = {
+    *("healthz", "login", "demo_sign_in", "campus_sign_in", "campus_return", "join", "join_section"),
+    *("password_reset", "password_reset_done", "password_reset_confirm", "use_password_link"),
 }
+ROUTES_BY_AUDIENCE = {
+    "home logout password_change": set(PEOPLE),
+    "my_games start_game": MEMBERS,
+    "game history report game_equations game_equation": {"student", "teacher"},
+    "submit_turn forecast rename_game delete_game": {"student"},
+    "answer_invitation": {"invited"},
+    """teach class_games offer_state edit_offering show_offering withdraw_offering
+    states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
+    events add_event edit_event switch_event remove_event export_events import_events
+    people move_students remove_students password_link password_links roster apply_roster
+    invite_teacher remove_teacher withdraw_invitation
+    add_section rename_section delete_section section_code section_qr""": {"teacher"},
+}
+ALLOWED = {route: audience for names, audience in ROUTES_BY_AUDIENCE.items() for route in names.split()}
 
 
 def routes(patterns=urls.urlpatterns, parameters=()):
@@ -35,11 +40,32 @@ def routes(patterns=urls.urlpatterns, parameters=()):
 
 
 @pytest.fixture
-def url_of(game, course):
+def invited(db):
+    """Invited to teach the course, which grants nothing until it is accepted."""
+    return User.objects.create_user("invited")
+
+
+@pytest.fixture
+def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
-    offering = Offering.objects.filter(section__course=course).first()
-    values = {"game_id": game.pk, "course_id": course.pk, "turn": 1, "offering_id": offering.pk}
-    return lambda route: reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
+    values = {
+        "game_id": game.pk,
+        "course_id": course.pk,
+        "turn": 1,
+        "offering_id": game.offering_id,
+        "state_id": own_state.pk,
+        "configuration_id": game.configuration_id,
+        "event_id": Event.objects.first().pk,
+        "section_id": course.sections.create(name="Tuesday").pk,
+        "invitation_id": Invitation.objects.create(course=course, user=invited, as_faculty=True).pk,
+        "name": "cash",
+    }
+
+    def url_of(route):
+        values["user_id"] = teacher.pk if route == "remove_teacher" else student.pk
+        return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
+
+    return url_of
 
 
 def test_every_route_is_listed():
@@ -55,7 +81,23 @@ def test_only_the_right_people_get_in(route, url_of, client_of, request):
     for person in sorted(PEOPLE, key=lambda person: person in ALLOWED[route]):
         client = client_of(request.getfixturevalue(person))
         statuses = {client.get(url).status_code, client.post(url, {"turn": 1}).status_code} - {405}
-        assert statuses <= {200, 302} if person in ALLOWED[route] else statuses == {404}, person
+        # An empty post may be refused as malformed, but only by a view that has let the person in.
+        assert statuses, person
+        assert statuses <= {200, 302, 400, 422} if person in ALLOWED[route] else statuses == {404}, person
+
+
+@pytest.mark.parametrize("route", ALLOWED)
+def test_a_get_changes_nothing(route, url_of, client_of, request):
+    url, client = url_of(route), client_of(request.getfixturevalue(max(ALLOWED[route])))
+    with CaptureQueriesContext(connection) as queries:
+        client.get(url)
+    assert [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))] == []
+
+
+def test_the_admin_is_for_staff(client_of, teacher, game):
+    for route in ("main_configuration_copy", "main_configuration_default", "main_configuration_change"):
+        response = client_of(teacher).post(reverse(f"admin:{route}", args=[game.configuration_id]))
+        assert response.url.startswith(reverse("admin:login"))
 
 
 def test_a_student_who_has_left_the_course_loses_access_at_once(as_student, student, course, game):

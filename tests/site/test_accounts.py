@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
@@ -50,7 +51,9 @@ def test_reset_password_by_a_link_that_works_once(client, student, mailoutbox):
 def demo_client(db, settings):
     settings.MVSIM_DEMO = True
     demo.install()
+    User.objects.get(username="demo-instructor").delete()
     demo.install()
+    assert Course.objects.count() == 1
     return Client(HTTP_HOST="127.0.0.1:8000")
 
 

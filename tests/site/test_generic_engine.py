@@ -1,11 +1,9 @@
 """An engine with two seats, a secret and no templates, played in the site."""
 
-from urllib.parse import urlencode
-
 import pytest
 from django.urls import reverse
 
-from tests.helpers import begin, form_of, text_of, variables_of
+from tests.helpers import begin, form_of, post_in_order, text_of, variables_of
 
 
 @pytest.fixture
@@ -14,9 +12,8 @@ def auction(student, course):
 
 
 def post(client, game, *fields):
-    body = urlencode([("turn", game.turn), *fields])
     url = reverse("submit_turn", args=[game.pk])
-    response = client.post(url, body, content_type="application/x-www-form-urlencoded", follow=True)
+    response = post_in_order(client, url, [("turn", game.turn), *fields], follow=True)
     game.refresh_from_db()
     return response
 

@@ -202,11 +202,10 @@ def test_a_game_keeps_the_events_that_it_began_with(as_student, student, course,
     assert page.content.count(b'class="notice ') == 1
 
 
-def test_a_failing_event_does_not_stop_the_turn(as_student, student, course):
-    Event.objects.filter(name="Drought").update(condition="1 / 0")
-    game = begin(student, course)
-    assert send_plan(as_student, game).status_code == 302
-    assert list(game.states.get(turn=1).report["failures"]) == ["Drought"]
+def test_each_decisions_help_links_to_a_page_of_equations(as_student, game):
+    links = set(re.findall(r'href="([^"]*/equations/[^"]*)"', as_student.get(game.get_absolute_url()).content.decode()))
+    assert len(links) > 14
+    assert {as_student.get(link).status_code for link in links} == {200}
 
 
 def test_the_forecast_stores_nothing_and_warns_of_death(as_student, game):

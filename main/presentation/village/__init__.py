@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from engine.contract import Decisions, State
 from engine.village.forecast import Forecast, forecast
-from main.presentation.base import Fault, Presenter, Submission
+from main.presentation.base import Draft, Presenter, Submission
 from main.presentation.village.board import Board
 from main.presentation.village.form import PlanForm
 from main.presentation.village.posted import read_plan
@@ -27,8 +27,8 @@ class VillagePresenter(Presenter):
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)
 
-    def form(self, rules: Rules, view: State, submission: Submission | None, faults: dict[str, Fault]) -> PlanForm:
-        return PlanForm(view, rules.input_shape.attributes_by_name, submission, faults)
+    def form(self, rules: Rules, view: State, draft: Draft) -> PlanForm:
+        return PlanForm(view, rules.input_shape.attributes_by_name, draft)
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         return read_plan(rules.input_shape, request.POST)

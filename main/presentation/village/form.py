@@ -14,7 +14,7 @@ from engine.village.people import Person, mean_health
 from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON
 from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
-from main.presentation.base import Fault, Submission
+from main.presentation.base import Draft
 from main.presentation.village.posted import as_typed
 from main.presentation.village.scene import Portrait, portrait_of
 
@@ -42,11 +42,10 @@ class Project(NamedTuple):
 
 
 class PlanForm:
-    def __init__(
-        self, view: State, allowed: Collection[str], submission: Submission | None, faults: dict[str, Fault]
-    ) -> None:
+    def __init__(self, view: State, allowed: Collection[str], draft: Draft) -> None:
         self.v, self.c = v, c = read(view)
-        self.allowed, self.faults = allowed, faults
+        self.allowed = allowed
+        submission, self.faults, self.equations_url = draft
         self.prices = prices = Prices(v, c)
         plan = carried_over(view, allowed)
         for person in plan["family_plan"]:

@@ -1,0 +1,139 @@
+"""The editor of a starting state, generated from its Configuration."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext
+from markupsafe import Markup
+
+from engine.contract import State
+from engine.expressions import as_text
+from engine.faults import Faults
+from engine.text import words
+from engine.variables import Variable, unknown_name
+from main.presentation import deform_forms
+from main.presentation.base import Fault
+from main.rules import Rules
+from main.schemas import InvalidData
+
+
+class Setting(NamedTuple):
+    variable: Variable
+    control: Markup
+    default: Any
+    """As it would be typed."""
+    is_changed: bool
+
+
+class Category(NamedTuple):
+    part: str
+    """`variables` or `coefficients`."""
+    name: str
+    settings: list[Setting]
+    changes: int
+    has_faults: bool
+
+
+class StateEditor:
+    """Variables and coefficients never share a name, so the form holds both in one flat mapping."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.part_of = {
+            variable.name: part.name
+            for part in rules.state_shape.attributes
+            for variable in part.attributes
+            if variable.name not in rules.engine.transient
+        }
+        editable = [v for part in rules.state_shape.attributes for v in part.attributes if v.name in self.part_of]
+        self.shape = Variable("data", "dict", attributes=tuple(editable))
+        self.fields = deform_forms.Fields(self.shape)
+        self.defaults: dict[str, Any] = self.shape.fresh_default()
+        self.typed_defaults = deform_forms.to_text(self.shape, self.defaults)
+
+    def typed_from(self, state: State) -> dict[str, Any]:
+        typed: dict[str, Any] = deform_forms.to_text(self.shape, self._values(state))
+        return typed
+
+    def state_from(self, typed: dict[str, Any], stored: State) -> State:
+        """The stored state with the form's values in it. What the form lacks, or cannot express, stays as stored."""
+        if unknown := typed.keys() - self.part_of.keys():
+            raise InvalidData(Faults({name: unknown_name(name) for name in unknown}))
+        state = {part: dict(values) for part, values in stored.items()}
+        for name, value in deform_forms.from_text(self.shape, typed).items():
+            values = state[self.part_of[name]]
+            if name not in values or not self._same(name, value, values[name]):
+                values[name] = value
+        return state
+
+    def differences(self, one: State, other: State) -> list[Variable]:
+        ours, theirs = self._values(one), self._values(other)
+        return [v for v in self.shape.attributes if not self._same(v.name, ours[v.name], theirs[v.name])]
+
+    def changes_in(self, state: State) -> list[Variable]:
+        """What differs from the Configuration's defaults."""
+        return self.differences(state, {})
+
+    def categories(self, typed: dict[str, Any], faults: dict[str, Fault]) -> list[Category]:
+        controls = self.fields.render(typed, {path: fault.message for path, fault in faults.items()})
+        values, at_fault = deform_forms.from_text(self.shape, typed), {path.partition(".")[0] for path in faults}
+        grouped: dict[tuple[str, str], list[Setting]] = {}
+        for variable in self.shape.attributes:
+            name = variable.name
+            is_changed = not self._same(name, values.get(name), self.defaults[name])
+            setting = Setting(variable, controls[name], self.typed_defaults[name], is_changed)
+            grouped.setdefault((self.part_of[name], variable.category), []).append(setting)
+        return [
+            Category(
+                part,
+                gettext(name) if name else gettext("Other"),
+                settings,
+                sum(setting.is_changed for setting in settings),
+                any(setting.variable.name in at_fault for setting in settings),
+            )
+            for (part, name), settings in grouped.items()
+        ]
+
+    def located(self, faults: dict[str, str]) -> dict[str, Fault]:
+        """A state's faults by their path in the form, each with words for where it is."""
+        paths = {path: path.partition(".")[2] or path for path in faults}
+        return {paths[path]: Fault(self._label(paths[path]), message) for path, message in faults.items()}
+
+    def _label(self, path: str) -> str:
+        variable = self.shape
+        labels: list[str] = []
+        for step in path.split("."):
+            part = variable.listof or variable.attributes_by_name.get(step)
+            if part is None:
+                break
+            if variable.listof and step.isdigit():
+                labels[-1] += f" {int(step) + 1}"
+            else:
+                labels.append(gettext(part.label or words(part.name)))
+            variable = part
+        return ", ".join(labels)
+
+    def _values(self, state: State) -> dict[str, Any]:
+        return self.defaults | {
+            name: state[part][name] for name, part in self.part_of.items() if name in state.get(part, ())
+        }
+
+    def _same(self, name: str, one: Any, other: Any) -> bool:
+        variable = self.shape.attributes_by_name[name]
+        return _in_order(variable, one) == _in_order(variable, other)
+
+
+def _in_order(variable: Variable, value: Any) -> Any:
+    """Tick boxes have no order, and no repeats."""
+    if variable.listof and isinstance(value, list):
+        if variable.listof.choices:
+            return sorted({as_text(entry) for entry in value})
+        return [_in_order(variable.listof, entry) for entry in value]
+    if variable.attributes and isinstance(value, dict):
+        parts = variable.attributes_by_name
+        return {name: _in_order(parts[name], part) if name in parts else part for name, part in value.items()}
+    return value
+
+
+@lru_cache(maxsize=16)
+def editor_for(rules: Rules) -> StateEditor:
+    return StateEditor(rules)

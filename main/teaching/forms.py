@@ -1,0 +1,227 @@
+"""The forms with which faculty name a state, set the terms of an offering and write an event."""
+
+from typing import Any
+
+from courseaffils.models import Course
+from django import forms
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from engine import events
+from engine.files import LARGEST_FILE, UnreadableFile, decode
+from main.models import Configuration, CourseSection, Game, Offering, UserInput
+from main.models.games import LONGEST_DESCRIPTION, LONGEST_GAME_NAME
+from main.models.offerings import LONGEST_BRIEFING
+from main.naming import is_visible
+from main.rules import current_rules, events_of
+
+GAMES_TO_PREVIEW_ON = 30
+
+
+class TextArea(forms.CharField):
+    def __init__(self, rows: int, **kwargs: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        """Browsers send CRLF, which would make untouched text differ from what is stored."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class NameField(forms.CharField):
+    def __init__(self, max_length: int = LONGEST_GAME_NAME, **kwargs: Any) -> None:
+        super().__init__(label=_("Name"), max_length=max_length, **kwargs)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if not is_visible(value):
+            raise forms.ValidationError(_("A name needs something visible in it."))
+
+
+class TextFileField(forms.FileField):
+    """Gives the file's text, however it was encoded."""
+
+    def clean(self, data: Any, initial: Any = None) -> str:
+        upload = super().clean(data, initial)
+        try:
+            return decode(upload.read(LARGEST_FILE + 1)) if upload else ""
+        except UnreadableFile as error:
+            raise forms.ValidationError(list(error.problems)) from None
+
+
+class StateForm(forms.Form):
+    name = NameField()
+    description = TextArea(
+        2, label=_("Description"), max_length=LONGEST_DESCRIPTION, required=False, help_text=_("Students see this.")
+    )
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 1)
+
+
+class StateImportForm(forms.Form):
+    file = TextFileField(label=_("File"), help_text=_("JSON, exported from here or from Columbia’s MVSim. Up to 2 MB."))
+    configuration = forms.ModelChoiceField(
+        Configuration.objects.order_by("-is_default", "name"),
+        label=_("Configuration"),
+        required=False,
+        empty_label=_("The default for the file’s game"),
+    )
+
+
+def _moment(label: Any, help_text: Any) -> forms.Field:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class OfferingForm(forms.ModelForm):
+    """The terms of one offering, or of new ones for several sections at once."""
+
+    sections = forms.ModelMultipleChoiceField(None, label=_("Sections"), widget=forms.CheckboxSelectMultiple)
+    briefing = TextArea(
+        4,
+        label=_("Briefing"),
+        max_length=LONGEST_BRIEFING,
+        required=False,
+        help_text=_("Students read it before they start, and beside the game. Without one they get the description."),
+    )
+    opens = _moment(_("Opens"), _("Empty: at once."))
+    closes = _moment(_("Closes"), _("Empty: never. After it, games can be read but not played."))
+    shared_luck = forms.TypedChoiceField(
+        label=_("Luck"),
+        choices=[(False, _("Each student has their own")), (True, _("The same for everybody"))],
+        coerce=lambda text: text == "True",
+        widget=forms.RadioSelect,
+        help_text=_(
+            "With the same luck, scores compare fairly, but students can tell each other the weather. "
+            "Each further attempt, and each section, has new luck."
+        ),
+    )
+    decisions = forms.MultipleChoiceField(
+        label=_("Decisions that students control"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("The others keep their defaults, and leave the students’ form."),
+        error_messages={"required": _("Leave students at least one decision.")},
+    )
+    field_order = ["sections", "briefing", "is_visible", "opens", "closes", "attempts", "shared_luck", "decisions"]
+
+    class Meta:
+        model = Offering
+        fields = ["briefing", "is_visible", "opens", "closes", "attempts", "shared_luck"]
+        labels = {"is_visible": _("Students can see it"), "attempts": _("Attempts")}
+        help_texts = {"attempts": _("For each student. Empty: no limit.")}
+
+    def __init__(self, data: Any, course: Course, offering: Offering) -> None:
+        super().__init__(data, instance=offering)
+        self.everything = offering.state.configuration.default_user_input
+        self.variables = {variable.name: variable for variable in self.everything.variables.all()}
+        self.fields["decisions"].choices = [  # type: ignore[attr-defined]
+            (name, gettext(variable.label or name)) for name, variable in self.variables.items()
+        ]
+        controlled = (offering.user_input or self.everything).variables.values_list("name", flat=True)
+        self.initial = {**self.initial, "decisions": list(controlled)}
+        if offering.pk:
+            del self.fields["sections"]
+        else:
+            sections: Any = self.fields["sections"]
+            sections.queryset = CourseSection.objects.filter(course=course).exclude(offerings__state=offering.state)
+            sections.label_from_instance = lambda section: section.name
+            sections.error_messages["invalid_choice"] = _("One of these sections has gone, or offers it already.")
+            self.initial["sections"] = sections.queryset
+
+    def clean(self) -> None:
+        opens, closes = self.cleaned_data.get("opens"), self.cleaned_data.get("closes")
+        for field, moment in (("opens", opens), ("closes", closes)):
+            if moment and abs(moment.year - timezone.now().year) > 100:
+                self.add_error(field, _("Check the year."))
+        if opens and closes and closes <= opens:
+            self.add_error("closes", _("It must close after it opens."))
+
+    @transaction.atomic
+    def save_offerings(self) -> None:
+        terms = {field: self.cleaned_data[field] for field in self.Meta.fields} | {"user_input": self._user_input()}
+        if self.instance.pk:
+            self.instance.user_input = terms["user_input"]
+            self.instance.save()
+        for section in self.cleaned_data.get("sections", ()):
+            Offering.objects.get_or_create(section=section, state=self.instance.state, defaults=terms)
+
+    def _user_input(self) -> UserInput | None:
+        """The Configuration's UserInput with just these decisions, made if there is none. None stands for all."""
+        chosen = {self.variables[name] for name in self.cleaned_data["decisions"]}
+        if len(chosen) == len(self.variables):
+            return None
+        user_inputs = self.everything.configuration.user_inputs
+        for user_input in user_inputs.prefetch_related("variables"):
+            if set(user_input.variables.all()) == chosen:
+                return user_input
+        names = ", ".join(name for name, variable in self.variables.items() if variable in chosen)
+        user_input = user_inputs.create(name=f"Only {names}"[:200])
+        user_input.variables.set(chosen)
+        return user_input
+
+
+class EventForm(forms.Form):
+    name = NameField(events.LONGEST_NAME, help_text=_("The notice’s heading."))
+    message = TextArea(
+        3, label=_("Message"), help_text=_("Plain text, with values in braces: Only {after.rainfall} mm of rain fell.")
+    )
+    condition = TextArea(
+        2, label=_("Condition"), help_text=_("When it appears: after.cash &lt; 500 and not after.drought")
+    )
+    for_each = forms.CharField(
+        label=_("Repeat for each"),
+        required=False,
+        help_text=_("Optional: a list, such as after.people. Each entry is then called item."),
+    )
+    severity = forms.ChoiceField(
+        label=_("Severity"),
+        choices=zip(events.SEVERITIES, [_("Critical"), _("Warning"), _("Good news"), _("Note")], strict=True),
+        initial="info",
+    )
+    scope = forms.ChoiceField(label=_("About"))
+    enabled = forms.BooleanField(label=_("Switched on"), required=False, initial=True)
+    game = forms.ModelChoiceField(
+        None, label=_("Preview it on"), required=False, empty_label=_("A game that a bot plays now")
+    )
+
+    def __init__(self, data: Any, course: Course, configuration: Configuration, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self.rules = current_rules(configuration)
+        self.taken_names = events_of(configuration, course).keys() - {initial.get("name")}
+        self.fields["scope"].choices = [(scope, gettext(scope)) for scope in self.rules.engine.event_scopes]  # type: ignore[attr-defined]
+        played = Game.objects.filter(course=course, configuration=configuration, turn__gt=0).select_related("player")
+        games: Any = self.fields["game"]
+        games.queryset = played
+        recent = list(played.order_by("-last_played")[:GAMES_TO_PREVIEW_ON])
+        games.choices = [
+            *((game.pk, f"{game.player.get_full_name() or game.player.username}: {game.name}") for game in recent),
+            ("", games.empty_label),
+        ]
+        games.initial = recent[0].pk if recent else ""
+
+    def clean(self) -> None:
+        """Compile the event, so that each of its faults shows at its field."""
+        if self.cleaned_data.get("name") in self.taken_names:
+            self.add_error("name", _("Another event has this name."))
+        parts = ("name", "condition", "message", "severity", "scope", "for_each")
+        event = events.Event(**{part: self.cleaned_data.get(part, "") for part in parts})
+        try:
+            self.compiled = events.CompiledEvent(event, self.rules.state_shape, self.rules.engine.event_scopes)
+        except events.InvalidEvent as error:
+            for field, message in error.faults.items():
+                if field not in self.errors:
+                    self.add_error(field, message)
+
+
+class EventImportForm(forms.Form):
+    file = TextFileField(
+        label=_("File"),
+        required=False,
+        help_text=_("CSV, exported from here or from Columbia’s MVSim. An event replaces any of the same name."),
+    )
+    # The good rows of a file that also had bad ones, waiting for faculty to accept them.
+    good_rows = forms.CharField(widget=forms.HiddenInput, required=False, strip=False)
+
+    def clean(self) -> None:
+        if not self.errors and not (self.cleaned_data["file"] or self.cleaned_data["good_rows"]):
+            self.add_error("file", _("Choose a file."))

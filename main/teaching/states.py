@@ -1,0 +1,54 @@
+"""Making and changing a course's starting states. An invalid one is never stored."""
+
+from typing import Any
+
+from courseaffils.models import Course
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from engine.faults import Faults
+from main.models import Configuration, State
+from main.naming import unused_name
+from main.rules import current_rules
+from main.schemas import InvalidData
+
+MOST_STATES_IN_A_COURSE = 200
+
+
+class EditConflict(Exception):
+    """Someone else has saved the state since this editor was opened."""
+
+
+def create_state(course: Course, configuration: Configuration, name: str, description: str, data: Any) -> State:
+    names = list(State.objects.filter(course=course, game=None).values_list("name", flat=True))
+    if len(names) >= MOST_STATES_IN_A_COURSE:
+        raise InvalidData(Faults({"": _("A course holds at most %d starting states.") % MOST_STATES_IN_A_COURSE}))
+    return State.objects.create(
+        course=course,
+        configuration=configuration,
+        name=unused_name(name, names),
+        description=description,
+        data=current_rules(configuration).valid_start(data),
+    )
+
+
+def copy_state(course: Course, state: State) -> State:
+    """A new starting state from another, or from a turn of a game."""
+    if not state.game:
+        name = _("%s (copy)") % state.name if state.course_id else _("%s (ours)") % state.name
+        return create_state(course, state.configuration, name, state.description, state.data)
+    engine = state.configuration.engine
+    if engine.ending(state.data, 0):
+        raise InvalidData(Faults({"": _("The game is over at this turn. Choose an earlier one.")}))
+    name = _("%(game)s, from turn %(turn)d") % {"game": state.game.name, "turn": state.turn}
+    return create_state(course, state.configuration, name, "", engine.restart(state.data))
+
+
+def update_state(state: State, revision: int, name: str, description: str, data: Any) -> bool:
+    """Save an edit that began at `revision`, and say whether it changed anything."""
+    fields = {"name": name, "description": description, "data": current_rules(state.configuration).valid_start(data)}
+    if all(getattr(state, field) == value for field, value in fields.items()):
+        return False
+    if not State.objects.filter(pk=state.pk, revision=revision).update(revision=F("revision") + 1, **fields):
+        raise EditConflict
+    return True

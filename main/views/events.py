@@ -1,0 +1,161 @@
+"""A course's events: browse, write, switch off, and exchange as files."""
+
+import re
+from functools import partial
+
+from courseaffils.models import Course
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from engine import events
+from engine.events_file import import_events, write_events
+from engine.files import UnreadableFile
+from main import access
+from main.models import Configuration, Event, EventFailure
+from main.rules import current_rules, events_of
+from main.teaching.events import TooManyEvents, preview, put_events, remove_event
+from main.teaching.forms import EventForm, EventImportForm
+from main.views.downloads import download
+
+
+@require_safe
+def browse(request: HttpRequest, course_id: int) -> HttpResponse:
+    course = access.taught_course(request, course_id)
+    in_order = Configuration.objects.order_by("-is_default", access.flagship_first(), "pk")
+    configurations = {str(row.pk): row for row in in_order if row.is_installed}
+    configuration = configurations.get(request.GET.get("configuration") or next(iter(configurations), ""))
+    if configuration is None:
+        raise Http404
+    rows = events_of(configuration, course).values()
+    failures = EventFailure.objects.filter(course=course, configuration=configuration)
+    context = {
+        "course": course,
+        "configuration": configuration,
+        "configurations": configurations.values(),
+        "events": sorted(rows, key=lambda row: (row.course_id is None, events.SEVERITIES.index(row.severity))),
+        "outline": partial(re.sub, r"\{[^{}]*\}", "…"),
+        "inherited": {row.name: row for row in configuration.events.filter(course=None)},
+        "failures": {failure.name: failure for failure in failures.select_related("state").defer("state__data")},
+    }
+    return render(request, "events/browse.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def add(request: HttpRequest, course_id: int, configuration_id: int) -> HttpResponse:
+    return _write(request, *_course_and_configuration(request, course_id, configuration_id), None)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
+    course, row = access.taught_event(request, course_id, event_id)
+    return _write(request, course, row.configuration, row)
+
+
+def _write(request: HttpRequest, course: Course, configuration: Configuration, row: Event | None) -> HttpResponse:
+    initial = {**row.definition(), "enabled": row.enabled} if row else {}
+    form = EventForm(request.POST if request.method == "POST" else None, course, configuration, initial)
+    # The name is what ties a course's version to the Configuration's event.
+    is_inherited = bool(row and configuration.events.filter(course=None, name=row.name).exists())
+    form.fields["name"].disabled = is_inherited
+    previewed = None
+    if form.is_valid():
+        event = form.compiled.event
+        if "preview" in request.POST:
+            previewed = preview(form.compiled, form.rules.engine, form.cleaned_data["game"])
+        else:
+            try:
+                with transaction.atomic():
+                    if row and row.name != event.name:
+                        remove_event(row)
+                    put_events(course, configuration, [(event, form.cleaned_data["enabled"])])
+            except TooManyEvents:
+                form.add_error(None, _too_many())
+            else:
+                messages.success(request, _("“%s” has been saved. Games that start from now will use it.") % event.name)
+                return _to_list(course, configuration)
+    variables, coefficients = form.rules.state_shape.attributes
+    context = {
+        "course": course,
+        "configuration": configuration,
+        "row": row,
+        "is_inherited": is_inherited,
+        "form": form,
+        "previewed": previewed,
+        "names": {"after": variables.attributes, "coefficients": coefficients.attributes},
+    }
+    return render(request, "events/write.html", context)
+
+
+@require_POST
+def switch(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
+    course, row = access.taught_event(request, course_id, event_id)
+    enabled = request.POST.get("enabled") == "yes"
+    put_events(course, row.configuration, [(events.Event(**row.definition()), enabled)])
+    messages.success(
+        request, (_("“%s” is on for new games.") if enabled else _("“%s” is off for new games.")) % row.name
+    )
+    return _to_list(course, row.configuration)
+
+
+@require_POST
+def remove(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
+    course, row = access.taught_event(request, course_id, event_id)
+    if row.course_id:
+        remove_event(row)
+        messages.success(request, _("Your version of “%s” has been removed.") % row.name)
+    return _to_list(course, row.configuration)
+
+
+@require_safe
+def export(request: HttpRequest, course_id: int, configuration_id: int) -> HttpResponse:
+    course, configuration = _course_and_configuration(request, course_id, configuration_id)
+    rows = events_of(configuration, course).values()
+    text = write_events((events.Event(**row.definition()), row.enabled) for row in rows)
+    # Without the byte-order mark, Excel reads UTF-8 as another encoding.
+    return download("\ufeff" + text, f"{course.title} events", "csv", "text/csv")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_file(request: HttpRequest, course_id: int, configuration_id: int) -> HttpResponse:
+    """A clean file is applied at once. With bad rows nothing is, until faculty accept the good ones."""
+    course, configuration = _course_and_configuration(request, course_id, configuration_id)
+    form = EventImportForm(request.POST, request.FILES) if request.method == "POST" else EventImportForm()
+    context = {"course": course, "configuration": configuration, "form": form, "found": None}
+    if form.is_valid():
+        rules = current_rules(configuration)
+        try:
+            text = form.cleaned_data["file"] or form.cleaned_data["good_rows"]
+            found = import_events(text, rules.engine, rules.state_shape)
+            if found.problems or found.notes or not found.events:
+                context |= {"found": found, "good_rows": write_events(found.events)}
+            else:
+                changed = put_events(course, configuration, found.events)
+                done = ngettext("Imported: %d event changed.", "Imported: %d events changed.", changed)
+                messages.success(request, done % changed)
+                return _to_list(course, configuration)
+        except UnreadableFile as error:
+            for problem in error.problems:
+                form.add_error("file", problem)
+        except TooManyEvents:
+            form.add_error("file", _too_many())
+    return render(request, "events/import.html", context)
+
+
+def _course_and_configuration(
+    request: HttpRequest, course_id: int, configuration_id: int
+) -> tuple[Course, Configuration]:
+    return access.taught_course(request, course_id), get_object_or_404(Configuration, pk=configuration_id)
+
+
+def _to_list(course: Course, configuration: Configuration) -> HttpResponse:
+    return redirect(reverse("events", args=[course.pk], query={"configuration": configuration.pk}))
+
+
+def _too_many() -> str:
+    return _("That would make more than %d events.") % events.MOST_EVENTS

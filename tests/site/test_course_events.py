@@ -1,0 +1,136 @@
+"""A course's own events."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from main.models import Configuration, Event
+from main.rules import events_of
+from tests.helpers import begin, form_of, let_bot_play, send_plan, text_of
+
+NEW = {"name": "Savings", "message": "You hold {round(before.cash)} <CFA>.", "condition": "True", "for_each": ""}
+NEW |= {"severity": "good", "scope": "family", "enabled": "on"}
+HEADER = "name,severity,scope,condition,message\n"
+
+
+@pytest.fixture
+def village(db):
+    return Configuration.objects.get(key="village-1")
+
+
+@pytest.fixture
+def url(course, village):
+    def url(route, name=None):
+        row = events_of(village, course)[name] if name else village
+        return reverse(route, args=[course.pk, row.pk])
+
+    return url
+
+
+def first_report(client, player, course):
+    return text_of(send_plan(client, begin(player, course), follow=True))
+
+
+def test_a_new_event_reaches_this_courses_new_games_only(
+    as_teacher, as_student, student, course, game, url, other_teacher, client_of
+):
+    as_teacher.post(url("add_event"), NEW)
+    theirs = other_teacher.groups.get(course__isnull=False).course
+    assert "You hold 1,000 <CFA>." in first_report(as_student, student, course)
+    assert "You hold" not in text_of(send_plan(as_student, game, follow=True))
+    assert "You hold" not in first_report(client_of(other_teacher), other_teacher, theirs)
+    stolen = reverse("edit_event", args=[theirs.pk, course.events.get().pk])
+    assert client_of(other_teacher).get(stolen).status_code == 404
+
+
+def test_editing_a_shipped_event_leaves_the_original_to_restore(as_teacher, as_student, student, course, url):
+    shipped = list(Event.objects.filter(course=None).values())
+    as_teacher.post(url("edit_event", "Drought"), NEW)
+    assert "Drought Good news · family You hold" in first_report(as_student, student, course)
+    assert "changed by this course" in text_of(as_teacher.get(reverse("events", args=[course.pk])))
+    as_teacher.post(url("remove_event", "Drought"))
+    as_teacher.post(url("remove_event", "Drought"))
+    assert list(Event.objects.values()) == shipped
+
+
+def test_switching_off_and_on(as_teacher, as_student, student, course, url):
+    name = "The lake is shrinking"
+    as_teacher.post(url("switch_event", name), {"enabled": "no"})
+    assert name not in first_report(as_student, student, course)
+    as_teacher.post(url("switch_event", name), {"enabled": "yes"})
+    assert name in first_report(as_student, student, course)
+    assert not course.events.exists()
+
+
+def test_a_courses_event_can_be_renamed(as_teacher, course, url):
+    as_teacher.post(url("add_event"), NEW)
+    as_teacher.post(url("edit_event", "Savings"), NEW | {"name": "Thrift"})
+    assert course.events.get().name == "Thrift"
+
+
+def test_faults_show_on_saving_and_the_text_is_kept(as_teacher, course, url):
+    text = text_of(
+        as_teacher.post(url("add_event"), NEW | {"name": "Drought", "condition": "after.csh > 1", "message": "{oops"})
+    )
+    for expected in ("Another event has this name", "Did you mean “cash”", "Each { needs its own }", "after.csh > 1"):
+        assert expected in text
+    assert not course.events.exists()
+
+
+def test_the_preview_tries_a_real_game_or_a_bots_and_saves_nothing(as_teacher, course, game, url):
+    let_bot_play(game, "idle", turns=3)
+    event = NEW | {"condition": "1 / (after.seasons_played - 2) < 0", "preview": ""}
+    text = text_of(as_teacher.post(url("add_event"), event | {"game": game.pk}))
+    for expected in (
+        "appears in 1 of that game’s 3 turns",
+        "You hold 1,000 <CFA>.",
+        "first at turn 2. It divided by zero",
+    ):
+        assert expected in text
+    assert "1 of that game’s 100 turns" in text_of(as_teacher.post(url("add_event"), event))
+    assert not course.events.exists()
+
+
+def test_a_failing_event_is_skipped_and_shown_to_faculty_alone(as_teacher, as_student, student, course, url):
+    as_teacher.post(url("add_event"), NEW | {"condition": "1 / after.cotton_plots"})
+    assert "Savings" not in first_report(as_student, student, course)
+    game = course.games.get()
+    pages = [
+        reverse("teach", args=[course.pk]),
+        reverse("events", args=[course.pk]),
+        reverse("report", args=[game.pk, 1]),
+    ]
+    assert all("divided by zero" in text_of(as_teacher.get(page)) for page in pages)
+    as_teacher.post(url("edit_event", "Savings"), NEW)
+    assert "divided by zero" not in text_of(as_teacher.get(pages[0]))
+
+
+def upload(client, url, content):
+    return client.post(url("import_events"), {"file": SimpleUploadedFile("events.csv", content)}, follow=True)
+
+
+def test_importing_an_export_restores_it_and_twice_changes_nothing(as_teacher, course, village, url):
+    as_teacher.post(url("add_event"), NEW | {"message": "=1+1\r\nsecond line"})
+    as_teacher.post(url("switch_event", "Drought"), {"enabled": "no"})
+    before = {name: (row.definition(), row.enabled) for name, row in events_of(village, course).items()}
+    exported = as_teacher.get(url("export_events")).content
+    course.events.all().delete()
+
+    assert "2 events changed" in text_of(upload(as_teacher, url, exported))
+    assert "0 events changed" in text_of(upload(as_teacher, url, exported))
+    assert {name: (row.definition(), row.enabled) for name, row in events_of(village, course).items()} == before
+    assert b",=1" not in exported
+
+
+def test_bad_rows_are_reported_and_the_good_wait_for_consent(as_teacher, course, url):
+    page = upload(as_teacher, url, (HEADER + "Good,info,family,True,Hi\nBad,info,family,after.gold,Hi\n").encode())
+    assert "Row 3, condition: “gold” is not known here" in text_of(page)
+    assert not course.events.exists()
+    as_teacher.post(url("import_events"), {"good_rows": form_of(page)["good_rows"]})
+    assert course.events.get().name == "Good"
+
+
+def test_too_many_events_are_refused_whole(as_teacher, course, url):
+    rows = "".join(f"E{number},info,family,True,Hi\n" for number in range(480))
+    assert "more than 500 events" in text_of(upload(as_teacher, url, (HEADER + rows).encode()))
+    assert not course.events.exists()
