@@ -22,7 +22,7 @@ def main() -> bool:
     teacher.groups.add(course.group, course.faculty_group)
     visitor = Visitor(teacher)
     print("| Editor of | Opening it | Goal |\n|---|--:|--:|")
-    ratios = []
+    ratios: list[float] = []
     for key, title in (("default", "The default state"), ("fever", "A family of four")):
         state = copy_state(course, State.objects.get(key=f"village-1/{key}"))
         url = reverse("view_state", args=[course.pk, state.pk])

@@ -16,6 +16,7 @@ from main.admin.fields import Picker
 from main.admin.refusals import GuardedAdmin, RefusableForm
 from main.models import CourseSection, State
 from main.models.courses import course_groups
+from main.people.faculty import own_faculty_group
 
 # courseaffils' own course form creates users while it validates, and its other models have no use here.
 admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group, User])
@@ -70,8 +71,8 @@ class CourseAdmin(GuardedAdmin):
         course = form.instance
         if is_new:
             course.group, course.faculty_group = course_groups(course.title)
-        elif course.faculty_group is None:
-            course.faculty_group = Group.objects.get_or_create(name=f"{course.group.name[:140]} faculty")[0]
+        else:
+            own_faculty_group(course)
         course.save()
         faculty, students = form.edited("faculty", course.faculty), form.edited("students", course.students)
         course.faculty_group.user_set.set(faculty)

@@ -119,7 +119,7 @@ class StateEditor:
 
     def _same(self, name: str, one: Any, other: Any) -> bool:
         variable = self.shape.attributes_by_name[name]
-        return _in_order(variable, one) == _in_order(variable, other)
+        return bool(_in_order(variable, one) == _in_order(variable, other))
 
 
 def _in_order(variable: Variable, value: Any) -> Any:

@@ -76,7 +76,9 @@ def _moment(label: Any, help_text: Any) -> forms.Field:
 class OfferingForm(forms.ModelForm):
     """The terms of one offering, or of new ones for several sections at once."""
 
-    sections = forms.ModelMultipleChoiceField(None, label=_("Sections"), widget=forms.CheckboxSelectMultiple)
+    sections: forms.Field = forms.ModelMultipleChoiceField(
+        None, label=_("Sections"), widget=forms.CheckboxSelectMultiple
+    )
     briefing = TextArea(
         4,
         label=_("Briefing"),
@@ -180,7 +182,7 @@ class EventForm(forms.Form):
     )
     scope = forms.ChoiceField(label=_("About"))
     enabled = forms.BooleanField(label=_("Switched on"), required=False, initial=True)
-    game = forms.ModelChoiceField(
+    game: forms.Field = forms.ModelChoiceField(
         None, label=_("Preview it on"), required=False, empty_label=_("A game that a bot plays now")
     )
 

@@ -138,6 +138,7 @@ def test_an_engine_without_templates_is_playable(page, visit, student, course):
         page.get_by_role("button", name="Add one").click()
         page.get_by_label("Words").last.fill(words)
     page.get_by_role("button", name="Remove").first.click()
+    page.get_by_label("Certainty").fill("2")
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_label("Certainty")).to_have_attribute("aria-invalid", "true")
     assert_accessible(page)

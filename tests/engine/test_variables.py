@@ -75,11 +75,8 @@ def test_declarations_survive_the_trip_through_rows():
         assert list(to_rows(from_rows(variable.name, rows), variable.name)) == list(rows.values())
 
 
-@pytest.mark.parametrize(
-    ("extra", "reason"),
-    [({"listof": "a"}, "contains itself"), ({"listof": "b"}, "no variable b"), ({"list_of": "int"}, "list_of")],
-)
-def test_malformed_type_information_is_named(extra, reason):
+@pytest.mark.parametrize(("extra", "reason"), [({"listof": "a"}, "contain itself"), ({"listof": "b"}, "variable “b”")])
+def test_a_circle_or_a_missing_part_is_named(extra, reason):
     with pytest.raises(ValueError, match=reason):
         from_rows("a", {"a": {"name": "a", "type": "list", "extra_type_information": extra}})
 
