@@ -85,12 +85,14 @@ class Fields:
         self.schema = schema_for(variable)
         _choose_widgets(self.schema)
 
-    def render(self, typed: Mapping[str, Any], faults: Mapping[str, str]) -> dict[str, Markup]:
+    def render(
+        self, typed: Mapping[str, Any], faults: Mapping[str, str], skip: Collection[str] = ()
+    ) -> dict[str, Markup]:
         """Each attribute's field, as typed and with its faults in place."""
         form = deform.Field(self.schema, renderer=_renderer(), focus="off")
         form.cstruct = _showable(self.variable, typed)
         _name_and_mark(form, "", faults)
-        return {field.name: Markup(field.render_template("mapping_item")) for field in form}
+        return {field.name: Markup(field.render_template("mapping_item")) for field in form if field.name not in skip}
 
 
 def _showable(variable: Variable, typed: Any) -> Any:

@@ -1,6 +1,6 @@
 """The editor of a starting state, generated from its Configuration."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
@@ -74,8 +74,10 @@ class StateEditor:
         return self.differences(state, {})
 
     def categories(self, typed: dict[str, Any], faults: dict[str, Fault]) -> list[Category]:
-        controls = self.fields.render(typed, {path: fault.message for path, fault in faults.items()})
         values, at_fault = deform_forms.from_text(self.shape, typed), {path.partition(".")[0] for path in faults}
+        untouched = {name for name, default in self.typed_defaults.items() if typed.get(name) == default} - at_fault
+        messages = {path: fault.message for path, fault in faults.items()}
+        controls = self._default_controls | self.fields.render(typed, messages, skip=untouched)
         grouped: dict[tuple[str, str], list[Setting]] = {}
         for variable in self.shape.attributes:
             name = variable.name
@@ -97,6 +99,11 @@ class StateEditor:
         """A state's faults by their path in the form, each with words for where it is."""
         paths = {path: path.partition(".")[2] or path for path in faults}
         return {paths[path]: Fault(self._label(paths[path]), message) for path, message in faults.items()}
+
+    @cached_property
+    def _default_controls(self) -> dict[str, Markup]:
+        """Drawing is most of the editor's cost, and most settings of any state are at their defaults."""
+        return self.fields.render(self.typed_defaults, {})
 
     def _label(self, path: str) -> str:
         variable = self.shape
