@@ -11,6 +11,7 @@ from typing import Any
 from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
+from engine.series import Mark, Preset
 from engine.text import gettext_noop
 from engine.variables import Variable
 
@@ -68,6 +69,12 @@ class Engine(ABC):
     """Each way that a game can end, with a few words for the player."""
     score_labels: Mapping[str, str] = {}
     """Words for the parts of the score whose names do not explain them."""
+    derived: Sequence[Variable] = ()
+    """Labels and units for `derived_series`. The series `health/Fatou` takes those of `health`."""
+    presets: Sequence[Preset] = ()
+    mark_kinds: Mapping[str, str] = {}
+    """Each kind of mark, with its name for a chart's legend."""
+    setbacks_name = gettext_noop("Setbacks")
     bots: Mapping[str, Bot]
     """By name. `random` makes random legal decisions."""
     ladder: tuple[str, str, str]
@@ -147,9 +154,13 @@ class Engine(ABC):
         """Numbers worth graphing that are not variables of their own."""
         return {}
 
-    def marks(self, view: State) -> Sequence[str]:
+    def marks(self, view: State) -> Sequence[Mark]:
         """What happened in the last round that a chart should point out."""
         return ()
+
+    def setbacks(self, view: State) -> Mapping[str, int]:
+        """What has gone wrong so far and how often, such as deaths by cause, under words marked for translation."""
+        return {}
 
     # The same for every engine
 

@@ -1,5 +1,7 @@
 """Beginning a game and playing a turn."""
 
+import hashlib
+import json
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -37,6 +39,7 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         course_id=offering.section.course_id,
         section=offering.section,
         starting_state=start,
+        start_digest=digest_of(start),
         offering=offering if offering.pk else None,
         briefing=offering.briefing or start.description,
         is_practice=is_practice,
@@ -55,6 +58,10 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         game.save()
         _turn_state(game, rules, table, turn=0).save()
     return game
+
+
+def digest_of(start: State) -> str:
+    return hashlib.sha256(json.dumps(start.data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def attempts_used(player: User, course_id: int) -> dict[int | None, int]:
@@ -100,7 +107,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
     state = _turn_state(game, rules, table, turn + 1)
     state.report = events.report(rules.events, before, engine.view(state.data, game.seat))
     state.report["failures"] |= rules.broken_events
-    summary = {"turn": state.turn, **_summary(game, table)}
+    summary = {"turn": state.turn, **_summary(game, table), **_trouble(state.report["notices"])}
     with transaction.atomic():
         # Of simultaneous submissions, only one finds the game still at its turn.
         if not Game.objects.filter(pk=game.pk, turn=turn).update(**summary):
@@ -141,14 +148,18 @@ def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> D
 
 
 def _turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
-    data = rules.valid_turn(table.state)
+    engine, data = rules.engine, rules.valid_turn(table.state)
+    view = engine.view(data, game.seat)
     return State(
         game=game,
         configuration_id=game.configuration_id,
         turn=turn,
         steps=table.steps,
         moves=table.moves,
-        series=rules.engine.series(rules.engine.view(data, game.seat)),
+        rounds=engine.rounds(view),
+        score=sum(engine.score_parts(view, game.seat).values()),
+        marks=list(engine.marks(view)) if turn else [],
+        series=engine.series(view),
         data=data,
     )
 
@@ -161,5 +172,12 @@ def _summary(game: Game, table: Table) -> dict[str, Any]:
         "length": engine.length(view),
         "score": result.score,
         "ending": result.ending or "",
+        "setbacks": engine.setbacks(view),
         "last_played": timezone.now(),
     }
+
+
+def _trouble(notices: list[events.Notice]) -> dict[str, str]:
+    if notices and notices[0]["severity"] in ("critical", "warning"):
+        return {"trouble": notices[0]["message"], "trouble_severity": notices[0]["severity"]}
+    return {"trouble": "", "trouble_severity": ""}

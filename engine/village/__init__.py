@@ -7,6 +7,7 @@ from engine.contract import Decisions, Engine, State
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import declare
+from engine.series import Mark
 from engine.text import gettext_noop
 from engine.village import decisions as decision_rules
 from engine.village import rules, score, series, starting_state, steward
@@ -47,6 +48,8 @@ class Village(Engine):
         "unpaid_loan": gettext_noop("Loan left unpaid"),
         "adjustment": gettext_noop("Rounding"),
     }
+    mark_kinds = series.MARK_KINDS
+    setbacks_name = gettext_noop("Causes of death")
     bots = {"random": at_random, "idle": idle, "steward": steward.steward}
     ladder = ("random", "idle", "steward")
     scenarios = SCENARIOS
@@ -82,5 +85,8 @@ class Village(Engine):
     def derived_series(self, view: State) -> Mapping[str, float]:
         return series.derived_series(view)
 
-    def marks(self, view: State) -> Sequence[str]:
+    def marks(self, view: State) -> Sequence[Mark]:
         return series.marks(view)
+
+    def setbacks(self, view: State) -> Mapping[str, int]:
+        return series.causes_of_death(view)

@@ -1,10 +1,28 @@
 """What charts can show of the village, beyond its variables."""
 
+from collections import Counter
+
 from engine.contract import State
+from engine.series import Mark
 from engine.text import gettext as _
-from engine.text import words
+from engine.text import gettext_noop, words
 from engine.village.people import mean_health
 from engine.village.season import read
+
+MARK_KINDS = {
+    "birth": gettext_noop("Birth"),
+    "death": gettext_noop("Death"),
+    "drought": gettext_noop("Drought"),
+    "project": gettext_noop("Project built"),
+}
+_CAUSES = {
+    "childbirth": gettext_noop("Childbirth"),
+    "hunger": gettext_noop("Hunger"),
+    "thirst": gettext_noop("Thirst"),
+    "illness": gettext_noop("Illness"),
+    "weakness": gettext_noop("Long weakness"),
+    "frailty": gettext_noop("Frailty at birth"),
+}
 
 
 def derived_series(view: State) -> dict[str, float]:
@@ -26,11 +44,15 @@ def derived_series(view: State) -> dict[str, float]:
     return series
 
 
-def marks(view: State) -> list[str]:
+def marks(view: State) -> list[Mark]:
     variables = view["variables"]
     return [
-        *(_("%s born") % ledger["name"] for ledger in variables["health_ledgers"] if ledger["newborn"]),
-        *(_("%s died") % name for name in variables["died"]),
-        *([_("Drought")] if variables["drought"] else []),
-        *(_("Built: %s") % words(project) for project in variables["build"]),
+        *(Mark("birth", _("%s born") % one["name"]) for one in variables["health_ledgers"] if one["newborn"]),
+        *(Mark("death", _("%s died") % name) for name in variables["died"]),
+        *([Mark("drought", _("Drought"))] if variables["drought"] else []),
+        *(Mark("project", _("Built: %s") % words(project)) for project in variables["build"]),
     ]
+
+
+def causes_of_death(view: State) -> dict[str, int]:
+    return dict(Counter(_CAUSES[person["cause"] or "weakness"] for person in view["variables"]["departed"]))

@@ -2,7 +2,7 @@ from main.models.campus import CampusIdentity, CampusPlacement, CourseAffiliatio
 from main.models.configurations import Configuration, UserInput, Variable
 from main.models.courses import CourseSection
 from main.models.events import Event, EventFailure
-from main.models.games import Game, Rulebook, State
+from main.models.games import Game, Reflection, Rulebook, State
 from main.models.offerings import Offering
 from main.models.people import Invitation
 from main.models.rosters import RosterEntry
@@ -18,6 +18,7 @@ __all__ = [
     "Game",
     "Invitation",
     "Offering",
+    "Reflection",
     "RosterEntry",
     "Rulebook",
     "State",

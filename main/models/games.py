@@ -13,6 +13,7 @@ from main.models.keyed import Keyed
 
 LONGEST_GAME_NAME = 80
 LONGEST_DESCRIPTION = 2000
+LONGEST_REFLECTION = 20_000
 
 
 def new_seed() -> int:
@@ -36,11 +37,18 @@ class Game(models.Model):
     course = models.ForeignKey("courseaffils.Course", models.PROTECT, related_name="games")
     section = models.ForeignKey("CourseSection", models.PROTECT, related_name="games")
     starting_state = models.ForeignKey("State", models.SET_NULL, null=True, related_name="games_begun")
+    # Of the starting state's data when the game began. Scores compare only where it is the same.
+    start_digest = models.CharField(max_length=16, blank=True)
     offering = models.ForeignKey("Offering", models.SET_NULL, null=True, related_name="games")
     briefing = models.TextField(blank=True)
     attempt = models.PositiveIntegerField(default=1)
     # Practice, such as faculty trying a scenario, never counts in results.
     is_practice = models.BooleanField(default=False)
+    # A what-if is practice that shares its original's luck, and its turns up to `branch_turn`.
+    original = models.ForeignKey("self", models.CASCADE, null=True, related_name="branches")
+    branch_turn = models.PositiveIntegerField(default=0)
+    # Its player has taken it off their own list. It still counts, and faculty still see it.
+    is_removed = models.BooleanField(default=False)
     # The offering's closing time, copied so that playing a turn needs no further query.
     closes = models.DateTimeField(null=True)
     configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="games")
@@ -56,6 +64,10 @@ class Game(models.Model):
     length = models.PositiveIntegerField(null=True)
     score = models.FloatField(default=0)
     ending = models.CharField(max_length=50, blank=True)
+    setbacks = models.JSONField(default=dict)
+    # The last report's gravest notice, if that was a warning or worse.
+    trouble = models.TextField(blank=True)
+    trouble_severity = models.CharField(max_length=20, blank=True)
     last_played = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -79,6 +91,17 @@ class Game(models.Model):
         return self.closes is not None and self.closes <= timezone.now()
 
 
+class Reflection(models.Model):
+    """What a player wrote about their game."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="reflection")
+    text = models.TextField(max_length=LONGEST_REFLECTION)
+    written = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return str(self.game)
+
+
 class State(Keyed):
     """One JSON blob of variables and coefficients: with a game, a turn; without one, a starting state.
 
@@ -89,6 +112,9 @@ class State(Keyed):
     turn = models.PositiveIntegerField(default=0)
     # Submissions by all seats so far. With the game's seed, it fixes the luck of the next.
     steps = models.PositiveIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0)
+    score = models.FloatField(default=0)
+    marks = models.JSONField(default=list, blank=True)
     series = models.JSONField(default=dict, blank=True)
     moves = models.JSONField(default=list, blank=True)
     report = models.JSONField(default=dict, blank=True)

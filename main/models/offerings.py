@@ -14,6 +14,12 @@ LONGEST_BRIEFING = 10_000
 MOST_ATTEMPTS = 100
 
 
+class HighScores(models.TextChoices):
+    OFF = "off", _("Students see none")
+    ALIASES = "aliases", _("Under aliases")
+    NAMES = "names", _("Under their names")
+
+
 class Offering(models.Model):
     section = models.ForeignKey("CourseSection", models.CASCADE, related_name="offerings")
     state = models.ForeignKey(
@@ -32,6 +38,9 @@ class Offering(models.Model):
     )
     shared_luck = models.BooleanField(default=False)
     seed = models.BigIntegerField(default=new_seed, editable=False)
+    # Until it is, whatever reuses a game's luck stops at the last turn that its student has played.
+    luck_released = models.BooleanField(default=False)
+    high_scores = models.CharField(max_length=10, choices=HighScores.choices, default=HighScores.OFF)
     # Without one, students control what the Configuration's default UserInput holds.
     user_input = models.ForeignKey(UserInput, models.PROTECT, null=True, blank=True, related_name="offerings")
 

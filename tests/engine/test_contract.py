@@ -106,7 +106,8 @@ def test_results_can_be_read_from_each_view(engine, steps):
         assert result.score == pytest.approx(sum(result.parts.values()))
         assert engine.rounds(view) - engine.rounds(engine.view(before, move["seat"])) in (0, 1)
         assert all(type(value) in (int, float) for value in engine.series(view).values())
-        assert all(isinstance(mark, str) for mark in engine.marks(view))
+        assert all(mark.kind in engine.mark_kinds and mark.text for mark in engine.marks(view))
+        assert all(count > 0 for count in engine.setbacks(view).values())
         assert after == untouched
 
 

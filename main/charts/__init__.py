@@ -1,0 +1,1 @@
+"""Charts of games and of classes."""

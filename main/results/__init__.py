@@ -1,0 +1,1 @@
+"""What a class did: its progress, statistics, debrief, high scores and exports."""
