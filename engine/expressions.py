@@ -76,6 +76,8 @@ class Expression:
                 self.tree = ast.parse(source.translate(_TYPOGRAPHY).strip(), mode="eval").body
         except (SyntaxError, ValueError, MemoryError, RecursionError):
             hint = _(" To compare, write ==.") if " = " in source else ""
+            if {"AND", "OR", "NOT", "And", "Or", "Not", "&&", "||"}.intersection(source.split()):
+                hint += _(" Write and, or and not as words in small letters.")
             raise ExpressionError(_("%s cannot be read as an expression.") % quoted(source) + hint) from None
         self.shape = _Checker(shapes).shape_of(self.tree, 0)
 
@@ -131,6 +133,7 @@ class _Checker:
             case ast.Constant(value=str() as text) if text.isprintable():
                 return Variable("", "str", default=text)
             case ast.Name(id=name):
+                self._require_owner(name)
                 return self._look_up(name, self.shapes)
             case ast.Attribute(value=owner, attr=name):
                 shape = inner(owner)
@@ -185,6 +188,14 @@ class _Checker:
     def _either(shapes: list[Variable]) -> Variable:
         """Alternatives of different kinds are good only as a yes or no."""
         return {frozenset({"text"}): TEXT, frozenset({"number"}): NUMBER}.get(frozenset(map(_kind, shapes)), YES_NO)
+
+    def _require_owner(self, name: str) -> None:
+        """A bare `cash` is the commonest slip."""
+        if name not in self.shapes:
+            meant = [f"{owner}.{name}" for owner, shape in self.shapes.items() if name in shape.attributes_by_name]
+            if meant:
+                hint = _(" Did you mean %s?") % _(" or ").join(map(quoted, meant))
+                raise ExpressionError(_("%s is not known here.") % quoted(name) + hint)
 
     @staticmethod
     def _look_up(name: str, known: Mapping[str, Known]) -> Known:

@@ -20,13 +20,13 @@ SCENARIOS = (
     Scenario(
         "default",
         "Fifty years in the village",
-        "Kodjo and Fatou start with four plots, 1,000 CFA and little else. Keep the family alive for 100 seasons, "
+        "Kodjo and Fatou start with a few plots and little else. Keep the family alive for 100 seasons, "
         "and find a way out of poverty that does not use up the lake and the forest.",
     ),
     Scenario(
         "one-class",
         "The first ten years",
-        "Kodjo and Fatou start with four plots and 1,000 CFA, in a game short enough for one class period. "
+        "Kodjo and Fatou start with a few plots and little else, in a game short enough for one class period. "
         "How far out of poverty can they climb in 20 seasons?",
         coefficients={"game_length": 20},
     ),

@@ -72,7 +72,11 @@ class Time(Record):
 
 
 class Family(Record):
-    people: Annotated[list[Person], Spec(max_length=MOST_PEOPLE), "The living members of the family."] = [
+    people: Annotated[
+        list[Person],
+        Spec(max_length=MOST_PEOPLE),
+        "The living members of the family. Each needs about 450,000 kcal in the food store for the first season.",
+    ] = [
         Person(name="Kodjo", role="father", gender="male", age=15, education=12),
         Person(name="Fatou", role="mother", gender="female", age=15, education=12),
     ]

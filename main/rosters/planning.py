@@ -15,6 +15,7 @@ from engine.files import UnreadableFile
 from engine.text import quoted
 from main.models import CampusIdentity, CourseSection, Invitation, RosterEntry
 from main.people.sections import MOST_SECTIONS
+from main.people.students import folded
 from main.rosters.columns import Column, column_of
 from main.rosters.students import Student
 
@@ -41,6 +42,8 @@ class Step:
     known_as: str = ""
     # The entry to store, if it is new or differs.
     entry: RosterEntry | None = None
+    # The username of a member who has this new student's name, and whom no row accounts for.
+    namesake: str = ""
 
 
 @dataclass
@@ -80,6 +83,7 @@ def plan_roster(course: Course, students: list[Student]) -> Plan:
     planner = _Planner(course)
     accounts = planner.accounts_of(students)
     steps = [planner.step(student, accounts.get(student.username)) for student in students]
+    planner.note_namesakes(steps)
     new_sections = [section for section in planner.sections.values() if section.pk is None]
     if new_sections and len(planner.sections) > MOST_SECTIONS:
         raise UnreadableFile(_("It would give the course more than %d sections. Check that column.") % MOST_SECTIONS)
@@ -171,6 +175,16 @@ class _Planner:
             action = Action.INVITE
         return Step(student, action, user, section, entry=entry)
 
+    def note_namesakes(self, steps: list[Step]) -> None:
+        """A name is too weak to match by, but strong enough to warn of a second account."""
+        listed = {step.user.pk for step in steps if step.user} | self.faculty
+        others = {
+            _name_key(user.get_full_name()): user.username for pk, user in self.members.items() if pk not in listed
+        }
+        for step in steps:
+            if step.action is Action.CREATE and step.student.name:
+                step.namesake = others.get(_name_key(step.student.name), "")
+
     def _section(self, student: Student, otherwise: CourseSection) -> CourseSection:
         key = student.section.casefold()
         if key and key not in self.sections:
@@ -190,6 +204,10 @@ class _Planner:
         if all(getattr(old, name) == value for name, value in values.items()):
             return None
         return RosterEntry(pk=old.pk, course=self.course, made_account=old.made_account or not user, **values)
+
+
+def _name_key(name: str) -> tuple[str, ...]:
+    return tuple(sorted(folded(name).replace(",", " ").split()))
 
 
 def _detail(identifiers: list[list[str]]) -> tuple[bool, bool]:

@@ -136,7 +136,9 @@ def import_file(request: HttpRequest, course_id: int, configuration_id: int) -> 
                 context |= {"found": found, "good_rows": write_events(found.events)}
             else:
                 changed = put_events(course, configuration, found.events)
-                done = ngettext("Imported: %d event changed.", "Imported: %d events changed.", changed)
+                done = ngettext(
+                    "Imported: %d event added or changed.", "Imported: %d events added or changed.", changed
+                )
                 messages.success(request, done % changed)
                 return _to_list(course, configuration)
         except UnreadableFile as error:

@@ -20,6 +20,7 @@ from main.rules import current_rules
 from main.schemas import InvalidData
 from main.teaching.forms import StateForm
 from main.teaching.states import EditConflict, create_state, update_state
+from main.views.states import try_state
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -61,7 +62,15 @@ def _save(
         return _page(request, course, state, editor, form, typed, editor.located(error.faults))
     except EditConflict:
         state.refresh_from_db()
-        return _page(request, course, state, editor, form, typed, conflict=editor.differences(state.data, data))
+        conflict = [
+            str(form[field].label)
+            for field in ("name", "description")
+            if getattr(state, field) != form.cleaned_data[field]
+        ]
+        conflict += [_(variable.label) for variable in editor.differences(state.data, data)]
+        return _page(request, course, state, editor, form, typed, conflict=conflict)
+    if "then_try" in form.data:
+        return try_state(request, course.pk, state.pk)
     messages.success(request, _("“%s” has been saved.") % name if changed else _("Nothing had changed."))
     return redirect("offer_state" if "then_offer" in form.data else "view_state", course.pk, state.pk)
 
@@ -74,7 +83,7 @@ def _page(
     form: StateForm,
     typed: dict[str, Any],
     faults: dict[str, Fault] | None = None,
-    conflict: list[Any] | None = None,
+    conflict: list[str] | None = None,
     reverted: str | None = None,
 ) -> HttpResponse:
     context = {

@@ -4,6 +4,7 @@ let isUnsaved = false;
 
 function markUnsaved() {
   isUnsaved = true;
+  for (const outdated of document.querySelectorAll(".message-success")) outdated.style.visibility = "hidden";
   document.getElementById("unsaved").hidden = false;
 }
 

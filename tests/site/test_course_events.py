@@ -77,6 +77,11 @@ def test_faults_show_on_saving_and_the_text_is_kept(as_teacher, course, url):
     assert not course.events.exists()
 
 
+@pytest.mark.parametrize(("condition", "hint"), [("cash > 1", "“after.cash”"), ("1 AND 2", "in small letters")])
+def test_a_common_slip_is_answered_with_its_fix(as_teacher, url, condition, hint):
+    assert hint in text_of(as_teacher.post(url("add_event"), NEW | {"condition": condition}))
+
+
 def test_the_preview_tries_a_real_game_or_a_bots_and_saves_nothing(as_teacher, course, game, url):
     let_bot_play(game, "idle", turns=3)
     event = NEW | {"condition": "1 / (after.seasons_played - 2) < 0", "preview": ""}
@@ -116,8 +121,8 @@ def test_importing_an_export_restores_it_and_twice_changes_nothing(as_teacher, c
     exported = as_teacher.get(url("export_events")).content
     course.events.all().delete()
 
-    assert "2 events changed" in text_of(upload(as_teacher, url, exported))
-    assert "0 events changed" in text_of(upload(as_teacher, url, exported))
+    assert "2 events added or changed" in text_of(upload(as_teacher, url, exported))
+    assert "0 events added or changed" in text_of(upload(as_teacher, url, exported))
     assert {name: (row.definition(), row.enabled) for name, row in events_of(village, course).items()} == before
     assert b",=1" not in exported
 

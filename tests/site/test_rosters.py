@@ -112,6 +112,13 @@ def test_a_member_is_found_by_address_but_an_outsider_is_not(rosters, student, o
     assert "Row 2: “student” is the same person as “am1” in row 1" in text_of(rosters.preview("am1\nstudent"))
 
 
+def test_a_namesake_under_another_username_is_warned_of_but_not_matched(rosters, student):
+    page = text_of(rosters.preview("Username,Name\nam7,ada MENSAH"))
+    assert "second accounts" in page
+    assert "same name as student" in page
+    assert "second accounts" not in text_of(rosters.preview("Username,Name\nam7,Ada Mensah\nstudent,Ada Mensah"))
+
+
 def test_an_address_that_two_rows_share_finds_nobody(rosters, student):
     assert "2 New account" in text_of(rosters.preview(f"Username,Email\na1,{student.email}\na2,{student.email}"))
 

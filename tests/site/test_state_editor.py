@@ -154,6 +154,18 @@ def test_a_conflict_lasts_until_it_is_settled(conflict, own_state):
     assert (own_state.data["variables"]["cash"], own_state.data["coefficients"]["plots"]) == (1000, 9)
 
 
+def test_a_conflict_names_the_description_too(as_teacher, own_state):
+    first, second = Editor(as_teacher, own_state), Editor(as_teacher, own_state)
+    first.type("description", "Mine").send()
+    assert "differ in: description." in text_of(second.send())
+
+
+def test_trying_plays_what_was_just_typed(as_teacher, course, own_state):
+    editor = Editor(as_teacher, own_state).type("cash", "9999")
+    post_in_order(as_teacher, editor.url, [*editor.pairs, ("then_try", "")])
+    assert variables_of(course.games.get(is_practice=True))["cash"] == 9999
+
+
 def test_a_conflict_can_keep_both_versions(conflict, course):
     conflict[1].send(as_copy="")
     assert [state.data["coefficients"]["plots"] for state in course.states.order_by("pk")] == [4, 9]
