@@ -47,7 +47,7 @@ def username(role: str) -> str:
 
 
 @transaction.atomic
-def install() -> None:
+def install() -> Course:
     """Add what is missing. The course is known by its group's name, which outlasts a change of title."""
     group, _created = Group.objects.get_or_create(name=GROUP)
     for role in ROLES:
@@ -56,11 +56,12 @@ def install() -> None:
             User.objects.create_user(
                 username(role), first_name="Demo", last_name=role.capitalize(), is_staff=is_admin, is_superuser=is_admin
             ).groups.add(group)
-    course = Course.objects.filter(group__name__startswith=COURSE).first() or create_course(COURSE)
+    course: Course = Course.objects.filter(group__name__startswith=COURSE).first() or create_course(COURSE)
     for user in group.user_set.all():
         user.groups.add(course.group)
         if user.username != username("student"):
             user.groups.add(course.faculty_group)
+    return course
 
 
 class DemoBackend(ModelBackend):

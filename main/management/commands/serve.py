@@ -12,7 +12,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connection
 from waitress.server import create_server
 
-from main import demo
+from main import demo, demo_class
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -35,7 +35,7 @@ class Command(BaseCommand):
         try:
             call_command("migrate", verbosity=0, interactive=False)
             if options["demo"]:
-                demo.install()
+                demo_class.install(demo.install())
             has_admin = User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from None

@@ -1,0 +1,10 @@
+"""A class's debrief and reflections."""
+
+from django.urls import path
+
+from main.views import class_debrief
+
+urlpatterns = [
+    path("courses/<int:course_id>/debrief/", class_debrief.debrief, name="class_debrief"),
+    path("courses/<int:course_id>/reflections/", class_debrief.reflections, name="reflections"),
+]
