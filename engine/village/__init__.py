@@ -48,6 +48,8 @@ class Village(Engine):
         "unpaid_loan": gettext_noop("Loan left unpaid"),
         "adjustment": gettext_noop("Rounding"),
     }
+    derived = series.DERIVED
+    presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
     setbacks_name = gettext_noop("Causes of death")
     bots = {"random": at_random, "idle": idle, "steward": steward.steward}

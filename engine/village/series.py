@@ -3,12 +3,35 @@
 from collections import Counter
 
 from engine.contract import State
-from engine.series import Mark
+from engine.series import Mark, Preset
 from engine.text import gettext as _
 from engine.text import gettext_noop, words
+from engine.variables import Variable
 from engine.village.people import mean_health
 from engine.village.season import read
 
+_FAMILY, _WORK = gettext_noop("Family"), gettext_noop("Standing decisions")
+DERIVED = (
+    Variable("family_size", "int", gettext_noop("Family size"), unit="people", category=_FAMILY),
+    Variable("mean_health", "float", gettext_noop("Average health"), unit="health points", category=_FAMILY),
+    Variable("mean_education", "float", gettext_noop("Average schooling"), unit="seasons", category=_FAMILY),
+    Variable("health", "float", gettext_noop("Health"), unit="health points", category=gettext_noop("Each person")),
+    Variable("ill", "bool", gettext_noop("Illness"), category=gettext_noop("Each person")),
+    Variable("bednets", "int", gettext_noop("Bednets"), unit="nets", category=gettext_noop("Belongings")),
+    Variable("hours_maize", "float", gettext_noop("Hours on maize"), unit="hours a day", category=_WORK),
+    Variable("hours_cotton", "float", gettext_noop("Hours on cotton"), unit="hours a day", category=_WORK),
+)
+PRESETS = (
+    Preset("family", gettext_noop("Family"), ("health/*", "ill/*", "food_cooked", "food_wanted")),
+    Preset("money", gettext_noop("Money"), ("cash", "income", "loan_balance", "business_capital", "maize", "cotton")),
+    Preset("environment", gettext_noop("Environment"), ("rainfall", "fish_stock", "wood_stock", "soil")),
+    Preset("village", gettext_noop("Village"), ("village_population", "village_infected", "village_fund", "tax_rate")),
+    Preset(
+        "work",
+        gettext_noop("Work"),
+        ("hours_maize", "hours_cotton", "hours_fishing", "hours_wood", "hours_water", "hours_business", "productivity"),
+    ),
+)
 MARK_KINDS = {
     "birth": gettext_noop("Birth"),
     "death": gettext_noop("Death"),

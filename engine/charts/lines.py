@@ -1,0 +1,281 @@
+"""Panels of lines over one shared axis, with a strip of marks above them."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from engine.charts.style import COLOURS, DASHES, INK, MUTED, house_style, new_figure
+from engine.text import gettext as _
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+SHAPES = "osD^vPX*"
+MARK_SHAPES = "^XoshP"
+MOST_GUIDES = 6
+"""A kind of mark gets guide lines through the panels only while it is this rare."""
+_TEXT_ROW, _LANE = 0.23, 0.24  # Inches.
+
+
+@dataclass(frozen=True)
+class Look:
+    """Positions in COLOURS, DASHES and SHAPES."""
+
+    colour: int = 0
+    dash: int = 0
+    shape: int | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    xs: Sequence[float | None]
+    ys: Sequence[float | None]
+    """None is a gap."""
+    look: Look = Look()
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    lines: Sequence[Line]
+    legend: Sequence[tuple[str, Look]] = ()
+    is_yes_no: bool = False
+
+
+@dataclass(frozen=True)
+class MarkRow:
+    label: str
+    xs: Sequence[float]
+    kind: int
+    """Rows of one kind share a shape."""
+    colour: int
+
+
+@dataclass(frozen=True)
+class LineChart:
+    x_label: str
+    panels: Sequence[Panel]
+    title: str = ""
+    legend: Sequence[tuple[str, Look]] = ()
+    """For looks that mean the same in every panel."""
+    marks: Sequence[MarkRow] = ()
+    dividers: Sequence[tuple[float, str]] = ()
+    """Labelled upright lines."""
+    is_scatter: bool = False
+    """The shared axis is not time, so points are not joined."""
+    x_is_yes_no: bool = False
+    is_narrow: bool = False
+    """For a phone."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """In inches."""
+        above = [_heading_height(self, title, legend) for title, legend in _headings(self)]
+        return 3.8 if self.is_narrow else 9, 0.65 + sum(_heights(self)) + sum(above)
+
+
+@house_style()
+def draw_lines(chart: LineChart) -> "Figure":
+    figure = new_figure(*chart.size)
+    heights = _heights(chart)
+    top, *rest = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    _draw_marks(top, chart.marks)
+    for axes, panel in zip(rest, chart.panels, strict=True):
+        if _has_lanes(chart, panel):
+            _draw_lanes(axes, panel.lines)
+        else:
+            _draw_panel(axes, panel, chart)
+        _draw_guides(axes, chart)
+    for axes, (title, legend) in zip((top, *rest), _headings(chart), strict=True):
+        _draw_heading(axes, title, legend, chart)
+        axes.tick_params(labelsize=9 if chart.is_narrow else 10)
+    for order, (x, label) in enumerate(chart.dividers):
+        _label_divider(rest[0], x, label, order)
+    _scale(rest[-1].xaxis, chart.x_is_yes_no, [x for panel in chart.panels for line in panel.lines for x in line.xs])
+    rest[-1].xaxis.get_major_locator().set_params(nbins=4 if chart.is_narrow else 10)
+    rest[-1].set_xlabel(_wrapped(chart, chart.x_label))
+    return figure
+
+
+# Room
+
+
+def _has_lanes(chart: LineChart, panel: Panel) -> bool:
+    return panel.is_yes_no and not chart.is_scatter
+
+
+def _heights(chart: LineChart) -> list[float]:
+    """Of the strip of marks, which may be empty, and of each panel."""
+    tall = 3.2 if len(chart.panels) == 1 else 1.7
+    panels = [_LANE * len(panel.lines) + 0.1 if _has_lanes(chart, panel) else tall for panel in chart.panels]
+    return [_LANE * len(chart.marks) or 0.01, *panels]
+
+
+def _headings(chart: LineChart) -> list[tuple[str, Sequence[tuple[str, Look]]]]:
+    return [(chart.title, chart.legend), *((panel.title, panel.legend) for panel in chart.panels)]
+
+
+def _letters_across(chart: LineChart) -> int:
+    return 33 if chart.is_narrow else 92
+
+
+def _wrapped(chart: LineChart, text: str, room_for_key: int = 0) -> str:
+    return textwrap.fill(text, int(_letters_across(chart) * (1 if room_for_key else 0.85)) - room_for_key)
+
+
+def _legend_layout(chart: LineChart, legend: Sequence[tuple[str, Look]]) -> tuple[list[str], int]:
+    """The labels, wrapped, and how many columns of them fit."""
+    labels = [_wrapped(chart, label, room_for_key=5) for label, _look in legend]
+    widest = max((len(label) for label in labels), default=0) + 7
+    return labels, max(1, min(len(labels), _letters_across(chart) // widest))
+
+
+def _heading_height(chart: LineChart, title: str, legend: Sequence[tuple[str, Look]]) -> float:
+    labels, columns = _legend_layout(chart, legend)
+    rows = math.ceil(sum(len(label.splitlines()) for label in labels) / columns)
+    return 0.15 + _TEXT_ROW * (rows + len(_wrapped(chart, title).splitlines()))
+
+
+# Drawing
+
+
+def _pen(look: Look, is_scatter: bool) -> dict[str, Any]:
+    pen: dict[str, Any] = {"color": COLOURS[look.colour % len(COLOURS)], "marker": SHAPES[(look.shape or 0) % 8]}
+    if is_scatter:
+        # Points have no dashes to tell them apart, so their filling does.
+        filling = ("full", "none", "left", "bottom")[look.dash % 4]
+        return pen | {"linestyle": "none", "fillstyle": filling, "markersize": 6, "alpha": 0.8}
+    return pen | {"linestyle": DASHES[look.dash % len(DASHES)], "linewidth": 1.8, "markersize": 4}
+
+
+def _gapped(values: Sequence[float | None]) -> list[float]:
+    return [math.nan if value is None else value for value in values]
+
+
+def _dotted_points(line: Line) -> list[int]:
+    """A point between two gaps would be invisible without a dot. A line with a shape shows it now and then."""
+    padded = [None, *line.ys, None]
+    alone = [at for at in range(len(line.ys)) if padded[at] is None and padded[at + 2] is None]
+    if line.look.shape is None:
+        return alone
+    step = max(1, len(line.ys) // 8)
+    return sorted({*alone, *range(line.look.shape % step, len(line.ys), step)})
+
+
+def _draw_panel(axes: "Axes", panel: Panel, chart: LineChart) -> None:
+    for line in panel.lines:
+        dots = None if chart.is_scatter else _dotted_points(line)
+        axes.plot(_gapped(line.xs), _gapped(line.ys), markevery=dots, **_pen(line.look, chart.is_scatter))
+    _scale(axes.yaxis, panel.is_yes_no, [y for line in panel.lines for y in line.ys])
+
+
+def _scale(axis: Any, is_yes_no: bool, values: Sequence[float | None]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    known = {value for value in values if value is not None}
+    if is_yes_no:
+        axis.set_ticks([0, 1], [_("No"), _("Yes")])
+        axis.axes.set(**{f"{axis.axis_name}lim": (-0.3, 1.3)})
+        return
+    is_whole = all(value == int(value) for value in known)
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=1 if is_whole else 2))
+    axis.set_major_formatter(lambda value, _position: _tick(value))
+
+
+def _tick(value: float) -> str:
+    if abs(value) >= 1e15:
+        return f"{value:.3g}".replace("-", "−")
+    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "M")) if abs(value) >= size), (1, ""))
+    return f"{round(value / size, 9) + 0:,.10g}{suffix}".replace("-", "−")
+
+
+def _name_rows(axes: "Axes", labels: Sequence[str]) -> None:
+    axes.set_yticks(range(len(labels)), [label if len(label) <= 16 else f"{label[:15]}…" for label in labels])
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+
+
+def _draw_lanes(axes: "Axes", lines: Sequence[Line]) -> None:
+    """Yes is a block and no is a hairline, so that many yes/no series never hide each other."""
+    for row, line in enumerate(lines):
+        colour = COLOURS[line.look.colour % len(COLOURS)]
+        known = [(x, y) for x, y in zip(line.xs, line.ys, strict=True) if x is not None and y is not None]
+        axes.broken_barh([(x - 0.5, 1) for x, _y in known], (row - 0.04, 0.08), color=colour, linewidth=0)
+        axes.broken_barh([(x - 0.5, 1) for x, y in known if y], (row - 0.33, 0.66), color=colour, linewidth=0)
+    axes.grid(False, axis="y")
+    _name_rows(axes, [line.label for line in lines])
+
+
+def _draw_marks(axes: "Axes", rows: Sequence[MarkRow]) -> None:
+    if not rows:
+        axes.set_axis_off()
+        return
+    for at, row in enumerate(rows):
+        colour = COLOURS[row.colour % len(COLOURS)]
+        shape = "|" if len(row.xs) > 15 else MARK_SHAPES[row.kind % len(MARK_SHAPES)]
+        axes.plot(row.xs, [at] * len(row.xs), linestyle="none", marker=shape, color=colour, markeredgewidth=1.3)
+    _name_rows(axes, [row.label for row in rows])
+    axes.tick_params(axis="x", length=0)
+    axes.spines["bottom"].set_visible(False)
+
+
+def _draw_guides(axes: "Axes", chart: LineChart) -> None:
+    for row in chart.marks:
+        for x in row.xs if len(row.xs) <= MOST_GUIDES else ():
+            axes.axvline(x, color=COLOURS[row.colour % len(COLOURS)], linewidth=0.8, alpha=0.3, zorder=1)
+    for x, _label in chart.dividers:
+        axes.axvline(x, color=INK, linewidth=1.2, linestyle=(0, (4, 2)))
+
+
+def _label_divider(axes: "Axes", x: float, label: str, order: int) -> None:
+    side = -1 if x > sum(axes.get_xlim()) / 2 else 1
+    axes.annotate(
+        label,
+        (x, 1),
+        (4 * side, -2 - 13 * order),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="left" if side > 0 else "right",
+        va="top",
+        fontsize=9,
+        color=MUTED,
+        bbox={"facecolor": axes.get_facecolor(), "edgecolor": "none", "alpha": 0.85, "pad": 1},
+    ).set_in_layout(False)
+
+
+def _draw_heading(axes: "Axes", title: str, legend: Sequence[tuple[str, Look]], chart: LineChart) -> None:
+    from matplotlib.lines import Line2D
+
+    if not legend:
+        axes.set_title(_wrapped(chart, title), fontsize=11)
+        return
+    labels, columns = _legend_layout(chart, legend)
+    pens = [
+        _pen(look, chart.is_scatter) | ({} if chart.is_scatter or look.shape is not None else {"marker": ""})
+        for _label, look in legend
+    ]
+    box = axes.legend(
+        [Line2D([], [], **pen) for pen in pens],
+        ["-"] * len(labels),
+        title=_wrapped(chart, title),
+        title_fontproperties={"weight": "bold", "size": 11},
+        fontsize=9.5,
+        ncols=columns,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        alignment="left",
+        borderpad=0,
+        borderaxespad=0.3,
+        labelspacing=0.35,
+        columnspacing=1.2,
+        handlelength=2.4,
+        handletextpad=0.5,
+    )
+    # Set afterwards, since matplotlib drops a label that starts with an underscore.
+    for text, label in zip(box.get_texts(), labels, strict=True):
+        text.set_text(label)

@@ -1,0 +1,135 @@
+"""What can be graphed of some games: their stored series, a round at a time, with labels and units."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from django.utils.translation import gettext as _
+
+from engine.series import Mark, Preset
+from engine.text import words
+from engine.variables import Variable
+from main.models import Game, State
+from main.rules import Rules
+
+SCORE = "score"
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    label: str
+    unit: str
+    category: str
+    is_yes_no: bool
+    member: str = ""
+    """Of `health/Fatou`, it is `Fatou`."""
+
+    @property
+    def stem(self) -> str:
+        return self.name.partition("/")[0]
+
+    @property
+    def wildcard(self) -> str:
+        return f"{self.stem}/*"
+
+    @property
+    def full_label(self) -> str:
+        return f"{self.label}: {self.member}" if self.member else self.label
+
+    @property
+    def heading(self) -> str:
+        return with_unit(self.full_label, self.unit)
+
+
+@dataclass
+class Path:
+    """How one game went."""
+
+    game: Game
+    label: str = ""
+    values: dict[int, dict[str, float]] = field(default_factory=dict)
+    """By round."""
+    marks: dict[int, list[Mark]] = field(default_factory=dict)
+    branch_round: int | None = None
+
+
+def with_unit(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit and unit.lower() != label.lower() else label
+
+
+def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
+    """Of several States in a round, the last stands for it."""
+    paths = {game.pk: Path(game) for game in games}
+    states = State.objects.filter(game__in=paths).order_by("game", "turn")
+    for game_id, turn, rounds, score, series, marks in states.values_list(
+        "game", "turn", "rounds", "score", "series", "marks"
+    ):
+        path = paths[game_id]
+        if turn == 0:
+            # There is no harvest before the first season, which is not the same as a harvest of nothing.
+            series = {name: value for name, value in series.items() if name not in rules.engine.transient}
+        path.values[rounds] = series | {SCORE: score}
+        path.marks[rounds] = [Mark(*mark) for mark in marks]
+        if path.game.original_id and turn == path.game.branch_turn:
+            path.branch_round = rounds
+    _label(list(paths.values()), _(rules.engine.round_name).lower())
+    return list(paths.values())
+
+
+def player_name(game: Game) -> str:
+    return game.player.get_full_name() or game.player.username
+
+
+def _label(paths: list[Path], round_name: str) -> None:
+    names_players = len({path.game.player_id for path in paths}) > 1
+    for path in paths:
+        path.label = f"{player_name(path.game)}, {path.game.name}" if names_players else path.game.name
+        if path.branch_round is not None:
+            values = {"game": path.label, "round": round_name, "number": path.branch_round}
+            pattern = _("%(game)s (branches after %(round)s %(number)d)")
+            path.label = (pattern if path.branch_round else _("%(game)s (branches at the start)")) % values
+    if len(paths) > 1:
+        for letter, path in zip(letters(paths), paths, strict=True):
+            path.label = f"{letter}: {path.label}"
+
+
+def letters(paths: Sequence[Path]) -> list[str]:
+    return [chr(ord("A") + at) for at in range(len(paths))]
+
+
+def catalogue_of(paths: Sequence[Path], rules: Rules) -> dict[str, Series]:
+    """By name. It holds only what was stored from the player's view, so it never names a hidden variable."""
+    variables = rules.state_shape.attributes_by_name["variables"].attributes
+    declared = {variable.name: variable for variable in (*variables, *rules.engine.derived)}
+    declared.setdefault(SCORE, Variable(SCORE, "float", _("Score"), unit=_("points"), category=_("Score")))
+    stored = dict.fromkeys(name for path in paths for values in path.values.values() for name in values)
+    found = [_series(name, declared) for name in stored]
+    order = {name: at for at, name in enumerate(declared)}
+    return {series.name: series for series in sorted(found, key=lambda series: order.get(series.stem, len(order)))}
+
+
+def _series(name: str, declared: dict[str, Variable]) -> Series:
+    stem, _slash, member = name.partition("/")
+    variable = declared.get(stem) or Variable(stem, "float")
+    return Series(
+        name,
+        _(variable.label) if variable.label else words(stem).capitalize(),
+        _(variable.unit) if variable.unit else "",
+        _(variable.category) if variable.category else _("Other"),
+        variable.type == "bool",
+        member,
+    )
+
+
+def presets_of(paths: Sequence[Path], rules: Rules) -> list[Preset]:
+    """The engine's and then the score. An engine without any gets the score beside what changed most often."""
+    if presets := [replace(preset, title=_(preset.title)) for preset in rules.engine.presets]:
+        has_score = any(preset.key == SCORE for preset in presets)
+        return presets if has_score else [*presets, Preset(SCORE, _("Score"), (SCORE,))]
+    history = paths[0].values
+    clocks = {name for name in history[max(history)] if all(history[at].get(name) == at for at in history)}
+    distinct = dict.fromkeys((name, value) for values in history.values() for name, value in values.items())
+    variety = Counter(name for name, _value in distinct if name != SCORE and name not in clocks)
+    lively = [name for name, count in variety.most_common(3) if count > 1]
+    return [Preset("overview", _("Overview"), (SCORE, *lively))]

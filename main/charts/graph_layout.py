@@ -1,0 +1,92 @@
+"""Arranges a graph's series in panels, and gives each line its look."""
+
+from collections import defaultdict
+
+from django.utils.translation import gettext as _
+
+from engine.charts.lines import Line, LineChart, Look, MarkRow, Panel
+from main.charts.graph import Graph
+from main.charts.graph_data import Path, Series, letters, with_unit
+
+
+def lay_out(graph: Graph, is_narrow: bool = False) -> LineChart:
+    is_overlay = len(graph.paths) > 1
+    return LineChart(
+        x_label=graph.x.heading if graph.x else _(graph.engine.round_name),
+        panels=[_panel(graph, group) for group in _groups(graph)] or [Panel(_("Nothing to show yet"), [])],
+        title="" if is_overlay else graph.paths[0].label,
+        legend=[(path.label, Look(at, at)) for at, path in enumerate(graph.paths) if is_overlay],
+        marks=[] if graph.x else _mark_rows(graph),
+        dividers=[] if graph.x else _branch_points(graph),
+        is_scatter=bool(graph.x),
+        x_is_yes_no=bool(graph.x and graph.x.is_yes_no),
+        is_narrow=is_narrow,
+    )
+
+
+def _groups(graph: Graph) -> list[list[Series]]:
+    """Series in one unit share a panel. With several games the lines are needed to tell those apart, so they do not."""
+    groups = defaultdict(list)
+    for series in graph.series:
+        shares = len(graph.paths) == 1 and series.unit and not series.is_yes_no
+        groups[("unit", series.unit) if shares else ("stem", series.stem)].append(series)
+    return list(groups.values())
+
+
+def _panel(graph: Graph, group: list[Series]) -> Panel:
+    first, is_overlay = group[0], len(graph.paths) > 1
+    labels = list(dict.fromkeys(series.label for series in group))
+    stems_with_members = {series.stem for series in group if series.member}
+    has_lanes = first.is_yes_no and not graph.x
+    lines, legend = [], []
+    for order, series in enumerate(group):
+        name = (series.member if len(stems_with_members) == 1 else "") or series.full_label
+        # A person keeps their colour from panel to panel.
+        colour = _members(graph).index(series.member) if series.member else order
+        for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
+            if len(group) == 1 or (has_lanes and is_overlay):
+                look = Look(at, at)
+            else:
+                look = Look(colour, at if is_overlay or graph.x else order, order)
+            line = _line(graph, path, series, f"{letter}: {name}" if is_overlay else name, look)
+            if any(y is not None for y in line.ys):
+                lines.append(line)
+        legend.append((name, Look(colour, 0 if is_overlay or graph.x else order, order)))
+    if len(group) == 1:
+        title = first.heading
+    elif len(labels) == 1 or len(stems_with_members) == 1:
+        title = with_unit(next((series.label for series in group if series.member), first.label), first.unit)
+    else:
+        title = _("In %s") % first.unit
+    if has_lanes:
+        title = _("%s (a block is yes)") % title
+    return Panel(title, lines, [] if has_lanes or len(group) == 1 else legend, first.is_yes_no)
+
+
+def _members(graph: Graph) -> list[str]:
+    """In the order of their first appearance among the graph's series, in which other series take a place too."""
+    return list(dict.fromkeys(series.member or series.name for series in graph.series))
+
+
+def _line(graph: Graph, path: Path, series: Series, label: str, look: Look) -> Line:
+    xs = [values.get(graph.x.name) if graph.x else at for at, values in path.values.items()]
+    return Line(label, xs, [values.get(series.name) for values in path.values.values()], look)
+
+
+def _mark_rows(graph: Graph) -> list[MarkRow]:
+    rows, is_overlay = [], len(graph.paths) > 1
+    for order, (kind, name) in enumerate(graph.engine.mark_kinds.items()):
+        for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
+            if rounds := [when for when, marks in path.marks.items() if any(mark.kind == kind for mark in marks)]:
+                label = f"{letter}: {_(name)}" if is_overlay else _(name)
+                rows.append(MarkRow(label, rounds, order, at if is_overlay else order))
+    return rows
+
+
+def _branch_points(graph: Graph) -> list[tuple[float, str]]:
+    is_overlay = len(graph.paths) > 1
+    return [
+        (path.branch_round, _("%s branches") % letter if is_overlay else _("What-if begins"))
+        for letter, path in zip(letters(graph.paths), graph.paths, strict=True)
+        if path.branch_round is not None
+    ]
