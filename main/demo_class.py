@@ -37,11 +37,11 @@ class Style(NamedTuple):
 STYLES = (
     Style("careful", STRONG),
     Style("narrow", STRONG, blind_spots=30),
-    Style("erratic", STRONG, lapses=35),
+    Style("erratic", STRONG, lapses=15),
     Style("reckless", WEAK),
-    Style("plodding", ORDINARY, lapses=10),
+    Style("plodding", ORDINARY),
     Style("hasty", STRONG, lapses=10, blind_spots=10),
-    Style("muddled", ORDINARY, lapses=60),
+    Style("distracted", STRONG, lapses=5, blind_spots=20),
 )
 
 

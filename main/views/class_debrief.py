@@ -1,19 +1,110 @@
 """A class's debrief and reflections, for its faculty."""
 
-from django.http import HttpRequest, HttpResponse
+from dataclasses import fields
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from main.results.cohort import taught_cohort
+from engine.charts.style import IMAGE_TYPES
+from main.charts.images import chart_image
+from main.models import Reflection
+from main.people.students import students_of
+from main.results.anonymity import NameMask, UnnamedCohort
+from main.results.class_charts import CHARTS, Debrief
+from main.results.cohort import Cohort, taught_cohort
+from main.results.entries import ATTEMPTS, SCORE, entries_of, series_choices
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+OPENING_ROUNDS = 10
+REFLECTIONS_ON_A_PAGE = 50
 
 
 @require_safe
 def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = taught_cohort(request, course_id)
-    return render(request, "results/debrief.html", {"cohort": cohort, "course": cohort.course})
+    cohort = _cohort(request, course_id)
+    context = {**_frame(cohort), "debrief": None, "attempts": ATTEMPTS, "attempt": _attempt(request)}
+    if asked := _debrief(request, cohort):
+        chosen = {"series": asked.series, "attempt": context["attempt"], "span": request.GET.get("span", "")}
+        context |= {
+            "debrief": asked,
+            "charts": {key: chart(asked) for key, chart in CHARTS.items()},
+            "chart_query": f"{cohort.query}&{urlencode(chosen)}",
+            "series_choices": series_choices(asked.engine, asked.entries),
+            "opening_rounds": OPENING_ROUNDS,
+            "whole_games": chosen["span"] == "whole",
+            "versions": list(dict.fromkeys(entry.start_digest for entry in sorted(asked.entries, key=lambda e: e.pk))),
+        }
+    return render(request, "results/debrief.html", context)
+
+
+@require_safe
+def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> HttpResponse:
+    asked = _debrief(request, _cohort(request, course_id))
+    if not asked or key not in CHARTS or image_type not in IMAGE_TYPES:
+        raise Http404
+    narrow, titled = "narrow" in request.GET, "download" in request.GET
+
+    def draw() -> "Figure":
+        found = CHARTS[key](asked)
+        if not found.draw:
+            raise Http404
+        return found.figure(narrow, titled)
+
+    # Only what this chart depends on, so that choosing another variable redraws one chart.
+    choice = {"paths": (asked.series, asked.hide_names), "decisions": asked.last_round}.get(key)
+    return chart_image(request, (key, asked.entries, choice, narrow, titled), draw, f"class-{key}", image_type)
 
 
 @require_safe
 def reflections(request: HttpRequest, course_id: int) -> HttpResponse:
+    cohort = _cohort(request, course_id)
+    hidden = isinstance(cohort, UnnamedCohort)
+    written = Reflection.objects.filter(game__in=cohort.games()).exclude(text="")
+    # Alphabetical order would give hidden names away.
+    order = ("written",) if hidden else ("game__player__last_name", "game__player__username", "game__attempt")
+    listed = written.select_related("game__player", "game__configuration").order_by(*order, "pk")
+    page = Paginator(listed, REFLECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+    authors = set(written.values_list("game__player", flat=True))
+    mask = NameMask(list(students_of(cohort.course))) if hidden else None
+    context = {
+        **_frame(cohort),
+        "page": page,
+        "reflections": [(one.game, mask.apply(one.text, one.game.player) if mask else one.text) for one in page],
+        "authors": len(authors),
+        "silent": [student for student, _section in cohort.students if student.pk not in authors],
+    }
+    return render(request, "results/reflections.html", context)
+
+
+def _cohort(request: HttpRequest, course_id: int) -> Cohort:
     cohort = taught_cohort(request, course_id)
-    return render(request, "results/reflections.html", {"cohort": cohort, "course": cohort.course})
+    if request.GET.get("names"):
+        return UnnamedCohort(*(getattr(cohort, field.name) for field in fields(cohort)))
+    return cohort
+
+
+def _frame(cohort: Cohort) -> dict[str, object]:
+    return {"cohort": cohort, "course": cohort.course, "hide_names": isinstance(cohort, UnnamedCohort)}
+
+
+def _attempt(request: HttpRequest) -> str:
+    return attempt if (attempt := request.GET.get("attempt", "")) in ATTEMPTS else "first"
+
+
+def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
+    """None until somebody has played a turn. A variable that these games lack gives way to the score."""
+    hide_names = isinstance(cohort, UnnamedCohort)
+    if not cohort.state or not (entries := entries_of(cohort, _attempt(request), hide_names)):
+        return None
+    engine = cohort.state.configuration.engine
+    labels = {name: label for group in series_choices(engine, entries).values() for name, label in group.items()}
+    series = series if (series := request.GET.get("series", "")) in labels else SCORE
+    is_short = max(entry.rounds for entry in entries) <= OPENING_ROUNDS
+    last_round = None if is_short or request.GET.get("span") == "whole" else OPENING_ROUNDS
+    return Debrief(engine, entries, series, labels[series], last_round, hide_names)

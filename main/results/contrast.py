@@ -1,0 +1,102 @@
+"""How the best third of a class decided, beside the rest. It reads the stored moves through their declarations."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+from operator import itemgetter
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from engine.contract import Decisions, Engine
+from engine.text import words
+from engine.variables import Variable
+from main.models import State
+from main.results.entries import Entry, remembered
+
+FEWEST_STUDENTS = 6
+
+Habit = tuple[str, str]
+"""A label and a unit."""
+
+
+class Difference(NamedTuple):
+    label: str
+    unit: str
+    best: float
+    rest: float
+    lean: float
+    """Cliff's delta, from −1 to 1. It goes by rank, so units and one huge value do not sway it."""
+
+
+def best_third(entries: Sequence[Entry]) -> int:
+    """How many of the ranked entries it holds. Those who tie with one of the rest are of the rest."""
+    if len(entries) < FEWEST_STUDENTS:
+        return 0
+    bar = entries[round(len(entries) / 3)].score
+    return sum(entry.score > bar for entry in entries)
+
+
+def differences(engine: Engine, entries: Sequence[Entry], last_round: int | None) -> list[Difference]:
+    """The clearest first. Each student weighs the same, however many turns they played."""
+    size = best_third(entries)
+    if not size:
+        return []
+    habits = remembered(entries, ("habits", last_round), lambda: _habits(engine, entries, last_round))
+    found = []
+    for habit in {habit: None for student in habits for habit in student}:
+        best, rest = ([one[habit] for one in group if habit in one] for group in (habits[:size], habits[size:]))
+        speaks_for_both = 2 * len(best) > size and 2 * len(rest) > len(entries) - size
+        if speaks_for_both and len({*best, *rest}) > 1:
+            found.append(Difference(*habit, fmean(best), fmean(rest), lean(best, rest)))
+    return sorted(found, key=lambda difference: -abs(difference.lean))
+
+
+def lean(best: Sequence[float], rest: Sequence[float]) -> float:
+    """Of all pairs of one from each: the share in which the best's value is greater, less that in which it is less."""
+    ordered = sorted(rest)
+    balance = sum(bisect_left(ordered, value) - (len(ordered) - bisect_right(ordered, value)) for value in best)
+    return balance / (len(best) * len(rest))
+
+
+def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) -> list[dict[Habit, float]]:
+    seats = {entry.pk: entry.seat for entry in entries}
+    turns = State.objects.filter(game__in=list(seats), turn__gt=0).order_by("game", "turn")
+    if last_round:
+        turns = turns.filter(rounds__lte=last_round)
+    declared = [variable for variable in engine.variables if variable.name in engine.decisions]
+    habits: dict[int, dict[Habit, float]] = {pk: {} for pk in seats}
+    for pk, rows in groupby(turns.values_list("game", "moves").iterator(), itemgetter(0)):
+        own: list[Decisions] = [move["decisions"] for _pk, moves in rows for move in moves if move["seat"] == seats[pk]]
+        for variable in declared:
+            given = [[decisions[variable.name]] for decisions in own if variable.name in decisions]
+            habits[pk].update(_measures(variable, _label(variable), given))
+    return list(habits.values())
+
+
+def _measures(variable: Variable, label: str, turns: list[list[Any]]) -> Iterator[tuple[Habit, float]]:
+    """`turns` holds each turn's values: one, or any number within a list. Free text is never read."""
+    if not turns:
+        return
+    if variable.type == "bool":
+        yield (label, _("% of turns")), 100 * fmean(map(any, turns))
+    elif variable.choices:
+        chosen = Counter(choice for turn in turns for choice in set(turn))
+        for choice in variable.choices:
+            yield (f"{label}: {_(words(str(choice)))}", _("% of turns")), 100 * chosen[choice] / len(turns)
+    elif variable.type in ("int", "float") and any(turns):
+        yield (label, variable.unit and _(variable.unit)), fmean(chain.from_iterable(turns))
+    elif variable.listof:
+        items = [[item for value in turn for item in value] for turn in turns]
+        yield (label, _("a turn")), fmean(map(len, items))
+        yield from _measures(variable.listof, label, items)
+    else:
+        for part in variable.attributes:
+            given = [[value[part.name] for value in turn if part.name in value] for turn in turns]
+            yield from _measures(part, label if part.choices else f"{label}: {_label(part).lower()}", given)
+
+
+def _label(variable: Variable) -> str:
+    return _(variable.label or words(variable.name).capitalize())

@@ -1,0 +1,103 @@
+"""The one game of each student that a debrief uses, and the numbers that it reads from their turns."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar, cast
+
+from django.core.cache import cache
+from django.db.models import F, FloatField
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from engine.charts.crowds import Path
+from engine.contract import Engine
+from engine.text import words
+from engine.variables import Variable
+from main.charts.images import KEPT_FOR_SECONDS
+from main.models import State
+from main.results.cohort import Cohort
+
+T = TypeVar("T")
+
+SCORE = "score"
+ATTEMPTS = {
+    "first": gettext_lazy("First attempt"),
+    "best": gettext_lazy("Best attempt"),
+    "last": gettext_lazy("Last attempt"),
+}
+
+
+class Entry(NamedTuple):
+    name: str
+    pk: int
+    seat: int
+    attempt: int
+    turn: int
+    rounds: int
+    length: int | None
+    score: float
+    ending: str
+    setbacks: dict[str, int]
+    start_digest: str
+
+    @property
+    def ended_early(self) -> bool:
+        return bool(self.ending) and (self.length is None or self.rounds < self.length)
+
+
+def entries_of(cohort: Cohort, attempt: str, hide_names: bool) -> list[Entry]:
+    """The highest score first. A game in which no turn was played is passed over."""
+    preferred_last = {"first": ("-attempt", "-pk"), "best": ("score", "-attempt"), "last": ("attempt", "pk")}[attempt]
+    games = cohort.games().filter(turn__gt=0).order_by(*preferred_last)
+    rows = games.values_list("player__username", "player__first_name", "player__last_name", *Entry._fields[1:])
+    chosen = {username: Entry(f"{first} {last}".strip() or username, *rest) for username, first, last, *rest in rows}
+    ranked = sorted(chosen.values(), key=lambda entry: (-entry.score, entry.pk))
+    if hide_names:
+        return [entry._replace(name=_("Student %d") % place) for place, entry in enumerate(ranked, 1)]
+    return ranked
+
+
+def remembered(entries: Sequence[Entry], what: object, compute: Callable[[], T]) -> T:
+    """Turns never change, so what is read from them holds until one of these games moves on."""
+    games = [(entry.pk, entry.turn, entry.score) for entry in entries]
+    digest = hashlib.sha256(repr((games, what)).encode()).hexdigest()
+    return cast(T, cache.get_or_set(f"class/{digest}", compute, KEPT_FOR_SECONDS))
+
+
+def series_choices(engine: Engine, entries: Sequence[Entry]) -> dict[str, dict[str, str]]:
+    """Labels by category and name, for the series of the games' first and latest turns. A view may widen at the end."""
+
+    def read() -> list[str]:
+        turns = State.objects.filter(game__in=[entry.pk for entry in entries])
+        ends = (turns.filter(turn=turn).values_list("series", flat=True) for turn in (0, F("game__turn")))
+        return list({name: None for end in ends for series in end for name in series})
+
+    declared = {variable.name: variable for variable in (*engine.variables, *engine.derived)}
+    choices = {_("Score"): {SCORE: _("Score (points)")}}
+    for name in remembered(entries, "names", read):
+        stem, _slash, whose = name.partition("/")
+        variable = declared.get(stem) or Variable(stem, "float")
+        label = _(variable.label or words(stem).capitalize()) + (f": {whose}" if whose else "")
+        if name != SCORE:
+            group = choices.setdefault(_(variable.category or "Other"), {})
+            group[name] = f"{label} ({_(variable.unit)})" if variable.unit else label
+    return choices
+
+
+def paths_of(entries: Sequence[Entry], series: str) -> list[Path]:
+    """In the entries' order. Of a round's several turns, the last stands for it."""
+
+    def read() -> list[Path]:
+        value = F("score") if series == SCORE else Cast(KeyTextTransform(series, "series"), FloatField())
+        paths: dict[int, dict[int, float]] = {entry.pk: {} for entry in entries}
+        turns = State.objects.filter(game__in=list(paths)).order_by("game", "turn")
+        for game, round_, number in turns.values_list("game", "rounds", value).iterator():
+            if number is None:
+                paths[game].pop(round_, None)
+            else:
+                paths[game][round_] = number
+        return list(paths.values())
+
+    return remembered(entries, ("paths", series), read)
