@@ -4,6 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it at the start, Excel misreads accents."""
+
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")  # noqa: RUF001 - Some spreadsheets take the full-width signs too.
 _PIECE = 64 * 1024
 

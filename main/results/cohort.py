@@ -25,9 +25,11 @@ class Cohort:
 
     def games(self) -> QuerySet[Game]:
         """The attempts that count, finished or not, of those who are students of the course now."""
-        games = Game.objects.filter(
-            course=self.course, starting_state=self.state, is_practice=False, player__in=students_of(self.course)
-        )
+        return self.games_of_anyone().filter(player__in=students_of(self.course))
+
+    def games_of_anyone(self) -> QuerySet[Game]:
+        """With those of students who have since been removed."""
+        games = Game.objects.filter(course=self.course, starting_state=self.state, is_practice=False)
         return games.filter(section=self.section) if self.section else games
 
     @cached_property

@@ -104,13 +104,34 @@ class OfferingForm(forms.ModelForm):
         help_text=_("The others keep their defaults, and leave the students’ form."),
         error_messages={"required": _("Leave students at least one decision.")},
     )
-    field_order = ["sections", "briefing", "is_visible", "opens", "closes", "attempts", "shared_luck", "decisions"]
 
     class Meta:
         model = Offering
-        fields = ["briefing", "is_visible", "opens", "closes", "attempts", "shared_luck"]
-        labels = {"is_visible": _("Students can see it"), "attempts": _("Attempts")}
-        help_texts = {"attempts": _("For each student. Empty: no limit.")}
+        fields = [
+            "briefing",
+            "is_visible",
+            "opens",
+            "closes",
+            "attempts",
+            "shared_luck",
+            "luck_released",
+            "high_scores",
+        ]
+        widgets = {"high_scores": forms.RadioSelect}
+        labels = {
+            "is_visible": _("Students can see it"),
+            "attempts": _("Attempts"),
+            "luck_released": _("Release the luck"),
+            "high_scores": _("High scores"),
+        }
+        help_texts = {
+            "attempts": _("For each student. Empty: no limit."),
+            "luck_released": _(
+                "Until you do, a student’s what-if stops at the last turn that they have played. "
+                "Afterwards it can show them what is coming, so wait until the graded games are over."
+            ),
+            "high_scores": _("Students see the best of their own section, and their own place."),
+        }
 
     def __init__(self, data: Any, course: Course, offering: Offering) -> None:
         super().__init__(data, instance=offering)

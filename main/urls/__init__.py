@@ -17,7 +17,6 @@ game_patterns = [
 course_patterns = [
     path("", games.my_games, name="my_games"),
     path("start/<int:offering_id>/", games.start, name="start_game"),
-    path("games/", courses.class_games, name="class_games"),
 ]
 
 account_patterns = [
@@ -39,6 +38,11 @@ urlpatterns = [
     path("", include("main.urls.rosters")),
     path("", include("main.urls.campus")),
     path("", include("main.urls.equations")),
+    path("", include("main.urls.graphs")),
+    path("", include("main.urls.debrief")),
+    path("", include("main.urls.results")),
+    path("", include("main.urls.class_debrief")),
+    path("", include("main.urls.exports")),
     path("", courses.home, name="home"),
     path("healthz", errors.healthz, name="healthz"),
 ]

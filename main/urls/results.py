@@ -1,12 +1,15 @@
 """A class's progress, statistics and high scores."""
 
-from django.urls import path
+from django.urls import include, path
 
 from main.views import results
 
-urlpatterns = [
-    path("courses/<int:course_id>/results/statistics/", results.page, name="class_statistics"),
-    path("courses/<int:course_id>/results/high-scores/", results.page, name="class_high_scores"),
-    path("courses/<int:course_id>/high-scores/<int:offering_id>/", results.page, name="high_scores"),
-    path("courses/<int:course_id>/results/exports/", results.page, name="exports"),
+course_patterns = [
+    path("games/", results.live, name="class_games"),
+    path("results/statistics/", results.statistics, name="class_statistics"),
+    path("results/high-scores/", results.class_high_scores, name="class_high_scores"),
+    path("results/high-scores/<int:offering_id>/", results.set_high_scores, name="set_high_scores"),
+    path("high-scores/<int:offering_id>/", results.high_scores, name="high_scores"),
 ]
+
+urlpatterns = [path("courses/<int:course_id>/", include(course_patterns))]

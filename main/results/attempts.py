@@ -1,0 +1,86 @@
+"""Each student's attempts at a starting state, from the games' summary columns alone."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from main.results.cohort import Cohort
+
+
+class Attempt(NamedTuple):
+    """Some of a Game's columns. A class of these loads several times faster than one of models."""
+
+    pk: int
+    attempt: int
+    start_digest: str
+    turn: int
+    rounds: int
+    length: int | None
+    score: float
+    ending: str
+    trouble: str
+    trouble_severity: str
+    is_removed: bool
+    last_played: datetime
+
+
+@dataclass(frozen=True)
+class Record:
+    student_id: int
+    name: str
+    username: str
+    section: str
+    attempts: list[Attempt]
+    """In the order that they were begun."""
+
+
+class Records(NamedTuple):
+    students: list[Record]
+    """Everyone in the cohort, whether they have played or not."""
+    former_students: list[Record]
+    """Those who played, and are no longer students of the course."""
+
+    @property
+    def mixes_versions(self) -> bool:
+        return len({one.start_digest for record in self.students for one in record.attempts}) > 1
+
+
+def records_of(cohort: Cohort) -> Records:
+    attempts = defaultdict(list)
+    players = {}
+    rows = cohort.games_of_anyone().order_by("attempt", "pk")
+    for player, first, last, username, section, *summary in rows.values_list(
+        "player", "player__first_name", "player__last_name", "player__username", "section__name", *Attempt._fields
+    ):
+        attempts[player].append(Attempt(*summary))
+        players[player] = (f"{first} {last}".strip() or username, username, section)
+    students = [
+        Record(one.pk, one.get_full_name() or one.username, one.username, section.name, attempts.pop(one.pk, []))
+        for one, section in cohort.students
+    ]
+    former = [Record(player, *players[player], theirs) for player, theirs in attempts.items()]
+    return Records(students, sorted(former, key=lambda record: record.name.casefold()))
+
+
+class Rule(NamedTuple):
+    label: object
+    grade: Callable[[list[float]], float | None]
+    """From the scores of a student's attempts, in order."""
+
+
+RULES = {
+    "participation": Rule(_("Participation: 1 for playing, 0 for not"), lambda scores: int(bool(scores))),
+    "first": Rule(_("The score of the first attempt"), lambda scores: scores[0] if scores else None),
+    "best": Rule(_("The score of the best attempt"), lambda scores: max(scores, default=None)),
+    "last": Rule(_("The score of the last attempt"), lambda scores: scores[-1] if scores else None),
+}
+
+
+def grades_by(rule: str, records: list[Record]) -> dict[int, float | None]:
+    """By student. A game with no turn played is passed over, so a stray click on Start costs nobody a grade."""
+    grade = RULES[rule].grade
+    return {record.student_id: grade([one.score for one in record.attempts if one.turn]) for record in records}

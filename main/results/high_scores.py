@@ -1,0 +1,71 @@
+"""Each student's best score, among those who began from the same version of a starting state in the same section."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from main.models import Game, State
+from main.playing import digest_of
+
+PLACES_FOR_STUDENTS = 10
+
+
+class Place(NamedTuple):
+    rank: int
+    student_id: int
+    name: str
+    alias: str
+    game_id: int
+    score: float
+    finished: bool
+
+
+class Board(NamedTuple):
+    version: str
+    is_current: bool
+    places: list[Place]
+
+    def seen_by(self, student_id: int) -> list[Place]:
+        """The top and their own place: nobody is shown to classmates as the last."""
+        return [place for place in self.places if place.rank <= PLACES_FOR_STUDENTS or place.student_id == student_id]
+
+
+def alias_of(student_id: int, section_id: int, state_id: int) -> str:
+    """Keyed by the site's secret. It differs between offerings, so names shown in one give away none in another."""
+    colours = _("Amber Azure Bronze Copper Coral Crimson Golden Indigo Jade Ochre Olive Russet Scarlet Silver Teal")
+    things = _("Acacia Baobab Cedar Comet Crane Delta Falcon Fern Heron Ibis Kestrel Lark Maple Osprey River Willow")
+    digest = salted_hmac("high-score alias", f"{student_id}/{section_id}/{state_id}", algorithm="sha256")
+    rest, parts = int.from_bytes(digest.digest()), []
+    for choices in (colours.split(), things.split(), range(1000, 10_000)):
+        rest, index = divmod(rest, len(choices))
+        parts.append(str(choices[index]))
+    return " ".join(parts)
+
+
+def boards_of(games: QuerySet[Game], state: State) -> dict[int, list[Board]]:
+    """By section: a board for each version that was played, the current one first and then the newest."""
+    best: defaultdict[tuple[int, str], dict[int, Place]] = defaultdict(dict)
+    played = games.filter(starting_state=state, turn__gt=0).order_by("-pk")
+    names = ("player__first_name", "player__last_name", "player__username")
+    for section, version, player, first, last, username, game, score, ending in played.values_list(
+        "section", "start_digest", "player", *names, "pk", "score", "ending"
+    ):
+        places = best[section, version]
+        if player not in places or score > places[player].score:
+            name, alias = f"{first} {last}".strip() or username, alias_of(player, section, state.pk)
+            places[player] = Place(0, player, name, alias, game, score, bool(ending))
+
+    current, boards = digest_of(state), defaultdict(list)
+    for section, version in sorted(best, key=lambda key: key[1] != current):
+        boards[section].append(Board(version, version == current, _ranked(list(best[section, version].values()))))
+    return dict(boards)
+
+
+def _ranked(places: list[Place]) -> list[Place]:
+    """Equal scores share a rank, in order of alias: any other order would hint at who is who."""
+    ranks: dict[float, int] = {}
+    ordered = sorted(places, key=lambda place: (-place.score, place.alias))
+    return [place._replace(rank=ranks.setdefault(place.score, row)) for row, place in enumerate(ordered, start=1)]

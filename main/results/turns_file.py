@@ -1,0 +1,99 @@
+"""Every turn and decision of a cohort as rows, read a few at a time so that memory stays flat."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+
+from engine.table import Move
+from main.models import Game, State
+from main.rules import rules_of
+
+Row = list[object]
+
+_ABOUT_A_TURN = [
+    "username", "name", "section", "starting_state", "version", "game", "attempt", "ending", "turn", "round",
+]  # fmt: skip
+_AT_ONCE = 100
+
+
+class _Turn(NamedTuple):
+    about: Row
+    seat: int
+    score: float
+    moves: list[Move]
+    series: dict[str, float]
+
+
+def row_for_each_turn(games: QuerySet[Game]) -> Iterator[Row]:
+    """The student's decisions beside what came of them. A decision that is a list is given as JSON."""
+    decisions, results = _columns(games)
+    yield [*_ABOUT_A_TURN, "score", *(f"decision.{name}" for name in decisions), *(f"result.{one}" for one in results)]
+    for turn in _turns(games):
+        decided = next((move["decisions"] for move in turn.moves if move["seat"] == turn.seat), {})
+        yield [*turn.about, turn.score, *(_cell(decided.get(one)) for one in decisions), *map(turn.series.get, results)]
+
+
+def row_for_each_value(games: QuerySet[Game]) -> Iterator[Row]:
+    """Everything: each seat's moves taken apart, and the series that come and go, such as one person's health."""
+    yield [*_ABOUT_A_TURN, "kind", "move", "seat", "variable", "value"]
+    for turn in _turns(games):
+        for number, move in enumerate(turn.moves, start=1):
+            kind = "decision" if move["seat"] == turn.seat else "opponent"
+            for path, value in _leaves(move["decisions"]):
+                yield [*turn.about, kind, number, move["seat"], path, _cell(value)]
+        yield [*turn.about, "score", None, turn.seat, "score", turn.score]
+        for name, value in turn.series.items():
+            yield [*turn.about, "result", None, turn.seat, name, value]
+
+
+LAYOUTS = {"turns": row_for_each_turn, "values": row_for_each_value}
+
+
+def _turns(games: QuerySet[Game]) -> Iterator[_Turn]:
+    summaries = games.order_by("player__username", "attempt", "pk").values_list(
+        "pk", "seat", "turn", "attempt", "ending", "start_digest", "section__name", "starting_state__name",
+        "player__username", "player__first_name", "player__last_name",
+    )  # fmt: skip
+    for game, seat, latest, attempt, ending, version, section, start, username, *name in summaries.iterator(_AT_ONCE):
+        about = [username, " ".join(name).strip(), section, start, version_name(version), game, attempt, ending]
+        # A turn that is played during the download would not agree with the ending above.
+        states = State.objects.filter(game=game, turn__lte=latest).order_by("turn")
+        columns = states.values_list("turn", "rounds", "score", "moves", "series")
+        for turn, rounds, score, moves, series in columns.iterator(_AT_ONCE):
+            yield _Turn([*about, turn, rounds], seat, score, moves, series)
+
+
+def version_name(digest: str) -> str:
+    """With a letter first, or a spreadsheet would read 1234e5 as a number."""
+    return f"v{digest[:8]}"
+
+
+def _columns(games: QuerySet[Game]) -> tuple[list[str], list[str]]:
+    """The decisions of the games' engines, and the plain series that any of the games begins or ends with."""
+    rulebooks = games.order_by("rulebook").values_list("rulebook", flat=True).distinct()
+    decisions = dict.fromkeys(name for digest in rulebooks for name in rules_of(digest).engine.decisions)
+    results: set[str] = set()
+    for turn in (Value(0), F("turn")):
+        ends = State.objects.filter(game=OuterRef("pk"), turn=OuterRef("end")).values("series")
+        for series in games.annotate(end=turn).values_list(Subquery(ends), flat=True).iterator(_AT_ONCE):
+            results.update(series or ())
+    return list(decisions), sorted(name for name in results if "/" not in name)
+
+
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """`{"buy": [{"item": "net"}]}` gives `buy.1.item`. An empty list gives an empty value."""
+    if not isinstance(value, dict | list):
+        yield path, value
+    elif not value:
+        yield path, None
+    else:
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value, start=1):
+            yield from _leaves(part, f"{path}.{name}" if path else str(name))
+
+
+def _cell(value: Any) -> object:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    return int(value) if isinstance(value, bool) else value
