@@ -108,6 +108,13 @@ def visible_game(request: HttpRequest, game_id: int) -> Game:
         )
 
 
+def teaches(request: HttpRequest, game: Game) -> bool:
+    """Whether someone who can see this game is faculty of its course. Their own games are always practice."""
+    if game.player_id != request.user.pk:
+        return True
+    return game.is_practice and Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists()
+
+
 def current_state(game: Game) -> State:
     state = get_object_or_404(State.objects.only("game", "steps", "data"), game=game.pk, turn=game.turn)
     state.game = game

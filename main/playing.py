@@ -15,6 +15,7 @@ from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from engine.luck import derive_seed
 from engine.table import Table
+from main.debrief.luck import horizon_of
 from main.models import EventFailure, Game, Offering, State
 from main.naming import unused_name
 from main.rules import Rules, freeze, rules_of
@@ -26,7 +27,7 @@ class StaleTurn(Exception):
 
 
 class CannotStart(Exception):
-    """The terms of the offering allow this player no game now. The message says why."""
+    """The player may not begin this game now. The message says why."""
 
 
 def start_game(player: User, offering: Offering, is_practice: bool = False) -> Game:
@@ -54,9 +55,11 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
             _apply_terms(game, offering)
         table = Table.begin(rules.engine, data, game.seed)
         table.play_out(rules.engine.opponent, until_seat=game.seat)
-        vars(game).update(_summary(game, table))
+        vars(game).update(summary_of(game, table))
         game.save()
-        _turn_state(game, rules, table, turn=0).save()
+        first = turn_state(game, rules, table, turn=0)
+        first.begun_from = data
+        first.save()
     return game
 
 
@@ -97,17 +100,22 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
     game = current.game
     assert game is not None
     require_turn(game, turn)
+    if reason := why_halted(current):
+        raise IllegalDecision({WHOLE_TURN: reason})
     rules = rules_of(game.rulebook_id)
     engine = rules.engine
     table = Table(engine, rules.valid_turn(current.data), game.seed, current.steps)
     before = engine.view(table.state, game.seat)
     table.submit(game.seat, permitted_decisions(rules, current, decisions))
     table.play_out(engine.opponent, until_seat=game.seat)
+    # The other seats' replies may take more steps than they did in a what-if's original.
+    if reason := _beyond_known_luck(game, turn + 1, table.steps):
+        raise IllegalDecision({WHOLE_TURN: reason})
 
-    state = _turn_state(game, rules, table, turn + 1)
+    state = turn_state(game, rules, table, turn + 1)
     state.report = events.report(rules.events, before, engine.view(state.data, game.seat))
     state.report["failures"] |= rules.broken_events
-    summary = {"turn": state.turn, **_summary(game, table), **_trouble(state.report["notices"])}
+    summary = {"turn": state.turn, **summary_of(game, table), **trouble_of(state.report["notices"])}
     with transaction.atomic():
         # Of simultaneous submissions, only one finds the game still at its turn.
         if not Game.objects.filter(pk=game.pk, turn=turn).update(**summary):
@@ -131,6 +139,18 @@ def require_turn(game: Game, turn: int) -> None:
         raise IllegalDecision({WHOLE_TURN: _("This game has closed, so no more turns can be played.")})
 
 
+def why_halted(current: State) -> str:
+    """Why a what-if can go no further for now. Any other game gets an empty answer, at no query."""
+    game = current.game
+    assert game is not None
+    return "" if game.finished else _beyond_known_luck(game, game.turn + 1, current.steps + 1)
+
+
+def _beyond_known_luck(game: Game, turn: int, steps: int) -> str:
+    horizon = horizon_of(game.original) if game.original else None
+    return horizon.reason if horizon and not horizon.allows(turn, steps) else ""
+
+
 def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> Decisions:
     """Hold the decisions to the game's UserInput. A refusal also names the rules that they break."""
     assert current.game is not None
@@ -147,7 +167,7 @@ def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> D
     raise IllegalDecision(faults)
 
 
-def _turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
+def turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
     engine, data = rules.engine, rules.valid_turn(table.state)
     view = engine.view(data, game.seat)
     return State(
@@ -164,7 +184,7 @@ def _turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
     )
 
 
-def _summary(game: Game, table: Table) -> dict[str, Any]:
+def summary_of(game: Game, table: Table) -> dict[str, Any]:
     engine = table.engine
     view, result = engine.view(table.state, game.seat), engine.result(table.state, game.seat)
     return {
@@ -177,7 +197,7 @@ def _summary(game: Game, table: Table) -> dict[str, Any]:
     }
 
 
-def _trouble(notices: list[events.Notice]) -> dict[str, str]:
+def trouble_of(notices: list[events.Notice]) -> dict[str, str]:
     if notices and notices[0]["severity"] in ("critical", "warning"):
         return {"trouble": notices[0]["message"], "trouble_severity": notices[0]["severity"]}
     return {"trouble": "", "trouble_severity": ""}

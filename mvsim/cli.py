@@ -19,6 +19,7 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim check_state FILE                       Check a starting state
   mvsim check_events FILE                      Check an events file
   mvsim read_roster FILE                       Print a class list as MVSim reads it
+  mvsim replay GAME | --all                    Recompute games and confirm what is stored
 
 `mvsim COMMAND --help` explains one; `mvsim help` lists them all."""
 

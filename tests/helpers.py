@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
+from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
@@ -37,7 +38,8 @@ def begin(player, course, key="village-1/default", seed=1, variables=None, coeff
             configuration=offering.state.configuration, course=course, name="Changed", data=data
         )
         offering = Offering(section=offering.section, state=changed)
-    game = start_game(player, offering)
+    with patch("secrets.randbits", return_value=seed):
+        game = start_game(player, offering)
     game.seed = seed
     game.save()
     return game

@@ -81,12 +81,6 @@ class Game(models.Model):
         return bool(self.ending)
 
     @property
-    def is_on_record(self) -> bool:
-        """Deleting it would win back an attempt, or a second go at the same luck, or undo work that is handed in."""
-        terms = self.offering
-        return not self.is_practice and bool(terms and (terms.attempts or terms.shared_luck or terms.has_closed))
-
-    @property
     def has_closed(self) -> bool:
         return self.closes is not None and self.closes <= timezone.now()
 
@@ -125,6 +119,9 @@ class State(Keyed):
     description = models.TextField(blank=True, max_length=LONGEST_DESCRIPTION)
     # Raised by each edit, so that an editor can tell when someone else has saved in the meantime.
     revision = models.PositiveIntegerField(default=0)
+
+    # Of a game's turn 0: the starting state as it then was, so that the game replays after faculty have edited that.
+    begun_from = models.JSONField(null=True, blank=True, editable=False)
 
     # Last, so that a database can read the other columns without paging through it.
     data = models.JSONField()

@@ -66,6 +66,8 @@ class Presenter(ABC):
     stylesheets: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
     has_forecast = False
+    routine_decisions: tuple[str, ...] = ()
+    """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine

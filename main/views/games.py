@@ -1,4 +1,4 @@
-"""My games: start, resume, rename, delete."""
+"""My games: start, resume, rename, delete, restore."""
 
 import logging
 from typing import NamedTuple
@@ -41,11 +41,11 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     for offering in access.my_offerings(request, course):
         attempts = used.get(offering.state_id, 0)
         choices.append(Choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
+    games = player.games.filter(course=course).select_related("configuration").order_by("-last_played")
     context = {
         "course": course,
-        "games": player.games.filter(course=course)
-        .select_related("configuration", "offering")
-        .order_by("-last_played"),
+        "games": [game for game in games if not game.is_removed],
+        "removed_games": [game for game in games if game.is_removed],
         "choices": choices,
         "invitations": invitations_for(player),
         "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
@@ -64,10 +64,12 @@ def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpRespons
 def begin(request: HttpRequest, course: Course, offering: Offering) -> HttpResponse:
     """Go to a new game, or back to My games with the reason why there is none."""
     player = access.user_of(request)
+    is_practice = bool(course.is_true_faculty(player))
     try:
-        if player.games.filter(course=course).count() >= MOST_GAMES_IN_A_COURSE:
-            raise CannotStart(_("You have %d games here. Delete one to start another.") % MOST_GAMES_IN_A_COURSE)
-        return redirect(start_game(player, offering, is_practice=bool(course.is_true_faculty(player))))
+        if player.games.filter(course=course, original=None).count() >= MOST_GAMES_IN_A_COURSE:
+            full = _("You have %d games here, which is the most that a course keeps.") % MOST_GAMES_IN_A_COURSE
+            raise CannotStart(f"{full} {_('Delete one to start another.')}" if is_practice else full)
+        return redirect(start_game(player, offering, is_practice))
     except CannotStart as reason:
         messages.error(request, _("No game began. %s") % reason)
     except InvalidData as error:
@@ -88,9 +90,22 @@ def rename(request: HttpRequest, game_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: HttpRequest, game_id: int) -> HttpResponse:
+    """Only practice is really deleted. A game that counts just leaves its player's own list."""
     game = access.my_game(request, game_id)
-    if request.method != "POST" or game.is_on_record:
+    if request.method != "POST":
         return render(request, "games/delete.html", {"game": game})
-    game.delete()
-    messages.success(request, _("“%s” has been deleted.") % game.name)
+    if game.is_practice:
+        game.delete()
+        messages.success(request, _("“%s” has been deleted.") % game.name)
+    else:
+        Game.objects.filter(pk=game.pk).update(is_removed=True)
+        messages.success(request, _("“%s” is off your list. It still counts.") % game.name)
+    return redirect("my_games", game.course_id)
+
+
+@require_POST
+def restore(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    Game.objects.filter(pk=game.pk).update(is_removed=False)
+    messages.success(request, _("“%s” is back on your list.") % game.name)
     return redirect("my_games", game.course_id)

@@ -16,7 +16,7 @@ from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from main import access
 from main.models import Game, State
 from main.models.games import new_seed
-from main.playing import StaleTurn, permitted_decisions, play_turn, require_turn
+from main.playing import StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
 from main.presentation import presenter_for
 from main.presentation.base import Draft, Submission
 from main.rules import rules_of
@@ -96,7 +96,8 @@ def _game_page(
     presenter = presenter_for(rules.engine)
     view = rules.engine.view(current.data, game.seat)
     is_player = game.player_id == request.user.pk
-    can_play = is_player and not game.has_closed
+    halted = why_halted(current)
+    can_play = is_player and not game.has_closed and not halted
     field_faults = submission.by_field(faults or {}) if submission else {}
     draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
     context = {
@@ -104,6 +105,7 @@ def _game_page(
         "engine": rules.engine,
         "presenter": presenter,
         "is_player": is_player,
+        "halted": halted,
         "board": presenter.board(rules, view),
         "form": presenter.form(rules, view, draft) if can_play else None,
         "was_posted": submission is not None,

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
+from main.playing import why_halted
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
 from main.rules import rules_of
@@ -25,10 +26,10 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "engine": engine,
         "presenter": presenter,
         "is_player": game.player_id == request.user.pk,
+        "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "state": state,
-        # Only faculty can practise, or see a game that is not their own.
-        "is_faculty": game.player_id != request.user.pk or game.is_practice,
+        "is_faculty": access.teaches(request, game),
         "round": engine.rounds(before) + 1,
         "result": engine.result(state.data, game.seat),
         "notices": grouped(state.report["notices"]),

@@ -34,8 +34,8 @@ def test_a_newcomer_plays_the_demo_from_first_season_to_last(page, tmp_path):
                 break
             page.get_by_role("link", name=f"Go to season {season + 1}").click()
         expect(page.get_by_role("table", name="The score, in points")).to_be_visible()
-        page.get_by_role("link", name="Back to my games").click()
-        expect(page.get_by_role("link", name="See the ending")).to_be_visible()
+        page.get_by_role("link", name="See the debrief").click()
+        expect(page.get_by_role("heading", name="Turning points")).to_be_visible()
 
 
 def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from main.models import CourseSection, Game, Offering, State
 from main.models.courses import create_course
+from main.playing import attempts_used
 from tests.helpers import form_of, text_of
 
 
@@ -60,7 +61,7 @@ def test_an_invalid_starting_state_begins_no_game(as_student, course):
 
 def test_the_number_of_games_is_limited(as_student, game, monkeypatch):
     monkeypatch.setattr("main.views.games.MOST_GAMES_IN_A_COURSE", 1)
-    assert "Delete one to start another" in text_of(start(as_student, Offering.objects.first()))
+    assert "the most that a course keeps" in text_of(start(as_student, Offering.objects.first()))
     assert Game.objects.count() == 1
 
 
@@ -73,7 +74,27 @@ def test_rename(as_student, game):
     assert "Second try" in text_of(as_student.post(url, {"name": "Second try"}, follow=True))
 
 
-def test_delete_asks_first_and_takes_the_turns_too(as_student, game):
+@pytest.mark.debrief
+def test_a_counted_game_only_leaves_its_players_list_and_can_come_back(as_student, as_teacher, game):
+    url, link = reverse("delete_game", args=[game.pk]), f'href="{game.get_absolute_url()}"'
+    assert "your instructor still sees it" in text_of(as_student.get(url))
+    mine = as_student.post(url, follow=True)
+    assert "1 game is off your list, and still counts" in text_of(mine)
+    assert link not in mine.text
+    assert attempts_used(game.player, game.course_id) == {game.starting_state_id: 1}
+    assert f"/games/{game.pk}/" in as_teacher.get(reverse("class_games", args=[game.course_id]), follow=True).text
+    assert link in as_student.post(reverse("restore_game", args=[game.pk]), follow=True).text
+
+
+@pytest.mark.debrief
+def test_high_scores_are_linked_only_where_they_are_on(as_student, game):
+    assert "High scores" not in text_of(as_student.get("/", follow=True))
+    Offering.objects.filter(pk=game.offering_id).update(high_scores="aliases")
+    assert reverse("high_scores", args=[game.course_id, game.offering_id]) in as_student.get("/", follow=True).text
+
+
+def test_deleting_practice_asks_first_and_takes_the_turns_too(as_student, game):
+    Game.objects.update(is_practice=True)
     url = reverse("delete_game", args=[game.pk])
     as_student.get(url)
     assert Game.objects.exists()

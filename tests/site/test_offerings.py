@@ -110,7 +110,7 @@ def test_attempts_cannot_be_won_back_by_deleting_or_moving(offer, start, as_stud
     start(as_student)
     assert "1 attempt left" in text_of(as_student.get("/", follow=True))
     start(as_student)
-    assert "must be kept" in text_of(as_student.post(reverse("delete_game", args=[Game.objects.last().pk])))
+    assert as_student.post(reverse("delete_game", args=[Game.objects.last().pk])).status_code == 302
     enrol(student, tuesday)
     assert "used all your attempts" in text_of(start(as_student, tuesday))
     assert Game.objects.count() == 2
@@ -171,3 +171,13 @@ def test_only_an_unplayed_offering_can_be_withdrawn(offer, start, as_student, as
     for offering in Offering.objects.all():
         as_teacher.post(reverse("withdraw_offering", args=[course.pk, offering.pk]))
     assert Offering.objects.get().state == own_state
+
+
+@pytest.mark.debrief
+def test_the_terms_release_luck_and_show_high_scores(offer, as_teacher, course, own_state):
+    offer(high_scores="aliases")
+    offering = own_state.offerings.get()
+    assert (offering.high_scores, offering.luck_released) == ("aliases", False)
+    url = reverse("edit_offering", args=[course.pk, offering.pk])
+    page = as_teacher.post(url, form_of(as_teacher.get(url)) | {"luck_released": "on"}, follow=True)
+    assert "luck released high scores by alias" in text_of(page)

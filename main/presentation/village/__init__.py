@@ -20,6 +20,7 @@ class VillagePresenter(Presenter):
     stylesheets = ("village/scene.css", "village/village.css")
     scripts = ("village/plan.js",)
     has_forecast = True
+    routine_decisions = ("family_plan",)
 
     def events_file(self) -> Path:
         return Path(settings.MVSIM_EVENTS_CSV)

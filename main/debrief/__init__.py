@@ -1,0 +1,1 @@
+"""Looking back on a game: its story, its what-ifs, and the proof that it replays."""

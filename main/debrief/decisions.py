@@ -1,0 +1,66 @@
+"""A turn's decisions in a few words."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from engine.contract import Decisions
+from engine.text import words
+from engine.variables import Variable
+from main.presentation import presenter_for
+from main.rules import Rules
+from main.shown_values import written
+
+
+class Describer:
+    """Tells only what is news: a standing decision when it changes, and any other when it is not its default."""
+
+    def __init__(self, rules: Rules) -> None:
+        engine = rules.engine
+        self.variables = rules.input_shape.attributes
+        self.defaults = {variable.name: variable.fresh_default() for variable in self.variables}
+        standing = set(engine.decisions) - set(engine.transient) if engine.turn_is_round else set()
+        self.standing = standing | set(presenter_for(engine).routine_decisions)
+
+    def __call__(self, decisions: Decisions, before: Decisions) -> list[str]:
+        lines = []
+        for variable in self.variables:
+            default = self.defaults[variable.name]
+            value = decisions.get(variable.name, default)
+            was = before.get(variable.name) if variable.name in self.standing else None
+            if value != (default if was is None else was) or (was is None and value and variable.name in self.standing):
+                text = _changed(variable, value, was)
+                lines += [f"{_(variable.label or words(variable.name))}: {text}"] if text else []
+        return lines
+
+
+def _changed(variable: Variable, value: Any, was: Any) -> str:
+    if value and variable.listof and variable.listof.attributes:
+        return _changed_records(variable.listof, value, was or [])
+    text = f"{written(value, variable, exact=False)} {_(variable.unit) if variable.unit else ''}".strip()
+    return text if was is None else f"{written(was, variable, exact=False)} → {text}"
+
+
+def _changed_records(record: Variable, entries: list[dict[str, Any]], before: list[dict[str, Any]]) -> str:
+    """Each entry goes by its first part, such as a person's name, and tells the other parts that are news."""
+    key, *parts = record.attributes
+    told = []
+    for entry in entries:
+        was = next((old for old in before if old.get(key.name) == entry.get(key.name)), None)
+        news = [
+            _part(part, entry[part.name])
+            for part in parts
+            if part.name in entry and (entry[part.name] if was is None else entry[part.name] != was.get(part.name))
+        ]
+        name = words(written(entry.get(key.name), key, exact=False))
+        if news or was is None:
+            told.append(f"{name} ({', '.join(news)})" if news else name)
+    return "; ".join(told)
+
+
+def _part(part: Variable, value: Any) -> str:
+    label = _(part.label or words(part.name)).lower()
+    if isinstance(value, bool):
+        return label if value else _("no %s") % label
+    text = written(value, part, exact=False)
+    return f"{text} {_(part.unit)}" if part.unit else f"{label} {text}"

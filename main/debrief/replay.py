@@ -1,0 +1,70 @@
+"""Recomputes a game from its seed and moves, to confirm what is stored."""
+
+import json
+from typing import Any, NamedTuple
+
+from engine.logic import IllegalDecision
+from engine.table import Table
+from main.models import Game
+from main.playing import summary_of, turn_state
+from main.rules import rules_of
+from main.schemas import InvalidData
+
+# Reports and marks are left out: their words follow the site's language.
+CONFIRMED_FIELDS = ("data", "steps", "rounds", "score", "series")
+LONGEST_VALUE = 80
+_ABSENT: Any = object()
+
+
+class Difference(NamedTuple):
+    turn: int
+    what: str
+
+    def __str__(self) -> str:
+        return f"turn {self.turn}: {self.what}"
+
+
+def replay(game: Game) -> Difference | None:
+    """The first place where the stored game differs from its recomputation, or None if there is none."""
+    rules = rules_of(game.rulebook_id)
+    turn = 0
+    for stored in game.states.filter(turn__lte=game.turn).order_by("turn").iterator(chunk_size=50):
+        if stored.turn != turn:
+            break
+        try:
+            if not turn:
+                table = Table.begin(rules.engine, rules.valid_start(stored.begun_from), game.seed)
+            for move in stored.moves:
+                table.submit(move["seat"], move["decisions"])
+            recomputed = turn_state(game, rules, table, turn)
+        except (IllegalDecision, InvalidData, ArithmeticError, KeyError, TypeError) as error:
+            return Difference(turn, f"what is stored cannot be played: {' '.join(str(error).split())}")
+        for name in CONFIRMED_FIELDS:
+            if what := _differs(name, getattr(stored, name), getattr(recomputed, name)):
+                return Difference(turn, what)
+        table.state = recomputed.data
+        turn += 1
+    if turn <= game.turn:
+        return Difference(turn, "its State is missing")
+    summary = summary_of(game, table)
+    for name in ("rounds", "score", "ending"):
+        if what := _differs(f"the game's {name}", getattr(game, name), summary[name]):
+            return Difference(game.turn, what)
+    return None
+
+
+def _differs(path: str, stored: Any, recomputed: Any) -> str:
+    if stored == recomputed:
+        return ""
+    if isinstance(stored, dict) and isinstance(recomputed, dict):
+        parts = [(key, stored.get(key, _ABSENT), recomputed.get(key, _ABSENT)) for key in recomputed | stored]
+    elif isinstance(stored, list) and isinstance(recomputed, list | tuple) and len(stored) == len(recomputed):
+        parts = list(zip(range(len(stored)), stored, recomputed, strict=True))
+    else:
+        return f"{path} is stored as {_written(stored)}, but replays as {_written(recomputed)}"
+    return next(filter(None, (_differs(f"{path}.{key}", one, other) for key, one, other in parts)), "")
+
+
+def _written(value: Any) -> str:
+    text = "nothing" if value is _ABSENT else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"

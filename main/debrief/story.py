@@ -1,0 +1,102 @@
+"""A game round by round, and the rounds on which it turned. It reads no blobs, and no other seat's moves."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from engine.contract import Decisions
+from engine.series import Mark
+from engine.text import number
+from main.debrief.decisions import Describer
+from main.models import Game
+from main.presentation.notices import NoticeGroup, grouped
+from main.rules import rules_of
+
+MOST_TURNING_POINTS = 6
+MOST_CRISES = 3
+
+
+@dataclass
+class Round:
+    number: int
+    first_turn: int
+    last_turn: int = 0
+    score: float = 0
+    gain: float = 0
+    series: dict[str, float] = field(default_factory=dict)
+    decisions: list[list[str]] = field(default_factory=list)
+    """For each of the player's turns in it."""
+    marks: list[Mark] = field(default_factory=list)
+    notices: dict[str, NoticeGroup] = field(default_factory=dict)
+    """By name, without mere notes."""
+
+    @property
+    def crises(self) -> list[NoticeGroup]:
+        return [notice for notice in self.notices.values() if notice.severity == "critical"]
+
+    @property
+    def headlines(self) -> list[str]:
+        return [mark.text for mark in self.marks] or [crisis.name for crisis in self.crises]
+
+
+class TurningPoint(NamedTuple):
+    round: Round
+    reasons: list[str]
+
+
+def rounds_of(game: Game) -> list[Round]:
+    describe = Describer(rules_of(game.rulebook_id))
+    states = game.states.filter(turn__lte=game.turn).order_by("turn")
+    rows = states.values_list("turn", "rounds", "score", "marks", "series", "moves", "report", named=True)
+    rounds: list[Round] = []
+    decided: Decisions = {}
+    for before, state in pairwise(rows):
+        if not rounds or rounds[-1].number != before.rounds + 1:
+            rounds.append(Round(before.rounds + 1, state.turn))
+        current = rounds[-1]
+        current.last_turn, current.score, current.series = state.turn, state.score, state.series
+        current.gain += state.score - before.score
+        for move in state.moves:
+            if move["seat"] == game.seat:
+                current.decisions.append(describe(move["decisions"], decided))
+                decided = move["decisions"]
+        # Until a round is complete, a State's marks are still those of the round before.
+        if state.rounds > before.rounds:
+            current.marks = [Mark(*mark) for mark in state.marks]
+        for notice in grouped(state.report["notices"]):
+            if notice.severity != "info":
+                current.notices.setdefault(notice.name, notice)
+    return rounds
+
+
+def turning_points(rounds: list[Round]) -> list[TurningPoint]:
+    """In order of time: the first crises, the sharpest changes in scoring, and the first mark of each kind."""
+    crises: dict[str, tuple[Round, str]] = {}
+    firsts: dict[str, tuple[Round, str]] = {}
+    for one in rounds:
+        for crisis in one.crises:
+            crises.setdefault(crisis.name, (one, crisis.messages[0]))
+        for mark in one.marks:
+            firsts.setdefault(mark.kind, (one, f"{mark.text}."))
+    points: dict[int, TurningPoint] = {}
+    for one, reason in [*list(crises.values())[:MOST_CRISES], *_swings(rounds)]:
+        points.setdefault(one.number, TurningPoint(one, [])).reasons.append(reason)
+    for one, reason in firsts.values():
+        points.setdefault(one.number, TurningPoint(one, [reason]))
+    return sorted(list(points.values())[:MOST_TURNING_POINTS], key=lambda point: point.round.number)
+
+
+def _swings(rounds: list[Round]) -> list[tuple[Round, str]]:
+    # A score that is secret until the end arrives all at once, which says nothing about the last round.
+    if sum(bool(one.gain) for one in rounds) < 2:
+        return []
+    pairs = sorted(pairwise(rounds), key=lambda pair: pair[1].gain - pair[0].gain)
+    fall = _("The sharpest fall in scoring: %(now)s points, after %(before)s the time before.")
+    rise = _("The sharpest rise in scoring: %(now)s points, after %(before)s the time before.")
+    return [
+        (now, message % {"now": number(now.gain), "before": number(before.gain)})
+        for (before, now), sign, message in [(pairs[0], -1, fall), (pairs[-1], 1, rise)]
+        if sign * (now.gain - before.gain) > 0
+    ]

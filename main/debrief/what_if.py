@@ -1,0 +1,70 @@
+"""Branching from a past turn, under the same luck."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from engine.table import Table
+from main.debrief.luck import horizon_of
+from main.models import Game, State
+from main.naming import unused_name
+from main.playing import CannotStart, summary_of, trouble_of
+from main.rules import rules_of
+
+MOST_WHAT_IFS_IN_A_COURSE = 20
+_INHERITED = (
+    "player_id",
+    "course_id",
+    "section_id",
+    "starting_state_id",
+    "start_digest",
+    "briefing",
+    "configuration_id",
+    "user_input_id",
+    "rulebook_id",
+    "seed",
+    "seat",
+)
+
+
+def why_no_what_if(game: Game) -> str:
+    horizon = horizon_of(game.original or game)
+    if horizon and horizon.keeps_secrets:
+        return horizon.reason
+    kept = Game.objects.filter(player=game.player_id, course=game.course_id).exclude(original=None)
+    if kept.count() >= MOST_WHAT_IFS_IN_A_COURSE:
+        return _("You have %d what-ifs in this course. Delete one to try another.") % MOST_WHAT_IFS_IN_A_COURSE
+    return ""
+
+
+@transaction.atomic
+def branch(game: Game, turn: int) -> Game:
+    """A what-if in which the player decides `turn` again. A what-if of a what-if has the same original."""
+    if not 0 < turn <= game.turn:
+        raise CannotStart(_("Choose a turn that you have played."))
+    # The lock makes a player's simultaneous what-ifs count one after the other.
+    player = User.objects.select_for_update().get(pk=game.player_id)
+    if reason := why_no_what_if(game):
+        raise CannotStart(reason)
+    engine, original = rules_of(game.rulebook_id).engine, game.original or game
+    shared = list(game.states.filter(turn__lt=turn).order_by("turn"))
+    fork = shared[-1]
+    name = _("What if, %(round)s %(number)d: %(game)s") % {
+        "round": _(engine.round_name).lower(),
+        "number": fork.rounds + 1,
+        "game": original.name,
+    }
+    what_if = Game.objects.create(
+        name=unused_name(name, set(player.games.values_list("name", flat=True))),
+        is_practice=True,
+        original=original,
+        branch_turn=min(fork.turn, game.branch_turn) if game.original else fork.turn,
+        turn=fork.turn,
+        **{field: getattr(game, field) for field in _INHERITED},
+        **summary_of(game, Table(engine, fork.data, game.seed)),
+        **trouble_of(fork.report.get("notices", [])),
+    )
+    for state in shared:
+        state.pk, state.game = None, what_if
+    State.objects.bulk_create(shared, batch_size=50)
+    return what_if

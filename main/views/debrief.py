@@ -1,0 +1,136 @@
+"""A game's story, its player's reflection, and its what-ifs."""
+
+from http import HTTPStatus
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.variables import Variable
+from main import access
+from main.debrief.reflections import ReflectionForm
+from main.debrief.story import rounds_of, turning_points
+from main.debrief.what_if import branch, why_no_what_if
+from main.models import Game
+from main.playing import CannotStart, why_halted
+from main.presentation import presenter_for
+from main.rules import Rules, rules_of
+
+MOST_CHARTS = 2
+MOST_FIGURES = 2
+
+
+class Chart(NamedTuple):
+    title: str
+    query: dict[str, Any]
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def debrief(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    return _debrief_page(request, game, ReflectionForm(game))
+
+
+def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    if game.original_id:
+        raise Http404
+    # A GET is a writer who had to sign in again. The page's script has kept their text.
+    if request.method == "POST":
+        form = ReflectionForm(game, request.POST)
+        if not form.is_valid():
+            return _debrief_page(request, game, form)
+        form.save()
+    return redirect(reverse("debrief", args=[game.pk], fragment="reflection"))
+
+
+@require_POST
+def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
+    game, turn = access.my_game(request, game_id), request.POST.get("turn", "")
+    try:
+        return redirect(branch(game, int(turn) if turn.isdecimal() and len(turn) < 10 else 0))
+    except CannotStart as reason:
+        messages.error(request, _("No what-if began. %s") % reason)
+        return redirect("debrief", game.pk)
+
+
+@require_safe
+def compare(request: HttpRequest, game_id: int) -> HttpResponse:
+    """A what-if beside its original, as far as both have gone."""
+    game = access.visible_game(request, game_id)
+    if not (original := game.original):
+        return redirect("debrief", game.pk)
+    rules = rules_of(game.rulebook_id)
+    engine, current = rules.engine, access.current_state(game)
+    real, imagined = ([one for one in rounds_of(path) if one.last_turn > game.branch_turn] for path in (original, game))
+    real = real[: len(imagined)]
+    level_turn = real[-1].last_turn if real else game.branch_turn
+    level = get_object_or_404(original.states.only("game", "rounds", "series", "data"), turn=level_turn)
+    context = {
+        "game": game,
+        "original": original,
+        "engine": engine,
+        "is_player": game.player_id == request.user.pk,
+        "halted": why_halted(current),
+        "pairs": list(zip_longest(real, imagined)),
+        "level_rounds": level.rounds,
+        "results": [engine.result(state.data, game.seat) for state in (level, current)],
+        "figures": _figures(rules),
+        "charts": _charts(rules, level.series, {"with": original.pk}),
+    }
+    return render(request, "debrief/compare.html", context)
+
+
+def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> HttpResponse:
+    rules, rounds = rules_of(game.rulebook_id), rounds_of(game)
+    engine, presenter = rules.engine, presenter_for(rules.engine)
+    is_player = game.player_id == request.user.pk
+    states = list(game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "data").order_by("turn"))
+    views = [engine.view(state.data, game.seat) for state in states]
+    obstacle = why_no_what_if(game) if is_player else ""
+    context = {
+        "game": game,
+        "engine": engine,
+        "presenter": presenter,
+        "is_player": is_player,
+        "result": engine.result(states[-1].data, game.seat),
+        "report": presenter.report(rules, *views) if game.finished and game.turn else None,
+        "rounds": rounds,
+        "turning_points": turning_points(rounds),
+        "figures": _figures(rules),
+        "charts": _charts(rules, rounds[-1].series, {}) if rounds else [],
+        "can_branch": is_player and not obstacle,
+        "obstacle": obstacle,
+        "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
+        "form": form,
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render(request, "debrief/debrief.html", context, status=status)
+
+
+def _declared(rules: Rules) -> dict[str, Variable]:
+    variables = rules.state_shape.attributes_by_name["variables"].attributes
+    return {variable.name: variable for variable in (*variables, *rules.engine.derived)}
+
+
+def _figures(rules: Rules) -> list[Variable]:
+    """What to quote for each round: the leading series of the engine's first presets."""
+    declared = _declared(rules)
+    leading = [next((name for name in preset.series if name in declared), "") for preset in rules.engine.presets]
+    return [declared[name] for name in dict.fromkeys(leading) if name][:MOST_FIGURES]
+
+
+def _charts(rules: Rules, series: dict[str, float], overlay: dict[str, Any]) -> list[Chart]:
+    """The engine's first presets, or else its first series."""
+    presets = [Chart(preset.title, {"preset": preset.key, **overlay}) for preset in rules.engine.presets]
+    plain = [
+        Chart(one.label or name, {"y": name, **overlay}) for name, one in _declared(rules).items() if name in series
+    ]
+    return (presets or plain)[:MOST_CHARTS]
