@@ -4,18 +4,20 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from engine.charts.style import COLOURS, DASHES, INK, MUTED, house_style, new_figure
+from engine.charts.style import COLOURS, DASHES, INK, house_style, new_figure
 from engine.text import gettext as _
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SHAPES = "osD^vPX*"
+SHAPES = "osD^vPX"
+"""Seven, against eight colours, so that a pair of them is slow to come round again."""
 MARK_SHAPES = "^XoshP"
-MOST_GUIDES = 6
+MOST_GUIDES = 4
 """A kind of mark gets guide lines through the panels only while it is this rare."""
 _TEXT_ROW, _LANE = 0.23, 0.24  # Inches.
 
@@ -63,8 +65,8 @@ class LineChart:
     legend: Sequence[tuple[str, Look]] = ()
     """For looks that mean the same in every panel."""
     marks: Sequence[MarkRow] = ()
-    dividers: Sequence[tuple[float, str]] = ()
-    """Labelled upright lines."""
+    dividers: Sequence[float] = ()
+    """Upright lines through every panel."""
     is_scatter: bool = False
     """The shared axis is not time, so points are not joined."""
     x_is_yes_no: bool = False
@@ -83,18 +85,16 @@ def draw_lines(chart: LineChart) -> "Figure":
     figure = new_figure(*chart.size)
     heights = _heights(chart)
     top, *rest = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
-    _draw_marks(top, chart.marks)
     for axes, panel in zip(rest, chart.panels, strict=True):
         if _has_lanes(chart, panel):
             _draw_lanes(axes, panel.lines)
         else:
             _draw_panel(axes, panel, chart)
         _draw_guides(axes, chart)
+    _draw_marks(top, chart.marks, shapes_across=30 if chart.is_narrow else 80)
     for axes, (title, legend) in zip((top, *rest), _headings(chart), strict=True):
         _draw_heading(axes, title, legend, chart)
         axes.tick_params(labelsize=9 if chart.is_narrow else 10)
-    for order, (x, label) in enumerate(chart.dividers):
-        _label_divider(rest[0], x, label, order)
     _scale(rest[-1].xaxis, chart.x_is_yes_no, [x for panel in chart.panels for line in panel.lines for x in line.xs])
     rest[-1].xaxis.get_major_locator().set_params(nbins=4 if chart.is_narrow else 10)
     rest[-1].set_xlabel(_wrapped(chart, chart.x_label))
@@ -110,9 +110,13 @@ def _has_lanes(chart: LineChart, panel: Panel) -> bool:
 
 def _heights(chart: LineChart) -> list[float]:
     """Of the strip of marks, which may be empty, and of each panel."""
-    tall = 3.2 if len(chart.panels) == 1 else 1.7
-    panels = [_LANE * len(panel.lines) + 0.1 if _has_lanes(chart, panel) else tall for panel in chart.panels]
-    return [_LANE * len(chart.marks) or 0.01, *panels]
+    return [_LANE * len(chart.marks) or 0.01, *(_panel_height(chart, panel) for panel in chart.panels)]
+
+
+def _panel_height(chart: LineChart, panel: Panel) -> float:
+    if panel.is_yes_no:
+        return _LANE * len(panel.lines) + 0.1 if _has_lanes(chart, panel) else 0.8
+    return 3.2 if len(chart.panels) == 1 else 2.4 if len(panel.lines) > 4 else 1.7
 
 
 def _headings(chart: LineChart) -> list[tuple[str, Sequence[tuple[str, Look]]]]:
@@ -120,7 +124,7 @@ def _headings(chart: LineChart) -> list[tuple[str, Sequence[tuple[str, Look]]]]:
 
 
 def _letters_across(chart: LineChart) -> int:
-    return 33 if chart.is_narrow else 92
+    return 30 if chart.is_narrow else 92
 
 
 def _wrapped(chart: LineChart, text: str, room_for_key: int = 0) -> str:
@@ -144,12 +148,15 @@ def _heading_height(chart: LineChart, title: str, legend: Sequence[tuple[str, Lo
 
 
 def _pen(look: Look, is_scatter: bool) -> dict[str, Any]:
-    pen: dict[str, Any] = {"color": COLOURS[look.colour % len(COLOURS)], "marker": SHAPES[(look.shape or 0) % 8]}
+    pen: dict[str, Any] = {
+        "color": COLOURS[look.colour % len(COLOURS)],
+        "marker": SHAPES[(look.shape or 0) % len(SHAPES)],
+    }
     if is_scatter:
         # Points have no dashes to tell them apart, so their filling does.
         filling = ("full", "none", "left", "bottom")[look.dash % 4]
         return pen | {"linestyle": "none", "fillstyle": filling, "markersize": 6, "alpha": 0.8}
-    return pen | {"linestyle": DASHES[look.dash % len(DASHES)], "linewidth": 1.8, "markersize": 4}
+    return pen | {"linestyle": DASHES[look.dash % len(DASHES)], "linewidth": 1.6, "markersize": 4}
 
 
 def _gapped(values: Sequence[float | None]) -> list[float]:
@@ -211,13 +218,16 @@ def _draw_lanes(axes: "Axes", lines: Sequence[Line]) -> None:
     _name_rows(axes, [line.label for line in lines])
 
 
-def _draw_marks(axes: "Axes", rows: Sequence[MarkRow]) -> None:
+def _draw_marks(axes: "Axes", rows: Sequence[MarkRow], shapes_across: int) -> None:
+    """A crowded row gets strokes, which stay apart where shapes would run together."""
     if not rows:
         axes.set_axis_off()
         return
+    left, right = axes.get_xlim()
     for at, row in enumerate(rows):
+        is_crowded = any(b - a < (right - left) / shapes_across for a, b in pairwise(sorted(row.xs)))
         colour = COLOURS[row.colour % len(COLOURS)]
-        shape = "|" if len(row.xs) > 15 else MARK_SHAPES[row.kind % len(MARK_SHAPES)]
+        shape = "|" if is_crowded else MARK_SHAPES[row.kind % len(MARK_SHAPES)]
         axes.plot(row.xs, [at] * len(row.xs), linestyle="none", marker=shape, color=colour, markeredgewidth=1.3)
     _name_rows(axes, [row.label for row in rows])
     axes.tick_params(axis="x", length=0)
@@ -225,27 +235,13 @@ def _draw_marks(axes: "Axes", rows: Sequence[MarkRow]) -> None:
 
 
 def _draw_guides(axes: "Axes", chart: LineChart) -> None:
-    for row in chart.marks:
-        for x in row.xs if len(row.xs) <= MOST_GUIDES else ():
+    rare = [row for row in chart.marks if len(row.xs) <= MOST_GUIDES]
+    # With many rare kinds, as when games are overlaid, the guides would hide the lines.
+    for row in rare if len(rare) <= MOST_GUIDES and not chart.is_scatter else ():
+        for x in row.xs:
             axes.axvline(x, color=COLOURS[row.colour % len(COLOURS)], linewidth=0.8, alpha=0.3, zorder=1)
-    for x, _label in chart.dividers:
+    for x in chart.dividers:
         axes.axvline(x, color=INK, linewidth=1.2, linestyle=(0, (4, 2)))
-
-
-def _label_divider(axes: "Axes", x: float, label: str, order: int) -> None:
-    side = -1 if x > sum(axes.get_xlim()) / 2 else 1
-    axes.annotate(
-        label,
-        (x, 1),
-        (4 * side, -2 - 13 * order),
-        xycoords=("data", "axes fraction"),
-        textcoords="offset points",
-        ha="left" if side > 0 else "right",
-        va="top",
-        fontsize=9,
-        color=MUTED,
-        bbox={"facecolor": axes.get_facecolor(), "edgecolor": "none", "alpha": 0.85, "pad": 1},
-    ).set_in_layout(False)
 
 
 def _draw_heading(axes: "Axes", title: str, legend: Sequence[tuple[str, Look]], chart: LineChart) -> None:
@@ -255,13 +251,12 @@ def _draw_heading(axes: "Axes", title: str, legend: Sequence[tuple[str, Look]], 
         axes.set_title(_wrapped(chart, title), fontsize=11)
         return
     labels, columns = _legend_layout(chart, legend)
-    pens = [
+    pens: list[dict[str, Any]] = [
         _pen(look, chart.is_scatter) | ({} if chart.is_scatter or look.shape is not None else {"marker": ""})
         for _label, look in legend
     ]
     box = axes.legend(
-        [Line2D([], [], **pen) for pen in pens],
-        ["-"] * len(labels),
+        handles=[Line2D([], [], label="-", **pen) for pen in pens],
         title=_wrapped(chart, title),
         title_fontproperties={"weight": "bold", "size": 11},
         fontsize=9.5,

@@ -84,6 +84,12 @@ class Village(Engine):
     def length(self, view: State) -> int:
         return int(view["coefficients"]["game_length"])
 
+    def series(self, view: State) -> dict[str, float]:
+        numbers = super().series(view)
+        if not self.rounds(view) and not numbers["rainfall"]:
+            del numbers["rainfall"]  # No rain has been measured yet, which is not a drought.
+        return numbers
+
     def derived_series(self, view: State) -> Mapping[str, float]:
         return series.derived_series(view)
 

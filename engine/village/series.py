@@ -22,7 +22,7 @@ DERIVED = (
     Variable("hours_cotton", "float", gettext_noop("Hours on cotton"), unit="hours a day", category=_WORK),
 )
 PRESETS = (
-    Preset("family", gettext_noop("Family"), ("health/*", "ill/*", "food_cooked", "food_wanted")),
+    Preset("family", gettext_noop("Family"), ("health/*", "ill/*", "mean_education", "family_size")),
     Preset("money", gettext_noop("Money"), ("cash", "income", "loan_balance", "business_capital", "maize", "cotton")),
     Preset("environment", gettext_noop("Environment"), ("rainfall", "fish_stock", "wood_stock", "soil")),
     Preset("village", gettext_noop("Village"), ("village_population", "village_infected", "village_fund", "tax_rate")),

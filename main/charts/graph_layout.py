@@ -16,8 +16,8 @@ def lay_out(graph: Graph, is_narrow: bool = False) -> LineChart:
         panels=[_panel(graph, group) for group in _groups(graph)] or [Panel(_("Nothing to show yet"), [])],
         title="" if is_overlay else graph.paths[0].label,
         legend=[(path.label, Look(at, at)) for at, path in enumerate(graph.paths) if is_overlay],
-        marks=[] if graph.x else _mark_rows(graph),
-        dividers=[] if graph.x else _branch_points(graph),
+        marks=_mark_rows(graph),
+        dividers=[path.branch_round for path in graph.paths if path.branch_round is not None and not graph.x],
         is_scatter=bool(graph.x),
         x_is_yes_no=bool(graph.x and graph.x.is_yes_no),
         is_narrow=is_narrow,
@@ -42,7 +42,7 @@ def _panel(graph: Graph, group: list[Series]) -> Panel:
     for order, series in enumerate(group):
         name = (series.member if len(stems_with_members) == 1 else "") or series.full_label
         # A person keeps their colour from panel to panel.
-        colour = _members(graph).index(series.member) if series.member else order
+        colour = _members(graph).index(series.member or series.name) if stems_with_members else order
         for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
             if len(group) == 1 or (has_lanes and is_overlay):
                 look = Look(at, at)
@@ -69,24 +69,26 @@ def _members(graph: Graph) -> list[str]:
 
 
 def _line(graph: Graph, path: Path, series: Series, label: str, look: Look) -> Line:
-    xs = [values.get(graph.x.name) if graph.x else at for at, values in path.values.items()]
+    xs = [_x(graph, path, when) for when in path.values]
     return Line(label, xs, [values.get(series.name) for values in path.values.values()], look)
 
 
 def _mark_rows(graph: Graph) -> list[MarkRow]:
+    """A row for each kind of mark in each game, and then one for each what-if's branch point."""
+    kinds = [
+        (_(name), [[at for at, marks in path.marks.items() if kind in dict(marks)] for path in graph.paths])
+        for kind, name in graph.engine.mark_kinds.items()
+    ]
+    kinds.append((_("What-if"), [[] if path.branch_round is None else [path.branch_round] for path in graph.paths]))
     rows, is_overlay = [], len(graph.paths) > 1
-    for order, (kind, name) in enumerate(graph.engine.mark_kinds.items()):
+    for order, (name, rounds_by_game) in enumerate(kinds):
         for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
-            if rounds := [when for when, marks in path.marks.items() if any(mark.kind == kind for mark in marks)]:
-                label = f"{letter}: {_(name)}" if is_overlay else _(name)
-                rows.append(MarkRow(label, rounds, order, at if is_overlay else order))
+            if xs := [x for when in rounds_by_game[at] if (x := _x(graph, path, when)) is not None]:
+                rows.append(
+                    MarkRow(f"{letter}: {name}" if is_overlay else name, xs, order, at if is_overlay else order)
+                )
     return rows
 
 
-def _branch_points(graph: Graph) -> list[tuple[float, str]]:
-    is_overlay = len(graph.paths) > 1
-    return [
-        (path.branch_round, _("%s branches") % letter if is_overlay else _("What-if begins"))
-        for letter, path in zip(letters(graph.paths), graph.paths, strict=True)
-        if path.branch_round is not None
-    ]
+def _x(graph: Graph, path: Path, when: int) -> float | None:
+    return path.values[when].get(graph.x.name) if graph.x else when

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Case, F, Q, When
@@ -35,7 +37,8 @@ def graphs(request: HttpRequest, game_id: int) -> HttpResponse:
         "is_player": game.player_id == request.user.pk,
         "graph": graph,
         "sizes": [lay_out(graph, is_narrow).size for is_narrow in (False, True)],
-        "categories": _by_category(graph),
+        "choices": _choices(graph),
+        "by_category": _by_category,
         "most_series": MOST_SERIES,
         "most_games": MOST_GAMES,
         **_games_to_overlay(request, graph),
@@ -89,9 +92,19 @@ def _file_name(graph: Graph) -> str:
     return f"{graph.paths[0].game.name} {graph.title}"
 
 
-def _by_category(graph: Graph) -> dict[str, list[Series]]:
-    categories = defaultdict(list)
+def _choices(graph: Graph) -> dict[str, Series]:
+    """The catalogue, with `health/*` before the first `health/...`."""
+    choices: dict[str, Series] = {}
     for series in graph.catalogue.values():
+        if series.member:
+            choices.setdefault(series.wildcard, replace(series, name=series.wildcard, member=_("all")))
+        choices[series.name] = series
+    return choices
+
+
+def _by_category(offered: Iterable[Series]) -> dict[str, list[Series]]:
+    categories = defaultdict(list)
+    for series in offered:
         categories[series.category].append(series)
     return categories
 
@@ -115,10 +128,10 @@ def _games_to_overlay(request: HttpRequest, graph: Graph) -> dict[str, Any]:
         .values("pk", "name", "rounds", "original", "player", "player__first_name", "player__last_name")
         .annotate(username=F("player__username"))
     )
-    near, far = [], []
+    near: list[dict[str, Any]] = []
+    far: list[dict[str, Any]] = []
     for other in games[:MOST_OFFERED_GAMES]:
-        other["is_shown"] = other["pk"] in shown
         name = f"{other['player__first_name']} {other['player__last_name']}".strip() or other["username"]
-        other["owner"] = "" if other["player"] == game.player_id else name
-        (far if other["owner"] and not other["is_shown"] else near).append(other)
+        owner, is_shown = "" if other["player"] == game.player_id else name, other["pk"] in shown
+        (far if owner and not is_shown else near).append({**other, "owner": owner, "is_shown": is_shown})
     return {"near_games": near, "class_games": far}
