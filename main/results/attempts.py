@@ -73,7 +73,7 @@ class Rule(NamedTuple):
 
 
 RULES = {
-    "participation": Rule(_("Participation: 1 for playing, 0 for not"), lambda scores: int(bool(scores))),
+    "participation": Rule(_("Participation: full marks for playing, 0 for not"), lambda scores: int(bool(scores))),
     "first": Rule(_("The score of the first attempt"), lambda scores: scores[0] if scores else None),
     "best": Rule(_("The score of the best attempt"), lambda scores: max(scores, default=None)),
     "last": Rule(_("The score of the last attempt"), lambda scores: scores[-1] if scores else None),

@@ -149,6 +149,15 @@ def title_fault(system: System, title: str) -> str:
     return ""
 
 
+def scaled(grades: Mapping[int, float | None], out_of: float, full_marks: float | None) -> dict[int, float | None]:
+    """In proportion, from 0 up to `out_of` for reaching `full_marks`: by default, the highest of these grades."""
+    full = full_marks or max([0, *(grade for grade in grades.values() if grade is not None)])
+    return {
+        student: None if grade is None else out_of * min(1, grade / full) if grade > 0 else 0
+        for student, grade in grades.items()
+    }
+
+
 def grade_file(system: System, title: str, people: list[Person], grades: Mapping[int, float | None]) -> str:
     """`grades` is by user id. Anyone without one gets an empty cell."""
     headings = _headings(system, people)

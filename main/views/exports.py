@@ -30,10 +30,25 @@ class GradesForm(forms.Form):
     )
     system = forms.ChoiceField(choices=[(key, system.name) for key, system in grades.FORMATS.items()])
     title = NameField(grades.LONGEST_TITLE, help_text=_("The name of the assignment or grade item in your gradebook."))
+    out_of = forms.FloatField(
+        label=_("Out of"),
+        required=False,
+        min_value=0.01,
+        max_value=10_000,
+        help_text=_("The grade for full marks. Empty: the game’s own points, or 1 for participation."),
+    )
+    full_marks = forms.FloatField(
+        label=_("Points for full marks"),
+        required=False,
+        min_value=0.01,
+        help_text=_("Lower scores are graded in proportion. Empty: the highest in this file."),
+    )
 
     def __init__(self, asked: dict[str, str], cohort: Cohort) -> None:
         self.people = grades.people_of(cohort.course, cohort.students)
-        usual = {"rule": "best", "system": grades.likeliest_format(self.people), "title": f"MVSim {cohort.state}"}
+        title = f"MVSim {cohort.state}"
+        title = "MVSim" if grades.title_fault(grades.SYSTEMS["canvas"], title) else title
+        usual = {"rule": "best", "system": grades.likeliest_format(self.people), "title": title}
         super().__init__(usual | asked)
         self.fields["title"].label = _("Column title")
 
@@ -42,6 +57,12 @@ class GradesForm(forms.Form):
         if system and (fault := grades.title_fault(grades.FORMATS[system], title)):
             raise forms.ValidationError(fault)
         return title
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("rule") == "participation":
+            self.cleaned_data["full_marks"] = None
+        elif self.cleaned_data.get("full_marks") and not (self.cleaned_data.get("out_of") or "out_of" in self.errors):
+            self.add_error("out_of", _("Give the grade for full marks too."))
 
 
 @require_safe
@@ -69,7 +90,10 @@ def export_grades(request: HttpRequest, course_id: int) -> HttpResponse:
     if not form.is_valid():
         return _page(request, cohort, form, status=400)
     rule, system, title = (form.cleaned_data[name] for name in ("rule", "system", "title"))
-    text = grades.grade_file(grades.FORMATS[system], title, form.people, grades_by(rule, records_of(cohort).students))
+    numbers = grades_by(rule, records_of(cohort).students)
+    if out_of := form.cleaned_data["out_of"]:
+        numbers = grades.scaled(numbers, out_of, form.cleaned_data["full_marks"])
+    text = grades.grade_file(grades.FORMATS[system], title, form.people, numbers)
     return download(text, _file_name(cohort, f"grades {rule} {system}"), "csv", "text/csv")
 
 
