@@ -36,9 +36,7 @@ class ReflectionForm(forms.Form):
         self.has_conflict = self.saved_text not in ("", text) and self.data.get("version") != self.saved_version
         if self.has_conflict:
             raise forms.ValidationError(
-                _(
-                    "Another version, shown below, was saved in the meantime. Take what you need from it, and save again."
-                )
+                _("The version below was saved in the meantime. Take what you need from it, and save again.")
             )
         if len(text) > LONGEST_REFLECTION:
             sizes = {"length": f"{len(text):,}", "most": f"{LONGEST_REFLECTION:,}"}

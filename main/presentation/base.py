@@ -66,6 +66,8 @@ class Presenter(ABC):
     stylesheets: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
     has_forecast = False
+    key_series: tuple[str, ...] = ()
+    """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
 

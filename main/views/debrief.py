@@ -23,7 +23,6 @@ from main.presentation import presenter_for
 from main.rules import Rules, rules_of
 
 MOST_CHARTS = 2
-MOST_FIGURES = 2
 
 
 class Chart(NamedTuple):
@@ -83,7 +82,7 @@ def compare(request: HttpRequest, game_id: int) -> HttpResponse:
         "level_rounds": level.rounds,
         "results": [engine.result(state.data, game.seat) for state in (level, current)],
         "figures": _figures(rules),
-        "charts": _charts(rules, level.series, {"with": original.pk}),
+        "charts": _charts(rules, level.series, original),
     }
     return render(request, "debrief/compare.html", context)
 
@@ -105,7 +104,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "rounds": rounds,
         "turning_points": turning_points(rounds),
         "figures": _figures(rules),
-        "charts": _charts(rules, rounds[-1].series, {}) if rounds else [],
+        "charts": _charts(rules, rounds[-1].series) if rounds else [],
         "can_branch": is_player and not obstacle,
         "obstacle": obstacle,
         "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
@@ -121,16 +120,15 @@ def _declared(rules: Rules) -> dict[str, Variable]:
 
 
 def _figures(rules: Rules) -> list[Variable]:
-    """What to quote for each round: the leading series of the engine's first presets."""
     declared = _declared(rules)
-    leading = [next((name for name in preset.series if name in declared), "") for preset in rules.engine.presets]
-    return [declared[name] for name in dict.fromkeys(leading) if name][:MOST_FIGURES]
+    return [declared[name] for name in presenter_for(rules.engine).key_series if name in declared]
 
 
-def _charts(rules: Rules, series: dict[str, float], overlay: dict[str, Any]) -> list[Chart]:
-    """The engine's first presets, or else its first series."""
+def _charts(rules: Rules, series: dict[str, float], original: Game | None = None) -> list[Chart]:
+    """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
+    overlay = {"with": original.pk} if original else {}
+    figures = _figures(rules)
     presets = [Chart(preset.title, {"preset": preset.key, **overlay}) for preset in rules.engine.presets]
-    plain = [
-        Chart(one.label or name, {"y": name, **overlay}) for name, one in _declared(rules).items() if name in series
-    ]
-    return (presets or plain)[:MOST_CHARTS]
+    singles = figures or [variable for name, variable in _declared(rules).items() if name in series]
+    plain = [Chart(variable.label or variable.name, {"y": variable.name, **overlay}) for variable in singles]
+    return (plain if (original and figures) or not presets else presets)[:MOST_CHARTS]

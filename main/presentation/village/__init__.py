@@ -20,6 +20,7 @@ class VillagePresenter(Presenter):
     stylesheets = ("village/scene.css", "village/village.css")
     scripts = ("village/plan.js",)
     has_forecast = True
+    key_series = ("mean_health", "cash")
     routine_decisions = ("family_plan",)
 
     def events_file(self) -> Path:
