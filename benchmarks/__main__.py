@@ -2,12 +2,12 @@
 
 import sys
 
-from benchmarks import editor_speed, engine_speed, roster_speed, site_speed
+from benchmarks import class_speed, editor_speed, engine_speed, graph_speed, roster_speed, site_speed
 from benchmarks.site import temporary_site
 
 goals_met = [engine_speed.main()]
 with temporary_site():
-    for benchmark in (site_speed, editor_speed, roster_speed):
+    for benchmark in (site_speed, editor_speed, roster_speed, graph_speed, class_speed):
         goals_met.append(benchmark.main())
         print()
 sys.exit(0 if all(goals_met) else 1)

@@ -40,10 +40,12 @@ class Visitor:
 
     def cpu_time(self, path: str, form: Mapping[str, Any] | None = None, expect: int = 200) -> float:
         """The seconds of CPU that one request takes."""
+        path, _mark, query = path.partition("?")
         body = urlencode({**form, "csrfmiddlewaretoken": CSRF_SECRET}, doseq=True).encode() if form else b""
         environ: dict[str, Any] = {
             "REQUEST_METHOD": "POST" if form else "GET",
             "PATH_INFO": path,
+            "QUERY_STRING": query,
             "HTTP_COOKIE": self.cookies,
             "HTTP_X_REQUESTED_WITH": "fetch",
             "CONTENT_TYPE": "application/x-www-form-urlencoded",
@@ -53,6 +55,8 @@ class Visitor:
         setup_testing_defaults(environ)
         start = time.process_time()
         response = self.application(environ, lambda *_: lambda _: None)
+        for _chunk in response:  # A streamed response does its work as it is read.
+            pass
         response.close()
         elapsed = time.process_time() - start
         if response.status_code != expect:

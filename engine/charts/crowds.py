@@ -117,7 +117,9 @@ def draw_paths(
     handles = {}
     for label, path, colour, dashes, width in shown:
         if points := _points(path):
-            [line] = axes.plot(*zip(*points, strict=True), color=colour, linestyle=dashes, linewidth=width)
+            [line] = axes.plot(
+                *zip(*points, strict=True), color=colour, linestyle=dashes, linewidth=width, zorder=width
+            )
             handles[line] = label
     if log:
         typical = statistics.median(abs(value) for path in paths for value in path.values() if value)

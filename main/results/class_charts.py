@@ -68,7 +68,7 @@ class Chart:
 
 
 def paths(debrief: Debrief) -> Chart:
-    lines = paths_of(debrief.entries, debrief.series)
+    lines = paths_of(debrief.engine, debrief.entries, debrief.series)
     spreads, round_name = crowds.spread_by_round(lines), _(debrief.engine.round_name)
     title = _("Every student’s path: %s") % debrief.series_label
     if not spreads:

@@ -13,15 +13,15 @@ from django.utils.translation import gettext_lazy
 
 from engine.charts.crowds import Path
 from engine.contract import Engine
-from engine.text import words
-from engine.variables import Variable
+from main.charts import graph_data
+from main.charts.graph_data import SCORE
 from main.charts.images import KEPT_FOR_SECONDS
-from main.models import State
+from main.models import Game, State
 from main.results.cohort import Cohort
+from main.rules import rules_of
 
 T = TypeVar("T")
 
-SCORE = "score"
 ATTEMPTS = {
     "first": gettext_lazy("First attempt"),
     "best": gettext_lazy("Best attempt"),
@@ -66,33 +66,32 @@ def remembered(entries: Sequence[Entry], what: object, compute: Callable[[], T])
     return cast(T, cache.get_or_set(f"class/{digest}", compute, KEPT_FOR_SECONDS))
 
 
-def series_choices(engine: Engine, entries: Sequence[Entry]) -> dict[str, dict[str, str]]:
+def series_choices(entries: Sequence[Entry]) -> dict[str, dict[str, str]]:
     """Labels by category and name, for the series of the games' first and latest turns. A view may widen at the end."""
 
-    def read() -> list[str]:
+    def read() -> dict[str, dict[str, str]]:
         turns = State.objects.filter(game__in=[entry.pk for entry in entries])
         ends = (turns.filter(turn=turn).values_list("series", flat=True) for turn in (0, F("game__turn")))
-        return list({name: None for end in ends for series in end for name in series})
+        stored = {SCORE: 0.0} | {name: value for end in ends for series in end for name, value in series.items()}
+        game = Game.objects.get(pk=entries[0].pk)
+        catalogue = graph_data.catalogue_of([graph_data.Path(game, values={0: stored})], rules_of(game.rulebook_id))
+        choices: dict[str, dict[str, str]] = {catalogue[SCORE].category: {}}
+        for series in catalogue.values():
+            choices.setdefault(series.category, {})[series.name] = series.heading
+        return choices
 
-    declared = {variable.name: variable for variable in (*engine.variables, *engine.derived)}
-    choices = {_("Score"): {SCORE: _("Score (points)")}}
-    for name in remembered(entries, "names", read):
-        stem, _slash, whose = name.partition("/")
-        variable = declared.get(stem) or Variable(stem, "float")
-        label = _(variable.label or words(stem).capitalize()) + (f": {whose}" if whose else "")
-        if name != SCORE:
-            group = choices.setdefault(_(variable.category or "Other"), {})
-            group[name] = f"{label} ({_(variable.unit)})" if variable.unit else label
-    return choices
+    return remembered(entries, "choices", read)
 
 
-def paths_of(entries: Sequence[Entry], series: str) -> list[Path]:
+def paths_of(engine: Engine, entries: Sequence[Entry], series: str) -> list[Path]:
     """In the entries' order. Of a round's several turns, the last stands for it."""
 
     def read() -> list[Path]:
         value = F("score") if series == SCORE else Cast(KeyTextTransform(series, "series"), FloatField())
         paths: dict[int, dict[int, float]] = {entry.pk: {} for entry in entries}
         turns = State.objects.filter(game__in=list(paths)).order_by("game", "turn")
+        if series != SCORE and series in engine.transient:
+            turns = turns.exclude(turn=0)  # No harvest yet is not a harvest of nothing.
         for game, round_, number in turns.values_list("game", "rounds", value).iterator():
             if number is None:
                 paths[game].pop(round_, None)

@@ -10,13 +10,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from engine.charts.style import IMAGE_TYPES
+from main.charts.graph_data import SCORE
 from main.charts.images import chart_image
 from main.models import Reflection
 from main.people.students import students_of
 from main.results.anonymity import NameMask, UnnamedCohort
 from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
-from main.results.entries import ATTEMPTS, SCORE, entries_of, series_choices
+from main.results.entries import ATTEMPTS, entries_of, series_choices
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +36,7 @@ def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
             "debrief": asked,
             "charts": {key: chart(asked) for key, chart in CHARTS.items()},
             "chart_query": f"{cohort.query}&{urlencode(chosen)}",
-            "series_choices": series_choices(asked.engine, asked.entries),
+            "series_choices": series_choices(asked.entries),
             "opening_rounds": OPENING_ROUNDS,
             "whole_games": chosen["span"] == "whole",
             "versions": list(dict.fromkeys(entry.start_digest for entry in sorted(asked.entries, key=lambda e: e.pk))),
@@ -103,7 +104,7 @@ def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
     if not cohort.state or not (entries := entries_of(cohort, _attempt(request), hide_names)):
         return None
     engine = cohort.state.configuration.engine
-    labels = {name: label for group in series_choices(engine, entries).values() for name, label in group.items()}
+    labels = {name: label for group in series_choices(entries).values() for name, label in group.items()}
     series = series if (series := request.GET.get("series", "")) in labels else SCORE
     is_short = max(entry.rounds for entry in entries) <= OPENING_ROUNDS
     last_round = None if is_short or request.GET.get("span") == "whole" else OPENING_ROUNDS
