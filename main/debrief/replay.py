@@ -39,6 +39,10 @@ def replay(game: Game) -> Difference | None:
             recomputed = turn_state(game, rules, table, turn)
         except (IllegalDecision, InvalidData, ArithmeticError, KeyError, TypeError) as error:
             return Difference(turn, f"what is stored cannot be played: {' '.join(str(error).split())}")
+        # An engine may come to graph more or fewer things without a new version of its rules.
+        graphed = stored.series.keys() & recomputed.series.keys()
+        for state in (stored, recomputed):
+            state.series = {name: value for name, value in state.series.items() if name in graphed}
         for name in CONFIRMED_FIELDS:
             if what := _differs(name, getattr(stored, name), getattr(recomputed, name)):
                 return Difference(turn, what)

@@ -42,6 +42,13 @@ def test_the_first_difference_is_named(auction, turn, capsys):
     assert f"differs at turn {turn}: data.variables.profits.1 is stored as 7, but replays as" in capsys.readouterr().out
 
 
+def test_series_are_confirmed_as_far_as_the_engine_still_has_them(auction):
+    auction.states.filter(turn=1).update(series={"lots_sold": 1, "retired": 5})
+    assert replay(auction) is None
+    auction.states.filter(turn=1).update(series={"lots_sold": 2})
+    assert str(replay(auction)) == "turn 1: series.lots_sold is stored as 2, but replays as 1"
+
+
 def test_a_changed_score_move_or_seed_and_a_missing_turn_are_found(auction):
     auction.score += 1
     assert "turn 3: the game's score" in str(replay(auction))

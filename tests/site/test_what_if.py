@@ -79,6 +79,7 @@ def test_a_what_if_does_not_outlive_an_original_that_ended_early(game):
 def test_a_what_if_of_a_what_if_keeps_to_the_real_game(played):
     first = branch(played, 2)
     play(first, tax_rate=1)
+    first.refresh_from_db()
     let_bot_play(first, "steward", 2)
     second = branch(first, 4)
     assert (second.original, second.branch_turn, history(second)) == (played, 1, history(first)[:4])
