@@ -1,25 +1,29 @@
 """How the best third of a class decided, beside the rest. It reads the stored moves through their declarations."""
 
+import json
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from engine.contract import Decisions, Engine
-from engine.text import words
+from engine.text import gettext_noop, words
 from engine.variables import Variable
 from main.models import State
 from main.results.entries import Entry, remembered
 
 FEWEST_STUDENTS = 6
 
-Habit = tuple[str, str]
-"""A label and a unit."""
+_SHARE, _TIMES = gettext_noop("% of turns"), gettext_noop("in 100 turns")
+
+Habit = tuple[tuple[str, ...], str]
+"""The parts of a label, and a unit. They are translated once, and not for each student."""
 
 
 class Difference(NamedTuple):
@@ -50,7 +54,8 @@ def differences(engine: Engine, entries: Sequence[Entry], last_round: int | None
         best, rest = ([one[habit] for one in group if habit in one] for group in (habits[:size], habits[size:]))
         speaks_for_both = 2 * len(best) > size and 2 * len(rest) > len(entries) - size
         if speaks_for_both and len({*best, *rest}) > 1:
-            found.append(Difference(*habit, fmean(best), fmean(rest), lean(best, rest)))
+            label, unit = ": ".join(map(_, habit[0])), habit[1] and _(habit[1])
+            found.append(Difference(label, unit, fmean(best), fmean(rest), lean(best, rest)))
     return sorted(found, key=lambda difference: -abs(difference.lean))
 
 
@@ -68,35 +73,37 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
         turns = turns.filter(rounds__lte=last_round)
     declared = [variable for variable in engine.variables if variable.name in engine.decisions]
     habits: dict[int, dict[Habit, float]] = {pk: {} for pk in seats}
-    for pk, rows in groupby(turns.values_list("game", "moves").iterator(), itemgetter(0)):
-        own: list[Decisions] = [move["decisions"] for _pk, moves in rows for move in moves if move["seat"] == seats[pk]]
+    for pk, rows in groupby(turns.values_list("game", Cast("moves", TextField())).iterator(), itemgetter(0)):
+        # A game's turns repeat the same keys, so parsing them together is quicker.
+        moves = chain.from_iterable(json.loads(f"[{','.join(text for _pk, text in rows)}]"))
+        own: list[Decisions] = [move["decisions"] for move in moves if move["seat"] == seats[pk]]
         for variable in declared:
-            given = [[decisions[variable.name]] for decisions in own if variable.name in decisions]
-            habits[pk].update(_measures(variable, _label(variable), given))
+            given = [decisions[variable.name] for decisions in own if variable.name in decisions]
+            if given:
+                habits[pk].update(_measures(variable, (_label(variable),), given, len(given), _SHARE))
     return list(habits.values())
 
 
-def _measures(variable: Variable, label: str, turns: list[list[Any]]) -> Iterator[tuple[Habit, float]]:
-    """`turns` holds each turn's values: one, or any number within a list. Free text is never read."""
-    if not turns:
-        return
+def _measures(
+    variable: Variable, label: tuple[str, ...], values: list[Any], turns: int, rate: str
+) -> Iterator[tuple[Habit, float]]:
+    """A mean for a number, and a rate for a yes or a choice. Free text is never read."""
     if variable.type == "bool":
-        yield (label, _("% of turns")), 100 * fmean(map(any, turns))
+        yield (label, rate), 100 * sum(values) / turns
     elif variable.choices:
-        chosen = Counter(choice for turn in turns for choice in set(turn))
         for choice in variable.choices:
-            yield (f"{label}: {_(words(str(choice)))}", _("% of turns")), 100 * chosen[choice] / len(turns)
-    elif variable.type in ("int", "float") and any(turns):
-        yield (label, variable.unit and _(variable.unit)), fmean(chain.from_iterable(turns))
+            yield ((*label, words(str(choice))), rate), 100 * values.count(choice) / turns
+    elif variable.type in ("int", "float") and values:
+        yield (label, variable.unit), fmean(values)
     elif variable.listof:
-        items = [[item for value in turn for item in value] for turn in turns]
-        yield (label, _("a turn")), fmean(map(len, items))
-        yield from _measures(variable.listof, label, items)
+        items = list(chain.from_iterable(values))
+        yield (label, _TIMES), 100 * len(items) / turns
+        yield from _measures(variable.listof, label, items, turns, _TIMES)
     else:
         for part in variable.attributes:
-            given = [[value[part.name] for value in turn if part.name in value] for turn in turns]
-            yield from _measures(part, label if part.choices else f"{label}: {_label(part).lower()}", given)
+            given = [value[part.name] for value in values if part.name in value]
+            yield from _measures(part, label if part.choices else (*label, _label(part)), given, turns, rate)
 
 
 def _label(variable: Variable) -> str:
-    return _(variable.label or words(variable.name).capitalize())
+    return variable.label or words(variable.name).capitalize()

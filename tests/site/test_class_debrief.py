@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 from engine.charts import crowds
 from engine.registry import get_engine
+from engine.text import words
+from engine.village.goods import NET
 from main.access import current_state
 from main.models import Game, Reflection, State
 from main.playing import play_turn
@@ -142,6 +144,17 @@ def test_the_best_third_is_compared_by_its_own_moves_and_not_its_rivals(get, six
     assert "some differences will be chance" in said
 
 
+def test_decisions_within_lists_are_compared(get, course):
+    for number in range(6):
+        game = begin(enrolled(course, number), course, "village-1/fever")
+        careful = {"buy": [{"item": NET, "quantity": 1}], "family_plan": [{"name": "Fatou", "doctor": True}]}
+        play_turn(current_state(game), 0, careful if number < 2 else {})
+        Game.objects.filter(pk=game.pk).update(score=-number)
+    said = section(get(), "decisions")
+    assert f"Purchases: {words(NET)} (in 100 turns) 100 0 1" in said
+    assert "Family plan: Doctor (in 100 turns) 100 0 1" in said
+
+
 def test_a_tie_is_never_split_between_the_best_and_the_rest():
     def size(*scores):
         return contrast.best_third([Entry("", 0, 0, 1, 1, 1, 1, score, "", {}, "") for score in scores])
@@ -212,7 +225,7 @@ def test_reflections_with_and_without_names(get, game, course, teacher):
     Reflection.objects.create(game=begin(teacher, course), text="Not a student’s.")
 
     named, hidden = text_of(get("reflections")), get("reflections", names="hidden")
-    assert all(words in named for words in ("Ada Mensah", text, "1 of 2", "Yet to write one: 1 Will Brontë"))
+    assert all(part in named for part in ("Ada Mensah", text, "1 of 2", "Yet to write one: 1 Will Brontë"))
     assert "Not a student’s" not in named
     assert "<b>I will</b> fish less than [name] [name] ([name], [name]). [name] [name]" in text_of(hidden)
     assert not re.search(r"Mensah|Bront|\"/games/", hidden.content.decode())
