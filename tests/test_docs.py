@@ -10,8 +10,10 @@ from tests.helpers import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_examples_run():
-    result = doctest.testfile(str(ROOT / "docs" / "engines.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", [page for page in PAGES if b">>> " in page.read_bytes()], ids=lambda page: page.name)
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted > 0) == (0, True)
 
 

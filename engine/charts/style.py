@@ -41,8 +41,9 @@ _drawing = threading.RLock()
 def house_style() -> Iterator[None]:
     """Also a decorator. matplotlib's settings are global, so one thread draws at a time."""
     import matplotlib
+    from cycler import cycler
 
-    with _drawing, matplotlib.rc_context({**_SETTINGS, "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS)}):
+    with _drawing, matplotlib.rc_context({**_SETTINGS, "axes.prop_cycle": cycler(color=COLOURS)}):
         yield
 
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, reverse
 
 from main import urls
-from main.models import Event, Invitation
+from main.models import Event, Invitation, Offering
 from tests.helpers import let_bot_play
 
 PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin", "invited")
@@ -19,12 +19,14 @@ PUBLIC = {
 }
 ROUTES_BY_AUDIENCE = {
     "home logout password_change": set(PEOPLE),
-    "my_games start_game": MEMBERS,
-    "game history report game_equations game_equation": {"student", "teacher"},
-    "submit_turn forecast rename_game delete_game": {"student"},
+    "my_games start_game high_scores": MEMBERS,
+    "game history report game_equations game_equation graphs graph_image graph_csv debrief compare": {"student", "teacher"},
+    "submit_turn forecast rename_game delete_game restore_game reflect what_if": {"student"},
     "answer_invitation": {"invited"},
     """teach class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
+    class_debrief class_chart reflections class_statistics class_high_scores set_high_scores
+    exports export_turns export_grades
     events add_event edit_event switch_event remove_event export_events import_events
     people move_students remove_students password_link password_links roster apply_roster
     invite_teacher remove_teacher withdraw_invitation
@@ -48,6 +50,7 @@ def invited(db):
 @pytest.fixture
 def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
+    Offering.objects.update(high_scores="aliases")
     values = {
         "game_id": game.pk,
         "course_id": course.pk,
@@ -59,6 +62,8 @@ def url_of(game, course, own_state, student, teacher, invited):
         "section_id": course.sections.create(name="Tuesday").pk,
         "invitation_id": Invitation.objects.create(course=course, user=invited, as_faculty=True).pk,
         "name": "cash",
+        "key": "paths",
+        "image_type": "svg",
     }
 
     def url_of(route):
