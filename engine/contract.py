@@ -66,7 +66,7 @@ class Engine(ABC):
     equations: Sequence[Equation] = ()
 
     endings: Mapping[str, str]
-    """Each way that a game can end, with a few words for the player."""
+    """Each way that a game can end, with a few words for the player. The first is the one to hope for."""
     score_labels: Mapping[str, str] = {}
     """Words for the parts of the score whose names do not explain them."""
     derived: Sequence[Variable] = ()
@@ -79,6 +79,9 @@ class Engine(ABC):
     """By name. `random` makes random legal decisions."""
     ladder: tuple[str, str, str]
     """The names of the weak, the ordinary and the strong bot."""
+
+    kit: str = ""
+    """`module:Class` of its `engine.lab.kit.Kit`, if it has one. A name, so that only the lab loads a kernel."""
 
     scenarios: Sequence[Scenario]
     events_file: Path | None = None

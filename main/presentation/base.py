@@ -66,6 +66,8 @@ class Presenter(ABC):
     stylesheets: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
     has_forecast = False
+    has_quick_turns = False
+    """The form has its own buttons, and leads straight back to the board, which has the last turn's `notices`."""
     key_series: tuple[str, ...] = ()
     """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()

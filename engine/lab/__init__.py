@@ -1,0 +1,1 @@
+"""The lab plays any engine with bots."""
