@@ -1,16 +1,23 @@
 """How the lab plays an engine: by its readable rules, unless the engine brings a kit of its own with a kernel."""
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.contract import Bot, Engine, State
+from engine.lab.options import Option
+from engine.lab.report import Report, Sheet
 from engine.table import Table
+
+if TYPE_CHECKING:
+    from engine.lab.players import Player
+    from engine.lab.setup import Setup
 
 Seeds = NDArray[np.uint64]
 
@@ -64,6 +71,52 @@ class Kit:
         alone = [self.play(start, [bot], seeds) for bot in bots]
         endings, scores = np.hstack([one.endings for one in alone]), np.hstack([one.scores for one in alone])
         return Batch(endings, scores, alone[0].rounds, alone[0].setbacks)
+
+    def adopt(self, function: Callable[..., Any]) -> Bot:
+        """A user's own function as a bot, for an engine that lets them be written in a simpler form."""
+        return function
+
+    def options(self, command: str) -> Sequence[Option]:
+        """What this engine adds to `simulate` or to `tournament`."""
+        return ()
+
+    def configure(self, start: State, options: Mapping[str, Any]) -> State:
+        """The starting state under options that do more than `Option.sets` can say. It is checked afterwards."""
+        return start
+
+    def given_starts(self, start: State, options: Mapping[str, Any]) -> Sequence[State] | None:
+        """A start for each game of `simulate`, if the options name some, such as a file of deals."""
+        return None
+
+    def play_given(self, starts: Sequence[State], bots: Sequence[Bot], seeds: Seeds) -> Batch:
+        """A game from each start, with the seed beside it."""
+        return joined([self.play(start, bots, seeds[at : at + 1]) for at, start in enumerate(starts)])
+
+    def trace(self, start: State, bots: Sequence[Bot], seed: int) -> Sheet:
+        """One game, step by step, for `simulate --trace`. The lab puts the game's number before the title."""
+        engine, table = self.engine, Table.begin(self.engine, start, seed)
+        rows = []
+        while not table.finished:
+            seat = engine.to_move(table.state)[0]
+            round_ = engine.rounds(engine.view(table.state, seat)) + 1
+            table.move_bot(seat, bots[seat])
+            made = {name: value for name, value in table.moves[-1]["decisions"].items() if value or value is False}
+            decisions = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in made.items())
+            rows.append((round_, seat + 1, engine.result(table.state, seat).score, decisions))
+        title = ", ".join(str(engine.ending(table.state, seat)) for seat in range(len(bots)))
+        return Sheet(title, (engine.round_name, "Seat", "Score", "Decisions"), rows)
+
+    def tournament(self, setup: "Setup", players: Sequence["Player"], games: int | None) -> Report | None:
+        """The engine's own kind of tournament, in place of the lab's. Its JSON has `ranking`.
+
+        `games` is None unless the user gave it. Run the work through `setup.runner.map`, which may stop early.
+        """
+        return None
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    endings, scores, rounds, setbacks = zip(*batches, strict=True)
+    return Batch(np.concatenate(endings), np.concatenate(scores), np.concatenate(rounds), sum(setbacks, Counter()))
 
 
 @cache

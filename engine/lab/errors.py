@@ -1,0 +1,5 @@
+"""What the lab raises when it cannot do as asked."""
+
+
+class LabError(ValueError):
+    """Its message is one line, for the user."""

@@ -1,0 +1,36 @@
+"""The options that an engine's kit adds to a command."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    """`--some-name VALUE` on the command line, and `some_name=value` in Python."""
+
+    name: str
+    help: str
+    parse: Callable[[Any], Any] | None = str
+    """Takes typed text or a Python value, and raises ValueError with the reason. None makes it a yes/no flag."""
+    default: Any = None
+    metavar: str = "VALUE"
+    sets: str = ""
+    """The variable or coefficient for which it is a short way to write `--set`. Its declaration checks the value."""
+
+
+def whole_number(least: int, most: int) -> Callable[[Any], int]:
+    """A `parse` for counts, which also reads `50,000,000` and `5e7`."""
+
+    def parse(given: Any) -> int:
+        text = str(given).strip()
+        head, *groups = text.split(",")
+        if all(len(group) == 3 for group in groups):
+            text = head + "".join(groups)
+        try:
+            value = int(text) if text.isdecimal() else float(text)
+            if least <= value <= most and value == int(value):
+                return int(value)
+        except ValueError:
+            pass
+        raise ValueError(f"Must be a whole number from {least:,} to {most:,}.")
+
+    return parse

@@ -1,0 +1,78 @@
+"""Finds a bot from its name, its file or a function."""
+
+import os
+import runpy
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from inspect import isfunction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.contract import Bot, Engine
+from engine.lab.errors import LabError
+from engine.text import quoted
+
+if TYPE_CHECKING:
+    from engine.lab.kit import Kit
+
+_MODULE = "__bot__"
+
+
+class Player(NamedTuple):
+    """A named bot. An engine's own reaches workers by name, so that a kit there still knows it."""
+
+    name: str
+    own: Bot | None = None
+    """The user's own bot. None stands for the engine's bot of this name."""
+
+    def bot(self, engine: Engine) -> Bot:
+        return self.own or engine.bots[self.name]
+
+
+BotGiven = str | os.PathLike[str] | Callable[..., Any] | Player
+
+
+def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
+    """From a name, `FILE.py`, `FILE.py:function` or a function. A file is run: never pass a web user's text."""
+    bots = kit.engine.bots
+    if isinstance(given, Player):
+        return given
+    if callable(given):
+        known = next((name for name, bot in bots.items() if bot is given), None)
+        return Player(known) if known else Player(getattr(given, "__name__", "bot").strip("<>"), kit.adopt(given))
+    text = os.fspath(given).strip()
+    for name in (text, text.casefold().replace("-", "_").replace(" ", "_")):
+        if name in bots:
+            return Player(name)
+    path, _, function = (text, "", "") if text.endswith(".py") else text.rpartition(":")
+    if not path.endswith(".py"):
+        raise LabError(f"There is no bot {quoted(text)}. Give a FILE.py, or one of: {', '.join(bots)}.")
+    return Player(function or Path(path).stem, kit.adopt(_function_in(Path(path), function)))
+
+
+def resolve_bots(kit: "Kit", given: str | Iterable[BotGiven]) -> list[Player]:
+    """From a list, or from text with commas."""
+    entries = [entry for entry in given.split(",") if entry.strip()] if isinstance(given, str) else given
+    return [resolve_bot(kit, entry) for entry in entries]
+
+
+def labels(players: Iterable[Player]) -> list[str]:
+    """Their names, numbered where one comes again: `random`, `random (2)`."""
+    names = [player.name for player in players]
+    return [f"{name} ({n + 1})" if (n := names[:at].count(name)) else name for at, name in enumerate(names)]
+
+
+def _function_in(path: Path, name: str) -> Callable[..., Any]:
+    if not path.is_file():
+        raise LabError(f"{path}: There is no such file.")
+    try:
+        with redirect_stdout(sys.stderr):
+            found = runpy.run_path(str(path), run_name=_MODULE)
+    except Exception as error:
+        raise LabError(f"{path}: It cannot be run: {type(error).__name__}: {error}") from error
+    own = [key for key, value in found.items() if isfunction(value) and value.__module__ == _MODULE and key[0] != "_"]
+    function: Callable[..., Any] | None = found.get(name or (own[0] if len(own) == 1 else "bot"))
+    if not callable(function):
+        raise LabError(f"{path}: Name its bot as {path.name}:FUNCTION. It defines: {', '.join(own) or 'no function'}.")
+    return function

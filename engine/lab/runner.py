@@ -1,0 +1,163 @@
+"""Runs pieces of work on several processes. All of the lab's parallel work goes through a Runner."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from engine.lab.errors import LabError
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+Progress = Callable[[int, int | None], None]
+"""Is told how many pieces are done, and how many there are."""
+
+MOST_WORKERS = 61 if sys.platform == "win32" else 256
+PIECES_AHEAD = 3
+"""For each worker: enough that none waits for a slow neighbour, and few enough that memory stays flat."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Runner:
+    """Override `executor` to run pieces elsewhere, and `results` to save them or to supply saved ones."""
+
+    def __init__(
+        self, workers: int | None = None, progress: Progress | None = None, start_method: str | None = None
+    ) -> None:
+        if workers is not None and not 1 <= workers <= MOST_WORKERS:
+            raise LabError(f"workers: Must be from 1 to {MOST_WORKERS}.")
+        self.workers = workers or min(cores(), MOST_WORKERS)
+        self.progress = progress
+        self.start_method = start_method
+        self.interrupted = False
+        """Whether Ctrl-C or `cancel` has cut the work short. From then on, `map` yields nothing."""
+        self._may_raise = False
+
+    def cancel(self) -> None:
+        """Stop after the piece that is awaited. Any thread may call it."""
+        self.interrupted = True
+
+    def map(
+        self, function: Callable[[Piece], Result], pieces: Iterable[Piece], total: int | None = None
+    ) -> Iterator[Result]:
+        """`function(piece)` for each piece, in order. Ctrl-C ends it early, but never while the caller has a result.
+
+        The function reaches each worker once, so bind what the pieces share to it with `partial`; that may include
+        lambdas. A piece carries its own seed, and its result is small, plain JSON.
+        """
+        with self._catching_ctrl_c(), closing(self.results(function, iter(pieces))) as results:
+            done = 0
+            while not self.interrupted:
+                if self.progress:
+                    self.progress(done, total)
+                try:
+                    self._may_raise = True
+                    result = next(results)
+                except StopIteration:
+                    return
+                except BaseException:
+                    # Numba and importers turn a KeyboardInterrupt into errors of other kinds.
+                    if self.interrupted:
+                        return
+                    raise
+                finally:
+                    self._may_raise = False
+                yield result
+                done += 1
+
+    def results(self, function: Callable[[Piece], Result], pieces: Iterator[Piece]) -> Generator[Result, None, None]:
+        # The first piece runs here. That compiles any kernel once for all workers, and a small job starts none.
+        yield from map(function, islice(pieces, None if self.workers == 1 else 1))
+        ahead = list(islice(pieces, self.workers))
+        if len(ahead) < 2:
+            yield from map(function, ahead)
+            return
+        packed = _pack(function)
+        waiting: deque[Future[Result]] = deque()
+        try:
+            with self.executor(len(ahead)) as executor:
+                for piece in chain(ahead, pieces):
+                    waiting.append(executor.submit(_call, packed, piece))
+                    if len(waiting) >= PIECES_AHEAD * self.workers:
+                        yield waiting.popleft().result()
+                while waiting:
+                    yield waiting.popleft().result()
+        except BrokenExecutor:
+            raise LabError(
+                "A worker process died. It may have run out of memory, or been started by a script that lacks "
+                '`if __name__ == "__main__":`. Try one worker.'
+            ) from None
+
+    @contextmanager
+    def executor(self, workers: int) -> Iterator[Executor]:
+        # Forking is quick and shares the compiled kernels, but is safe only on Linux and without threads.
+        may_fork = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context(self.start_method or ("fork" if may_fork else "spawn"))
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+        try:
+            yield pool
+        except BaseException:
+            # Nobody wants the pieces under way, and a user's bot may never return. Python 3.14 has `kill_workers`.
+            for process in list(pool._processes.values()):
+                process.kill()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def _catching_ctrl_c(self) -> Iterator[None]:
+        def interrupt(_signal: int, _frame: object) -> None:
+            self.interrupted = True
+            if self._may_raise:
+                self._may_raise = False
+                raise KeyboardInterrupt
+
+        is_main = threading.current_thread() is threading.main_thread()
+        if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+            yield
+            return
+        signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _pack(function: Callable[[Any], Any]) -> bytes:
+    try:
+        packed: bytes = cloudpickle.dumps(function)
+    except (pickle.PicklingError, TypeError) as error:
+        raise LabError(f"The work cannot be sent to other processes ({error}). Try one worker.") from error
+    return packed
+
+
+_unpack = lru_cache(maxsize=4)(pickle.loads)
+
+
+def _call(packed: bytes, piece: Any) -> Any:
+    return _unpack(packed)(piece)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
