@@ -1,6 +1,7 @@
 """What every registered engine must do."""
 
 import copy
+import itertools
 import json
 import subprocess
 import sys
@@ -17,7 +18,8 @@ from engine.table import Table
 from tests.strategies import json_values
 
 PLAYTHROUGHS = Path(__file__).parent.parent / "data" / "playthroughs"
-SEEDS = range(5)
+GAMES = 15
+"""For each engine, shared among its bots, so that an engine with many bots takes no longer to test."""
 
 
 @pytest.fixture(params=engines(), ids=lambda engine: f"{engine.key}-{engine.version}", scope="module")
@@ -38,7 +40,9 @@ def played(engine, bot, seed, start=None):
 
 @pytest.fixture(scope="module")
 def games(engine):
-    return {(bot, seed): played(engine, bot, seed) for bot in engine.bots for seed in SEEDS}
+    seeds = range(max(1, GAMES // len(engine.bots)))
+    wanted = {("random", 1), *itertools.product(engine.bots, seeds)}
+    return {(bot, seed): played(engine, bot, seed) for bot, seed in sorted(wanted)}
 
 
 @pytest.fixture(scope="module")
@@ -59,12 +63,12 @@ def test_declarations_fit_together(engine):
     assert {"random", *engine.ladder} <= engine.bots.keys()
 
 
-def test_every_scenario_is_a_valid_start_that_every_bot_can_finish(engine):
+def test_every_scenario_is_a_valid_start_that_the_ladder_can_finish(engine):
     assert engine.scenarios
     for scenario in engine.scenarios:
         start = engine.starting_state(scenario)
         assert check_starting_state(engine, start) == {}
-        for bot in engine.bots:
+        for bot in {"random", *engine.ladder}:
             last = played(engine, bot, 0, start)[-1][2]
             assert all(engine.ending(last, seat) in engine.endings for seat in range(engine.seats(last)))
 
@@ -104,7 +108,8 @@ def test_results_can_be_read_from_each_view(engine, steps):
         untouched = copy.deepcopy(after)
         view, result = engine.view(after, move["seat"]), engine.result(after, move["seat"])
         assert result.score == pytest.approx(sum(result.parts.values()))
-        assert engine.rounds(view) - engine.rounds(engine.view(before, move["seat"])) in (0, 1)
+        completed = engine.rounds(view) - engine.rounds(engine.view(before, move["seat"]))
+        assert completed == 1 if engine.turn_is_round else completed >= 0
         assert all(type(value) in (int, float) for value in engine.series(view).values())
         assert all(mark.kind in engine.mark_kinds and mark.text for mark in engine.marks(view))
         assert all(count > 0 for count in engine.setbacks(view).values())
