@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,9 @@ from main.rules import rules_of
 
 MOST_TURNING_POINTS = 6
 MOST_CRISES = 3
+LASTING_ROUNDS = 3
+SMALLEST_SWING = 0.2
+"""As a share of the greater of the two rates of scoring."""
 
 
 @dataclass
@@ -38,7 +42,10 @@ class Round:
 
     @property
     def headlines(self) -> list[str]:
-        return [mark.text for mark in self.marks] or [crisis.name for crisis in self.crises]
+        """Its marks, and each crisis that does not tell one of them again."""
+        marked = [mark.text for mark in self.marks]
+        told = {crisis.name: " ".join([crisis.name, *crisis.messages]) for crisis in self.crises}
+        return marked + [name for name, text in told.items() if not any(mark in text for mark in marked)]
 
 
 class TurningPoint(NamedTuple):
@@ -72,7 +79,7 @@ def rounds_of(game: Game) -> list[Round]:
 
 
 def turning_points(rounds: list[Round]) -> list[TurningPoint]:
-    """In order of time: the first crises, the sharpest changes in scoring, and the first mark of each kind."""
+    """In order of time: the first crises, the sharpest lasting changes in scoring, and the first mark of each kind."""
     crises: dict[str, tuple[Round, str]] = {}
     firsts: dict[str, tuple[Round, str]] = {}
     for one in rounds:
@@ -89,14 +96,17 @@ def turning_points(rounds: list[Round]) -> list[TurningPoint]:
 
 
 def _swings(rounds: list[Round]) -> list[tuple[Round, str]]:
-    # A score that is secret until the end arrives all at once, which says nothing about the last round.
-    if sum(bool(one.gain) for one in rounds) < 2:
-        return []
-    pairs = sorted(pairwise(rounds), key=lambda pair: pair[1].gain - pair[0].gain)
-    fall = _("The sharpest fall in scoring: %(now)s points, after %(before)s the time before.")
-    rise = _("The sharpest rise in scoring: %(now)s points, after %(before)s the time before.")
-    return [
-        (now, message % {"now": number(now.gain), "before": number(before.gain)})
-        for (before, now), sign, message in [(pairs[0], -1, fall), (pairs[-1], 1, rise)]
-        if sign * (now.gain - before.gain) > 0
-    ]
+    """A windfall is no swing, nor is the return from it, nor a secret score that arrives all at once at the end."""
+    fall = _("The sharpest lasting fall in scoring: from about %(before)s points each time to %(after)s.")
+    rise = _("The sharpest lasting rise in scoring: from about %(before)s points each time to %(after)s.")
+    swings = []
+    for sign, message in [(-1, fall), (1, rise)]:
+        found = {}
+        for at in range(LASTING_ROUNDS, len(rounds) - LASTING_ROUNDS + 1):
+            before, after = ([one.gain for one in rounds[i : i + LASTING_ROUNDS]] for i in (at - LASTING_ROUNDS, at))
+            gap = min(sign * gain for gain in after) - max(sign * gain for gain in before)
+            was, now = median(before), median(after)
+            if gap > 0 and abs(now - was) >= SMALLEST_SWING * max(abs(was), abs(now)):
+                found[gap] = (rounds[at], message % {"before": number(was), "after": number(now)})
+        swings += [found[max(found)]] if found else []
+    return swings

@@ -5,10 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from engine.series import Mark
 from main.access import current_state
-from main.debrief.story import rounds_of, turning_points
+from main.debrief.story import Round, rounds_of, turning_points
 from main.models import Reflection
 from main.playing import play_turn
+from main.presentation.notices import NoticeGroup
 from tests.helpers import begin, form_of, let_bot_play, text_of, variables_of
 
 pytestmark = pytest.mark.debrief
@@ -35,6 +37,33 @@ def test_the_story_of_a_finished_game(as_student, game):
     assert departed
     assert all(f"{person['name']} died" in timeline for person in departed)
     assert next(one for one in rounds if one.crises) in [point.round for point in turning_points(rounds)]
+
+
+@pytest.mark.parametrize(
+    ("gains", "expected"),
+    [
+        ([90, 90, 90, 12_000, 90, 90, 90], []),
+        ([8291, 8290, 8292, 8306, 8305, 8307], []),
+        ([0, 0, 0, 0, 0, 500], []),
+        ([60, 60, 60, 9000, 62, 63], []),
+        ([10, 10, 10, 900, 10, 10, 10, 50, 50, 50], [(8, "rise in scoring: from about 10 points each time to 50.")]),
+        ([80, 80, 80, 80, 20, 20, 20, 20], [(5, "fall in scoring: from about 80 points each time to 20.")]),
+    ],
+)
+def test_only_a_large_and_lasting_change_in_scoring_is_a_turning_point(gains, expected):
+    points = turning_points([Round(number, number, gain=gain) for number, gain in enumerate(gains, 1)])
+    assert [(point.round.number, *point.reasons) for point in points] == [
+        (number, f"The sharpest lasting {text}") for number, text in expected
+    ]
+
+
+def test_a_mark_hides_no_crisis_from_the_timeline_but_its_own():
+    notices = {
+        name: NoticeGroup(name, "critical", "family", [message])
+        for name, message in [("A death", "Awa died of thirst."), ("Epidemic", "Malaria has taken hold.")]
+    }
+    one = Round(1, 1, marks=[Mark("death", "Awa died"), Mark("project", "Built: road")], notices=notices)
+    assert one.headlines == ["Awa died", "Built: road", "Epidemic"]
 
 
 def test_standing_decisions_are_told_when_they_change_and_others_each_time(student, course):
