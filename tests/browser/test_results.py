@@ -55,3 +55,12 @@ def test_class_results_are_accessible(page, visit, teacher, course, game, studen
     for path in [*paths, reverse("high_scores", args=[course.pk, game.offering_id])]:
         visit(page, path, teacher)
         assert_accessible(page)
+
+
+def test_statistics_cut_no_number_short_on_a_phone(page, visit, teacher, course, game, student, classmate):
+    game_like(game, student, score=102_382_780)
+    page.set_viewport_size({"width": 360, "height": 800})
+    visit(page, reverse("class_statistics", args=[course.pk]), teacher)
+    region = page.get_by_role("region", name="Statistics")
+    expect(region).to_contain_text("102,382,780")
+    assert region.evaluate("region => region.scrollWidth <= region.clientWidth")
