@@ -44,6 +44,7 @@ class Dilemma(Engine):
     setbacks_name = gettext_noop("Costly turns")
     bots = BOTS
     ladder = ("cooperator", "random", "tit-for-tat")
+    kit = "engine.dilemma.kit:DilemmaKit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
 

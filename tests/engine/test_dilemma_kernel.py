@@ -1,0 +1,103 @@
+"""The kernel gives the very results of the readable rules."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.dilemma import STRATEGIES, C, Chance, D, Machine, MemoryOne, Payoffs, Player, arena, match
+from engine.dilemma.scoring import tally
+from engine.lab.errors import LabError
+from engine.lab.kit import Kit, kit_for
+from engine.registry import get_engine
+
+ENGINE = get_engine("dilemma")
+KIT = kit_for(ENGINE)
+SEEDS = np.array([0, 1, 2**64 - 1], np.uint64)
+ROUGH = {"turns": 12, "noise": 0.15, "continuation": 0.8, "reward": 3.3, "sucker": -0.7}
+
+chances = st.sampled_from([0, 1]) | st.floats(0, 1)
+moods = st.tuples(st.sampled_from([C, D]) | st.builds(Chance, chances), st.integers(0, 2), st.integers(0, 2))
+families = st.builds(MemoryOne, *[chances] * 5) | st.builds(Machine, moods, moods, moods)
+
+
+def start_with(coefficients, **variables):
+    default = ENGINE.default_state()
+    return {"variables": default["variables"] | variables, "coefficients": default["coefficients"] | coefficients}
+
+
+def plain(batch):
+    return [(part.dtype, part.tolist()) for part in batch[:3]], batch.setbacks
+
+
+def by_the_rules(start, a, b, seed):
+    c = start["coefficients"]
+    return match(a, b, c["turns"], noise=c["noise"], continuation=c["continuation"], seed=int(seed))
+
+
+@pytest.mark.parametrize("coefficients", [{"turns": 1}, {"turns": 15}, ROUGH])
+def test_every_pair_meets_as_in_the_readable_rules(coefficients):
+    start = start_with(coefficients)
+    payoffs = Payoffs.among(start["coefficients"])
+    for seed, (a, b) in enumerate(product(STRATEGIES.values(), repeat=2)):
+        batch = KIT.meet(start, [Player(a), Player(b)], np.array([seed], np.uint64))
+        expected = by_the_rules(start, a, b, seed)
+        assert (tuple(batch.scores[0]), batch.rounds[0]) == (expected.scores(payoffs), len(expected.a))
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_every_bot_plays_a_series_as_in_the_readable_rules(name):
+    start, bots = start_with(ROUGH, opponents=["joss", "surprise", "prober", "surprise"]), [ENGINE.bots[name]]
+    assert plain(KIT.play(start, bots, SEEDS)) == plain(Kit(ENGINE).play(start, bots, SEEDS))
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    a=families,
+    b=families,
+    opponents=st.lists(st.sampled_from(["surprise", "surprise", *STRATEGIES]), min_size=1, max_size=20),
+    shuffled=st.booleans(),
+    noise=chances,
+)
+def test_any_memory_one_or_machine_is_played_by_the_kernel_alike(a, b, opponents, shuffled, noise):
+    start = start_with({"turns": 3, "noise": noise, "continuation": 0.5}, opponents=opponents, shuffled=shuffled)
+    assert plain(KIT.play(start, [Player(a)], SEEDS)) == plain(Kit(ENGINE).play(start, [Player(a)], SEEDS))
+    met = KIT.meet(start, [Player(a), Player(b)], SEEDS)
+    assert met.scores.tolist() == [list(by_the_rules(start, a, b, seed).scores()) for seed in SEEDS]
+
+
+def test_the_longest_match_is_cut_at_the_same_turn():
+    start = start_with({"turns": 2, "continuation": 1})
+    met = KIT.meet(start, [ENGINE.bots["go-by-majority"], ENGINE.bots["defector"]], SEEDS[:1])
+    assert met.rounds.tolist() == [len(by_the_rules(start, STRATEGIES["grudger"], STRATEGIES["defector"], 0).a)]
+    assert (met.scores.tolist(), met.endings.tolist()) == ([[1001, 1006]], [[2, 0]])
+
+
+def test_a_plain_function_takes_only_its_own_matches_to_the_readable_rules(monkeypatch):
+    def copycat(mine, theirs):
+        return theirs[-1] if theirs else "C"
+
+    start, readable = start_with(ROUGH), []
+    monkeypatch.setattr(arena, "match", lambda *given, **terms: readable.append(given[:2]) or match(*given, **terms))
+    strategies, pairs = [copycat, STRATEGIES["joss"]], np.array([[0, 1], [1, 1], [1, 0]])
+    tallies = arena.play_pairs(start, strategies, pairs, SEEDS.reshape(1, 3))[0]
+    assert readable == [(copycat, STRATEGIES["joss"]), (STRATEGIES["joss"], copycat)]
+    for (a, b), seed, counts in zip(pairs, SEEDS, tallies, strict=True):
+        assert tuple(counts) == tally(*by_the_rules(start, strategies[a], strategies[b], seed))
+    own, known = (KIT.play(start, [bot], SEEDS) for bot in (KIT.adopt(copycat), ENGINE.bots["tit-for-tat"]))
+    assert plain(own) == plain(known)
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (lambda mine, theirs: 1, "answered 1 on turn 1"),
+        (lambda mine, theirs: theirs[-1], "failed: IndexError"),
+        (lambda view, seat, luck: {}, "function of two histories"),
+    ],
+)
+def test_a_faulty_function_gets_a_reason(function, reason):
+    with pytest.raises(LabError, match=reason):
+        KIT.meet(ENGINE.default_state(), [KIT.adopt(function), ENGINE.bots["defector"]], SEEDS)
