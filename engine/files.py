@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, TextIO, cast
 
 from engine.text import gettext as _
 from engine.text import listed, quoted
@@ -17,6 +17,7 @@ from engine.text import listed, quoted
 LARGEST_FILE = 2_000_000
 ROWS_SEARCHED_FOR_HEADER = 20
 SEPARATORS = ",;\t|"
+_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 Row = dict[str, str]
 # A row's number in a spreadsheet, and its cells.
@@ -42,7 +43,7 @@ def read_text(path: Path) -> str:
 def decode(content: bytes) -> str:
     if len(content) > LARGEST_FILE:
         raise UnreadableFile(_("It is larger than %d MB.") % (LARGEST_FILE // 1_000_000))
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(_ARCHIVES):
         raise UnreadableFile(_("It is a workbook or an archive. Save it as CSV or plain text."))
     with suppress(UnicodeDecodeError):
         wide = _wide_encoding(content)
@@ -50,6 +51,17 @@ def decode(content: bytes) -> str:
         if "\0" not in text:
             return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
     raise UnreadableFile(_("It is not a text file. Save it as UTF-8."))
+
+
+def streamed(file: BinaryIO) -> TextIO:
+    """Text of any length, for tables whose cells that matter are ASCII. Letters in older encodings are lost."""
+    # A second buffer round a pipe would hold its lines back until that buffer was full.
+    buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, file))
+    start = buffered.peek(4)[:4]
+    encoding = _wide_encoding(start) or "utf-8-sig"
+    if start.startswith(_ARCHIVES):
+        raise UnreadableFile(_("It is a workbook or an archive. Save it as CSV or plain text."))
+    return io.TextIOWrapper(buffered, encoding, errors="replace")
 
 
 def _wide_encoding(content: bytes) -> str | None:

@@ -4,11 +4,6 @@ import os
 import sys
 from importlib.metadata import version
 
-import django
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, call_command, execute_from_command_line
-from django.db import OperationalError
-
 # What someone may well run before the first `serve`.
 NEED_A_DATABASE = {"createsuperuser", "changepassword", "loaddata"}
 OVERVIEW = """\
@@ -20,6 +15,7 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim check_events FILE                      Check an events file
   mvsim read_roster FILE                       Print a class list as MVSim reads it
   mvsim replay GAME | --all                    Recompute games and confirm what is stored
+  mvsim lab simulate | tournament | analyze    Play any engine with bots, and study the results
 
 `mvsim COMMAND --help` explains one; `mvsim help` lists them all."""
 
@@ -31,6 +27,20 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(f"MVSim {version('mvsim')}")
         return
+    if sys.argv[1] == "lab":
+        from engine.lab import cli
+
+        sys.exit(cli.main(sys.argv[2:]))
+    _manage()
+
+
+def _manage() -> None:
+    """Django is imported only here, as the lab does without it."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError, call_command, execute_from_command_line
+    from django.db import OperationalError
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mvsim.settings")
     try:
         django.setup()

@@ -1,6 +1,7 @@
 """How the lab plays an engine: by its readable rules, unless the engine brings a kit of its own with a kernel."""
 
 import json
+import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -74,7 +75,12 @@ class Kit:
 
     def adopt(self, function: Callable[..., Any]) -> Bot:
         """A user's own function as a bot, for an engine that lets them be written in a simpler form."""
-        return function
+        # It gets a copy of the view, as a change to the start would reach some games and not others.
+        return lambda view, seat, luck: function(pickle.loads(pickle.dumps(view)), seat, luck)
+
+    def default_bot(self) -> str:
+        """The one that `simulate` plays when none is named."""
+        return self.engine.ladder[1]
 
     def options(self, command: str) -> Sequence[Option]:
         """What this engine adds to `simulate` or to `tournament`."""

@@ -3,13 +3,15 @@
 import os
 import runpy
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from inspect import isfunction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.contract import Bot, Engine
+from engine.faults import IllegalDecision
 from engine.lab.errors import LabError
 from engine.text import quoted
 
@@ -61,6 +63,23 @@ def labels(players: Iterable[Player]) -> list[str]:
     """Their names, numbered where one comes again: `random`, `random (2)`."""
     names = [player.name for player in players]
     return [f"{name} ({n + 1})" if (n := names[:at].count(name)) else name for at, name in enumerate(names)]
+
+
+@contextmanager
+def blaming(players: Iterable[Player]) -> Iterator[None]:
+    """Make one line of a failure in a game with a user's bot. An engine's own failure keeps its traceback."""
+    try:
+        yield
+    except Exception as error:
+        suspects = " or ".join(dict.fromkeys(player.name for player in players if player.own))
+        if not suspects or isinstance(error, LabError):
+            raise
+        if isinstance(error, IllegalDecision):
+            raise LabError(f"The bot {suspects} broke a rule: {error}") from error
+        ours = str(Path(__file__).parent.parent)
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
+        where = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+        raise LabError(f"The bot {suspects} failed{where}: {type(error).__name__}: {error}") from error
 
 
 def _function_in(path: Path, name: str) -> Callable[..., Any]:

@@ -50,7 +50,7 @@ class Report(ABC):
         return ""
 
     def __str__(self) -> str:
-        return "\n\n".join(filter(None, [self.heading(), *map(_as_text, self.tables())]))
+        return "\n\n".join(filter(None, [self.heading(), *map(as_text, self.tables())]))
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""
@@ -65,7 +65,7 @@ def _written(cell: Cell, spec: str) -> str:
     return format(cell, spec or ("," if isinstance(cell, int) else "z,.2f"))
 
 
-def _as_text(sheet: Sheet) -> str:
+def as_text(sheet: Sheet) -> str:
     """Never wrapped or cut short, so that no digit is lost in a narrow terminal or a pipe."""
     rows = [list(sheet.columns), *sheet.written()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -1,0 +1,126 @@
+"""The command line of `mvsim lab`."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from engine.lab import simulation, tournaments
+from engine.lab.errors import LabError
+from engine.lab.kit import kit_for
+from engine.lab.setup import find_engine
+from engine.registry import engines
+from engine.text import quoted
+
+COMMANDS = {
+    "simulate": "Play many games with a bot, and count how they end",
+    "tournament": "Rank bots against each other",
+    "analyze": "Report on saved results, from files or a pipe",
+}
+KIT_OPTION = "kit option "
+"""Keeps an engine's options apart from the lab's own."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LabError(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
+
+
+def overview() -> str:
+    commands = "\n".join(f"  mvsim lab {name:<12}{words}" for name, words in COMMANDS.items())
+    return (
+        f"The lab plays an engine with bots. Installed: {_engine_keys()}.\n\n{commands}\n\n"
+        "`mvsim lab COMMAND ENGINE --help` lists the options, with that engine's bots and scenarios."
+    )
+
+
+def parse(command: str, words: Sequence[str]) -> argparse.Namespace:
+    """`options` holds those of the engine's own that were given."""
+    if command not in COMMANDS:
+        raise LabError(f"There is no command {quoted(command)}. The commands are: {', '.join(COMMANDS)}.")
+    parser = Parser(prog=f"mvsim lab {command}", description=f"{COMMANDS[command]}.", allow_abbrev=False)
+    {"simulate": _simulate, "tournament": _tournament, "analyze": _analyze}[command](parser)
+    _playing(parser, hidden=command == "analyze")
+    _output(parser)
+    if command != "analyze":
+        _engines_own(parser, command, words)
+    arguments = parser.parse_intermixed_args(words)
+    given = vars(arguments).items()
+    arguments.options = {key.removeprefix(KIT_OPTION): value for key, value in given if key.startswith(KIT_OPTION)}
+    return arguments
+
+
+def _engine_keys() -> str:
+    return ", ".join(dict.fromkeys(engine.key for engine in engines()))
+
+
+def _simulate(parser: Parser) -> None:
+    add = parser.add_argument
+    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("--games", metavar="N", help=f"how many to play (default: {simulation.DEFAULT_GAMES:,})")
+    add("--bot", help="a name, FILE.py or FILE.py:FUNCTION")
+    add("--against", metavar="BOT", help="play each game again with this bot, and compare the two")
+    add("--opponents", metavar="A,B,...", default=(), help="the bots in the other seats, which rotate")
+    add("--games-csv", metavar="FILE", help="write a row for each game; - is standard output")
+    add("--trace", action="store_true", help="show each game step by step")
+
+
+def _tournament(parser: Parser) -> None:
+    add = parser.add_argument
+    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("--bots", metavar="A,B,...", help="names or files (default: all of the engine's)")
+    add("--games", metavar="N", help=f"for each seating (default: {tournaments.DEFAULT_GAMES}, or the engine's own)")
+
+
+def _analyze(parser: Parser) -> None:
+    add = parser.add_argument
+    add("files", metavar="FILE", nargs="*", help="saved JSON, a CSV of games, or lines such as “Win 244”; - is a pipe")
+    add("--engine", help="whose results they are, if the outcomes leave a doubt")
+
+
+def _playing(parser: Parser, hidden: bool) -> None:
+    """Every command accepts these, so that a script can pass them to all."""
+
+    def add(flag: str, metavar: str, words: str, **more: Any) -> None:
+        parser.add_argument(flag, metavar=metavar, help=argparse.SUPPRESS if hidden else words, **more)
+
+    add("--seed", "N", "repeats a run exactly (default: a new one, which is printed)")
+    add("--workers", "N", "processes (default: one for each core)", type=int)
+    add("--state", "FILE", "a starting state's file, or a scenario's key")
+    add("--set", "NAME=VALUE", "change a variable or coefficient; may be repeated", action="append", type=_setting)
+
+
+def _output(parser: Parser) -> None:
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print everything as JSON")
+    formats.add_argument("--csv", action="store_true", help="print one table as CSV: the first, or that of --table")
+    parser.add_argument("--table", metavar="TITLE", help="print only the table whose title starts so")
+    parser.add_argument("--plot", metavar="FILE", help="draw a figure, as .png, .svg or .pdf")
+
+
+def _engines_own(parser: Parser, command: str, words: Sequence[str]) -> None:
+    keys = {engine.key for engine in engines()}
+    key = words[0] if words and not words[0].startswith("-") else next((word for word in words if word in keys), None)
+    if key is None:
+        return
+    engine = find_engine(key)
+    parser.prog += f" {key}"
+    parser.usage = "%(prog)s [options]"
+    scenarios = ", ".join(scenario.key for scenario in engine.scenarios)
+    parser.epilog = f"Bots: {', '.join(engine.bots)}. Scenarios: {scenarios}."
+    group = parser.add_argument_group(f"options of {key}")
+    for option in kit_for(engine).options(command):
+        kind: dict[str, Any] = {"metavar": option.metavar} if option.parse else {"action": "store_true"}
+        flag, text = f"--{option.name.replace('_', '-')}", option.help.replace("%", "%%")
+        group.add_argument(flag, dest=KIT_OPTION + option.name, default=argparse.SUPPRESS, help=text, **kind)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """The value is JSON, a yes or a no, or else text."""
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not NAME=VALUE")
+    try:
+        return name, json.loads(value)
+    except (ValueError, RecursionError):
+        return name, {"true": True, "yes": True, "false": False, "no": False}.get(value.casefold(), value)
