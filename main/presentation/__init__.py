@@ -2,14 +2,20 @@
 
 from engine.contract import Engine
 from main.presentation.base import Presenter
+from main.presentation.dilemma import DilemmaPresenter
 from main.presentation.generic import GenericPresenter
+from main.presentation.mod10 import Mod10Presenter
 from main.presentation.village import VillagePresenter
 from main.presentation.village.cover import cover
 
 __all__ = ["FLAGSHIP", "cover", "presenter_for"]
 
 FLAGSHIP = "village"
-_PRESENTERS: dict[str, type[Presenter]] = {"village": VillagePresenter}
+_PRESENTERS: dict[str, type[Presenter]] = {
+    "village": VillagePresenter,
+    "mod10": Mod10Presenter,
+    "dilemma": DilemmaPresenter,
+}
 
 
 def presenter_for(engine: Engine) -> Presenter:

@@ -67,7 +67,10 @@ class Presenter(ABC):
     scripts: tuple[str, ...] = ()
     has_forecast = False
     has_quick_turns = False
-    """The form has its own buttons, and leads straight back to the board, which has the last turn's `notices`."""
+    """The form has its own buttons, and leads straight back to the board, with the last turn's notices.
+
+    templates/games/quick_turn.html says what such a folder holds.
+    """
     key_series: tuple[str, ...] = ()
     """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """My games: start, resume, rename, delete, restore."""
 
 import logging
+from collections import defaultdict
 from typing import NamedTuple
 
 from courseaffils.models import Course
@@ -15,6 +16,7 @@ from main import access
 from main.models import Game, Offering
 from main.people.invitations import invitations_for
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
+from main.presentation import FLAGSHIP
 from main.schemas import InvalidData
 from main.teaching.forms import NameField
 
@@ -47,12 +49,21 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
         "games": [game for game in games if not game.is_removed],
         "removed_games": [game for game in games if game.is_removed],
         "choices": choices,
+        "choices_by_game": _by_game(choices),
         "invitations": invitations_for(player),
         "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
         "several_courses": access.my_courses(request).count() > 1,
         "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
+
+
+def _by_game(choices: list[Choice]) -> dict[str, list[Choice]]:
+    """Under each engine's title, the flagship first."""
+    groups = defaultdict(list)
+    for choice in sorted(choices, key=lambda choice: choice.offering.state.configuration.engine_key != FLAGSHIP):
+        groups[choice.offering.state.configuration.engine.title].append(choice)
+    return groups
 
 
 @require_POST

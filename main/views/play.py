@@ -19,6 +19,7 @@ from main.models.games import new_seed
 from main.playing import StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
 from main.presentation import presenter_for
 from main.presentation.base import Draft, Submission
+from main.presentation.notices import grouped
 from main.rules import rules_of
 from main.schemas import InvalidData
 
@@ -48,6 +49,8 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     except (InvalidData, ArithmeticError):
         logger.exception("Game %d could not be played from turn %d.", game.pk, game.turn)
         return _game_page(request, current, submission, _beyond_the_model())
+    if _returns_to_board(game):
+        return HttpResponseRedirect(game.get_absolute_url())
     return HttpResponseRedirect(reverse("report", args=[game.pk, state.turn]))
 
 
@@ -108,12 +111,17 @@ def _game_page(
         "halted": halted,
         "board": presenter.board(rules, view),
         "form": presenter.form(rules, view, draft) if can_play else None,
+        "notices": grouped(current.report.get("notices", [])) if presenter.has_quick_turns else [],
         "was_posted": submission is not None,
         "faults": field_faults,
         "forecast": outlook,
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if faults else HTTPStatus.OK
     return render(request, "games/play.html", context, status=status)
+
+
+def _returns_to_board(game: Game) -> bool:
+    return presenter_for(rules_of(game.rulebook_id).engine).has_quick_turns and not game.finished
 
 
 def _read_form(request: HttpRequest, game: Game) -> Submission:
@@ -130,6 +138,9 @@ def _posted_turn(request: HttpRequest) -> int:
 
 def _already_played(request: HttpRequest, game_id: int) -> HttpResponse:
     game, asked_for = access.my_game(request, game_id), _posted_turn(request)
+    if asked_for < game.turn and _returns_to_board(game):
+        messages.info(request, _("That turn had been played already. This is how the game stands now."))
+        return redirect(game)
     if asked_for < game.turn:
         messages.info(request, _("That turn had been played already, so nothing has changed. This is its report."))
         return redirect("report", game.pk, asked_for + 1)

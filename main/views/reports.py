@@ -30,7 +30,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "turn": turn,
         "state": state,
         "is_faculty": access.teaches(request, game),
-        "round": engine.rounds(before) + 1,
+        "round": max(engine.rounds(before) + 1, engine.rounds(after)),
         "result": engine.result(state.data, game.seat),
         "notices": grouped(state.report["notices"]),
         "board": presenter.board(rules, after),

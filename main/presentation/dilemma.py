@@ -1,0 +1,90 @@
+"""The pages of the prisoner's dilemma."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest
+
+from engine.contract import State
+from engine.dilemma import STRATEGIES, describe
+from engine.dilemma.variables import Coefficients, PlayedMatch, Secret, Variables
+from main.presentation.base import Draft, Presenter, Submission
+from main.presentation.buttons import read_button
+from main.rules import Rules
+
+MOST_TURNS_SHOWN = 60
+
+
+class Exchange(NamedTuple):
+    """One turn's moves as they came out, each C or D."""
+
+    number: int
+    mine: str
+    theirs: str
+    mine_flipped: bool
+    theirs_flipped: bool
+
+
+class Unmasked(NamedTuple):
+    name: str
+    description: str
+    tit_for_tat_points: float
+    tit_for_tat_exchanges: list[Exchange]
+
+
+class Match(NamedTuple):
+    number: int
+    points: float
+    their_points: float
+    turns: int
+    exchanges: list[Exchange]
+    opponent: Unmasked | None
+    """Known once the series is over."""
+
+
+class Board:
+    def __init__(self, view: State) -> None:
+        self.v, self.c = Variables.load(view["variables"]), Coefficients.load(view["coefficients"])
+        secrets = view["variables"].get("secrets") or [None] * len(self.v.matches)
+        self.matches = [
+            _match(number, *pair) for number, pair in enumerate(zip(self.v.matches, secrets, strict=True), start=1)
+        ]
+
+
+class DilemmaPresenter(Presenter):
+    folder = "dilemma"
+    stylesheets = ("dilemma/dilemma.css",)
+    has_quick_turns = True
+    key_series = ("their_payoff", "cooperation")
+
+    def board(self, rules: Rules, view: State) -> Board:
+        return Board(view)
+
+    def form(self, rules: Rules, view: State, draft: Draft) -> tuple[str, ...]:
+        return ("cooperate", "defect")
+
+    def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
+        return read_button(rules, request)
+
+    def report(self, rules: Rules, before: State, after: State) -> Board:
+        return Board(after)
+
+
+def _match(number: int, played: PlayedMatch, secret: Secret | None) -> Match:
+    mine, theirs = played["mine"], played["theirs"]
+    exchanges = _exchanges(mine, theirs, played["meant"], secret["meant"] if secret else theirs)
+    opponent = _unmasked(secret) if secret else None
+    return Match(number, played["points"], played["their_points"], len(mine), exchanges, opponent)
+
+
+def _unmasked(secret: Secret) -> Unmasked:
+    name, moves, replies = secret["opponent"], secret["tit_for_tat_moves"], secret["tit_for_tat_replies"]
+    title = name.replace("-", " ").capitalize().replace("ccd", "CCD")
+    exchanges = _exchanges(moves, replies, moves, replies)
+    return Unmasked(title, describe(STRATEGIES[name]), secret["tit_for_tat_points"], exchanges)
+
+
+def _exchanges(mine: str, theirs: str, i_meant: str, they_meant: str) -> list[Exchange]:
+    return [
+        Exchange(at + 1, mine[at], theirs[at], mine[at] != i_meant[at], theirs[at] != they_meant[at])
+        for at in range(len(mine))[-MOST_TURNS_SHOWN:]
+    ]

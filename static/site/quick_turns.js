@@ -1,0 +1,76 @@
+// The game page of an engine with quick turns: plays a move in place, keeps the focus, and reads out the outcome.
+const DOUBLE_CLICK_MS = 250;
+const TIMEOUT_MS = 15000;
+
+const main = document.getElementById("main");
+const turnForm = (page = document) => page.getElementById("quick-turn");
+
+// A live region speaks only if it outlasts the change, so it stands outside what is replaced.
+const announcer = Object.assign(document.createElement("p"), { id: "announcer", className: "visually-hidden" });
+announcer.setAttribute("role", "status");
+main.after(announcer);
+document.documentElement.classList.add("has-keys");
+
+async function play(form, button) {
+  const response = await fetch(form.action, {
+    method: "POST",
+    body: new URLSearchParams(new FormData(form, button)),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  if (response.status >= 500) throw new Error(response.statusText);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (turnForm(page)) show(page, button?.id);
+  else if (response.redirected) location.assign(response.url);
+  else location.reload();
+}
+
+function show(page, pressed) {
+  const opened = [...main.querySelectorAll("details[id][open]")].map((details) => details.id);
+  for (const id of opened) page.getElementById(id)?.setAttribute("open", "");
+  const next = page.querySelector("[data-next-move]");
+  next?.removeAttribute("autofocus");
+  next?.removeAttribute("aria-describedby");
+  const focus = page.getElementById("faults") ?? page.getElementById(pressed) ?? next;
+  const told = [...page.querySelectorAll("#main > [role=status], #last-turn, h1")].reverse();
+
+  document.title = page.title;
+  main.replaceChildren(...page.getElementById("main").childNodes);
+  focus?.focus({ preventScroll: true });
+  focus?.scrollIntoView({ block: "nearest" });
+  announcer.textContent = told.map(spoken).join(" ");
+}
+
+function spoken(part) {
+  const copy = part.cloneNode(true);
+  for (const picture of copy.querySelectorAll("[aria-hidden]")) picture.remove();
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
+function showFailure(form) {
+  const message = Object.assign(document.createElement("p"), { className: "message message-error" });
+  announcer.textContent = message.textContent = form.dataset.failed;
+  document.getElementById("last-turn").replaceChildren(message);
+}
+
+main.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form !== turnForm()) return;
+  event.preventDefault();
+  if (main.ariaBusy === "true") return;
+  main.ariaBusy = "true";
+  const pause = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
+  await play(form, event.submitter).catch(() => showFailure(form));
+  await pause;
+  main.ariaBusy = "false";
+});
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input, select, textarea");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  // A move cannot be taken back, so a key that is held down makes only one.
+  if (event.repeat) return event.key === "Enter" ? event.preventDefault() : undefined;
+  const buttons = [...turnForm().querySelectorAll("[aria-keyshortcuts]")];
+  buttons.find((button) => button.getAttribute("aria-keyshortcuts") === event.key?.toUpperCase())?.click();
+});
+
+document.getElementById("faults")?.focus();
