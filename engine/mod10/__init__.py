@@ -44,6 +44,7 @@ class Mod10(Engine):
     mark_kinds = series.MARK_KINDS
     bots = BOTS
     ladder = ("random", "standard", "lookahead")
+    kit = "engine.mod10.kit:Mod10Kit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
 

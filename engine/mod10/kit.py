@@ -1,0 +1,80 @@
+"""Mod10 in the lab: its options, and its kernel for the bots that ship with it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.contract import Bot, State
+from engine.files import read_text
+from engine.lab.kit import Batch, Kit, Seeds
+from engine.lab.options import Option, whole_number
+from engine.lab.report import Sheet
+from engine.mod10 import kernel
+from engine.mod10.bots import FixedOrder, at_random, look_ahead
+from engine.mod10.cards import TRIPLETS, VALUE, read_cards
+from engine.mod10.deals import read_deals
+from engine.mod10.trace import trace
+from engine.mod10.variables import PILES
+
+_FILTER = Option(
+    "filter", "Give up at turn 7 unless K piles are gone.", whole_number(0, PILES), metavar="K", sets="filter"
+)
+_LOOPS = Option("detect_loops", "End a game as a loop when a position comes back.", None, sets="detect_loops")
+_DEALS = Option(
+    "deals",
+    "Play each deck in the deck column of this CSV file, in order.",
+    lambda path: read_deals(read_text(Path(path))),
+    metavar="FILE",
+)
+
+
+class Mod10Kit(Kit):
+    def options(self, command: str) -> Sequence[Option]:
+        return (_DEALS, _FILTER, _LOOPS) if command == "simulate" else (_FILTER, _LOOPS)
+
+    def given_starts(self, start: State, options: Mapping[str, Any]) -> Sequence[State] | None:
+        if not options.get("deals"):
+            return None
+        return [{**start, "variables": start["variables"] | {"deck": deck, "piles": []}} for deck in options["deals"]]
+
+    def games_in_a_chunk(self, start: State, bots: Sequence[Bot]) -> int:
+        return 100_000 if _kernel_can_play(start, bots) else 50
+
+    def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
+        if not _kernel_can_play(start, bots):
+            return super().play(start, bots, seeds)
+        deck = _values(start)
+        return _play(start, bots[0], seeds, np.tile(deck, (len(seeds) if len(deck) else 0, 1)))
+
+    def play_given(self, starts: Sequence[State], bots: Sequence[Bot], seeds: Seeds) -> Batch:
+        rules = starts[0]["coefficients"]
+        if not all(_kernel_can_play(s, bots) and s["variables"]["deck"] and s["coefficients"] == rules for s in starts):
+            return super().play_given(starts, bots, seeds)
+        return _play(starts[0], bots[0], seeds, np.array([_values(start) for start in starts]))
+
+    def trace(self, start: State, bots: Sequence[Bot], seed: int) -> Sheet:
+        return trace(self.engine, start, bots[0], seed)
+
+
+def _kernel_can_play(start: State, bots: Sequence[Bot]) -> bool:
+    """It knows our bots, and plays from the first deal."""
+    v = start["variables"]
+    known = all(type(bot) is FixedOrder or bot in (look_ahead, at_random) for bot in bots)
+    return known and not (v["piles"] or v["turns"] or v["positions_seen"])
+
+
+def _values(start: State) -> kernel.Bytes:
+    return np.array([VALUE[card] % 10 for card in read_cards(start["variables"]["deck"])], np.uint8)
+
+
+def _play(start: State, bot: Bot, seeds: Seeds, decks: kernel.Bytes) -> Batch:
+    c = start["coefficients"]
+    method = kernel.LOOK_AHEAD if bot is look_ahead else kernel.AT_RANDOM if bot is at_random else kernel.FIXED_ORDER
+    order = [kernel.OLDEST_TAKEN[triplet] for triplet in (bot.order if isinstance(bot, FixedOrder) else TRIPLETS)]
+    picks = np.array([next((bit for bit in order if valid >> bit & 1), 0) for valid in range(8)], np.uint64)
+    endings, turns, cleared = kernel.play(seeds, decks, method, picks, c["turn_limit"], c["filter"], c["detect_loops"])
+    scores = cleared * float(c["points_per_pile"]) + (endings == kernel.WIN) * float(c["points_for_winning"])
+    return Batch(endings[:, None], scores[:, None], turns, Counter())
