@@ -2,10 +2,20 @@
 
 import sys
 
-from benchmarks import class_speed, editor_speed, engine_speed, graph_speed, roster_speed, site_speed
+from benchmarks import (
+    class_speed,
+    dilemma_speed,
+    editor_speed,
+    engine_speed,
+    graph_speed,
+    lab_speed,
+    mod10_speed,
+    roster_speed,
+    site_speed,
+)
 from benchmarks.site import temporary_site
 
-goals_met = [engine_speed.main()]
+goals_met = [engine_speed.main(), mod10_speed.main(), dilemma_speed.main(), lab_speed.main()]
 with temporary_site():
     for benchmark in (site_speed, editor_speed, roster_speed, graph_speed, class_speed):
         goals_met.append(benchmark.main())

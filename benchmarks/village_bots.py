@@ -4,13 +4,17 @@ python -m benchmarks.village_bots [--games N]
 """
 
 import argparse
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from statistics import mean, median
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from engine.contract import Bot, Decisions, State
+from engine.lab import Runner
+from engine.lab.kit import kit_for
 from engine.luck import Luck
-from engine.table import Table
 from engine.village import Village
 from engine.village.coefficients import Coefficients
 from engine.village.goods import NET
@@ -51,19 +55,21 @@ WITHOUT_THE_LEVER: Mapping[str, Mapping[str, Bot]] = {
 }
 
 
-def play(start: State, bot: Bot, seed: int) -> State:
-    table = Table.begin(VILLAGE, start, seed)
-    table.play_out(lambda state, seat: bot)
-    return table.state
+def play_seeds(start: State, bot: Bot, seeds: range) -> list[tuple[bool, int, float]]:
+    batch = kit_for(VILLAGE).play(start, [bot], np.array(seeds, np.uint64))
+    survived = batch.endings[:, 0] == list(VILLAGE.endings).index("survived")
+    return list(zip(survived.tolist(), batch.rounds.tolist(), batch.scores[:, 0].tolist(), strict=True))
 
 
-def measure(start: State, bot: Bot, seeds: Iterable[int]) -> Summary:
-    ends = [play(start, bot, seed) for seed in seeds]
-    return Summary(
-        survived=mean([VILLAGE.ending(end, 0) == "survived" for end in ends]),
-        seasons=median([VILLAGE.rounds(end) for end in ends]),
-        score=median([VILLAGE.result(end, 0).score for end in ends]),
-    )
+def measure(start: State, bot: Bot, seeds: range, workers: int | None = 1) -> Summary:
+    """Game by game rather than by `simulate`, for exact medians on the very seeds given."""
+    size, runner = kit_for(VILLAGE).games_in_a_chunk(start, [bot]), Runner(workers)
+    chunks = (seeds[at : at + size] for at in range(0, len(seeds), size))
+    games = [game for chunk in runner.map(partial(play_seeds, start, bot), chunks) for game in chunk]
+    if runner.interrupted:
+        raise KeyboardInterrupt
+    survived, seasons, scores = zip(*games, strict=True)
+    return Summary(mean(survived), median(seasons), median(scores))
 
 
 def table_rows(games: int) -> Iterator[str]:
@@ -72,7 +78,7 @@ def table_rows(games: int) -> Iterator[str]:
     for scenario in VILLAGE.scenarios:
         start = VILLAGE.starting_state(scenario)
         for name, bot in {**VILLAGE.bots, **WITHOUT_THE_LEVER.get(scenario.key, {})}.items():
-            survived, seasons, score = measure(start, bot, range(FIRST_SEED, FIRST_SEED + games))
+            survived, seasons, score = measure(start, bot, range(FIRST_SEED, FIRST_SEED + games), workers=None)
             yield f"| {scenario.key} | {name} | {survived:.0%} | {seasons:g} | {score:,.0f} |"
 
 

@@ -6,7 +6,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO, cast
@@ -53,7 +53,8 @@ def decode(content: bytes) -> str:
     raise UnreadableFile(_("It is not a text file. Save it as UTF-8."))
 
 
-def streamed(file: BinaryIO) -> TextIO:
+@contextmanager
+def streamed(file: BinaryIO) -> Iterator[TextIO]:
     """Text of any length, for tables whose cells that matter are ASCII. Letters in older encodings are lost."""
     # A second buffer round a pipe would hold its lines back until that buffer was full.
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, file))
@@ -61,7 +62,13 @@ def streamed(file: BinaryIO) -> TextIO:
     encoding = _wide_encoding(start) or "utf-8-sig"
     if start.startswith(_ARCHIVES):
         raise UnreadableFile(_("It is a workbook or an archive. Save it as CSV or plain text."))
-    return io.TextIOWrapper(buffered, encoding, errors="replace")
+    text = io.TextIOWrapper(buffered, encoding, errors="replace")
+    try:
+        yield text
+    finally:  # The caller's file stays open.
+        text.detach()
+        if buffered is not file:
+            buffered.detach()
 
 
 def _wide_encoding(content: bytes) -> str | None:

@@ -1,7 +1,7 @@
 """Reports on saved results, several runs together."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any, BinaryIO
@@ -77,8 +77,8 @@ def _read(reader: Reader, source: Source) -> None:
     try:
         with ExitStack() as stack:
             file = stack.enter_context(open(source, "rb")) if isinstance(source, str | os.PathLike) else source
-            lines: Iterator[str] = iter(partial(streamed(file).readline, LONGEST_JSON), "")
-            reader.read(lines)
+            text = stack.enter_context(streamed(file))
+            reader.read(iter(partial(text.readline, LONGEST_JSON), ""))
     except OSError as error:
         raise LabError(f"{name}: It cannot be opened: {error.strerror}.") from None
     except UnreadableFile as error:

@@ -1,6 +1,8 @@
-"""The options that an engine's kit adds to a command."""
+"""The options that an engine's kit adds to a command, and the reading of what users type."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 
@@ -34,3 +36,9 @@ def whole_number(least: int, most: int) -> Callable[[Any], int]:
         raise ValueError(f"Must be a whole number from {least:,} to {most:,}.")
 
     return parse
+
+
+@lru_cache(maxsize=256)
+def spelling(name: str) -> str:
+    """The same for `Tit for tat`, `tit-for-tat` and `tit_for_tat`."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from engine.contract import Bot, Engine
 from engine.faults import IllegalDecision
 from engine.lab.errors import LabError
+from engine.lab.options import spelling
 from engine.text import quoted
 
 if TYPE_CHECKING:
@@ -44,9 +45,8 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
         known = next((name for name, bot in bots.items() if bot is given), None)
         return Player(known) if known else Player(getattr(given, "__name__", "bot").strip("<>"), kit.adopt(given))
     text = os.fspath(given).strip()
-    for name in (text, text.casefold().replace("-", "_").replace(" ", "_")):
-        if name in bots:
-            return Player(name)
+    if name := text if text in bots else next((name for name in bots if spelling(name) == spelling(text)), None):
+        return Player(name)
     path, _, function = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not path.endswith(".py"):
         raise LabError(f"There is no bot {quoted(text)}. Give a FILE.py, or one of: {', '.join(bots)}.")

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.files import LARGEST_FILE, ROWS_SEARCHED_FOR_HEADER, UnreadableFile, find_header
+from engine.lab.options import spelling
 from engine.lab.statistics import Distribution
 from engine.lab.tally import Games, Tally
 from engine.text import quoted
@@ -42,7 +43,7 @@ class Reader:
         self.tally = Tally()
         self.documents: list[dict[str, Any]] = []
         """What each JSON run says of itself."""
-        self._endings = {_key(ending): ending for ending in endings}
+        self._endings = {spelling(ending): ending for ending in endings}
         self._counts: Counter[str] = Counter()
         self._turns: defaultdict[str, list[int]] = defaultdict(list)
         self._scores: defaultdict[str, list[float]] = defaultdict(list)
@@ -97,7 +98,7 @@ class Reader:
             self._scores[ending].append(score)
 
     def _ending(self, text: str) -> str:
-        if ending := self._endings.get(_key(text)):
+        if ending := self._endings.get(spelling(text)):
             return ending
         raise ValueError(f"{quoted(text.strip())} is not an outcome. They are: {', '.join(self._endings.values())}.")
 
@@ -147,20 +148,15 @@ def _whole_json(line: str | None, lines: Lines) -> str:
 
 
 def _layout(line: str) -> Layout | None:
-    header = find_header(line, lambda cells: {"outcome", "turns"} <= set(map(_key, cells)))
+    header = find_header(line, lambda cells: {"outcome", "turns"} <= set(map(spelling, cells)))
     if not header:
         return None
-    names = [_key(heading) for heading in header.headings]
+    names = [spelling(heading) for heading in header.headings]
     for name in ("outcome", "turns", "score"):
         if names.count(name) > 1:
             raise UnreadableFile(f"The header names the column {quoted(name)} twice.")
     score = names.index("score") if "score" in names else None
     return Layout(header.separator, len(names), names.index("outcome"), names.index("turns"), score)
-
-
-@lru_cache(maxsize=256)
-def _key(text: str) -> str:
-    return re.sub(r"[\s_-]+", "_", text.strip().casefold())
 
 
 @lru_cache(maxsize=16384)

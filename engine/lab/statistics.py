@@ -120,7 +120,7 @@ class Distribution:
         return made
 
 
-def wilson(successes: int, trials: int) -> Interval:
+def wilson(successes: float, trials: int) -> Interval:
     """An interval for a fraction that holds up when successes are rare."""
     if not trials:
         return 0.0, 1.0
@@ -140,7 +140,7 @@ def student_t(freedom: int) -> float:
     """The 97.5th percentile: from a table, and then by Fisher's expansion, which is within 0.1%."""
     if freedom <= 4:
         return (12.7062, 4.3027, 3.1824, 2.7764)[freedom - 1]
-    return Z + 2.37227 / freedom + 2.82250 / freedom**2 + 2.55585 / freedom**3
+    return Z + 2.37227 / freedom + 2.82250 / freedom**2 + 2.55585 / freedom**3 + 1.58953 / freedom**4
 
 
 def whole(value: Any) -> int:

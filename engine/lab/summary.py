@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INTERVAL = ("95% from", "95% to")
+MOST_ROWS = 20
 
 
 class Summary(Report):
@@ -63,9 +64,10 @@ class Summary(Report):
         return ".1%" if self.games <= 1000 else ".2%" if self.games < 1_000_000 else ".3%"
 
     def _distributions(self, quantity: str) -> list[tuple[str, Distribution]]:
-        """For each ending that has any, and last for all together."""
+        """For each ending that has any, and last for all together if there are several."""
         groups = [*self.tally.outcomes.items(), ("all", self.tally.overall())]
-        return [(name, found) for name, games in groups if (found := getattr(games, quantity)).moments.count]
+        known = [(name, found) for name, games in groups if (found := getattr(games, quantity)).moments.count]
+        return known if len(known) > 2 else known[:1]
 
     def _moments(self, quantity: str) -> Sheet:
         rows: list[tuple[Cell, ...]] = [
@@ -80,7 +82,7 @@ class Summary(Report):
 
     def _frequencies(self, quantity: str) -> Sheet:
         groups = self._distributions(quantity)
-        ranges = groups[-1][1].bins() if groups else []
+        ranges = groups[-1][1].bins(MOST_ROWS) if groups else []
         counted = [found.counted_in(ranges) for _name, found in groups]
         rows = [(one.low, one.high, *(column[at].games for column in counted)) for at, one in enumerate(ranges)]
         columns = ("From", "To under", *(name for name, _found in groups))
@@ -94,7 +96,7 @@ class Summary(Report):
         chances = self.tally.chances()
         ends = [chance.turns for chance in chances]
         rows = []
-        for turns in sorted({0, *(int(one.low) for one in self.tally.overall().turns.bins())}):
+        for turns in sorted({0, *(int(one.low) for one in self.tally.overall().turns.bins(MOST_ROWS))}):
             if (at := bisect_left(ends, turns)) < len(ends):
                 one = chances[at]
                 rows.append((turns, one.games, one.fraction, *wilson(one.hoped_for, one.games)))

@@ -18,7 +18,7 @@ from engine.lab.players import BotGiven, Player, blaming, labels, resolve_bots
 from engine.lab.report import Report, Sheet
 from engine.lab.runner import Runner
 from engine.lab.setup import MOST_GAMES, Setup, StateGiven, checked, game_seeds, prepare
-from engine.lab.statistics import Moments
+from engine.lab.statistics import Moments, Numbers, wilson
 from engine.lab.summary import INTERVAL
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Schedule:
         cost = sum(1 / self.kit.games_in_a_chunk(self.start, [bots[at] for at in table]) for table in tables)
         return max(1, int(1 / cost))
 
-    def meetings(self) -> "np.ndarray[Any, Any]":
+    def meetings(self) -> Numbers:
         """How often each pair meets under one seed."""
         met = np.zeros((len(self.players),) * 2, int)
         for seating in self.seatings:
@@ -127,6 +127,14 @@ def play_seatings(schedule: Schedule, games: range) -> dict[str, Any]:
     }
 
 
+def _share_interval(share: Moments) -> list[float]:
+    """A bot that has always fared alike has no spread to go by, and is still not certain to go on so."""
+    interval = (
+        share.interval if share.interval and share.stdev > 1e-9 else wilson(share.mean * share.count, share.count)
+    )
+    return [min(1.0, max(0.0, end)) for end in interval]
+
+
 class Standings(Report):
     """It is a whole report after every chunk that is added."""
 
@@ -156,7 +164,7 @@ class Standings(Report):
                 "bot": name,
                 "games": self.games * sum(seating.count(at) for seating in self.schedule.seatings),
                 "points": points[at].mean,
-                "interval": [min(1.0, max(0.0, end)) for end in points[at].interval or (0.0, 1.0)],
+                "interval": _share_interval(points[at]),
                 "hoped_for": hoped_for[at].mean,
                 "score": scores[at].mean,
             }

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from benchmarks import village_bots
-from benchmarks.village_bots import VILLAGE, WITHOUT_THE_LEVER, measure, play
+from benchmarks.village_bots import VILLAGE, WITHOUT_THE_LEVER, measure
 from engine.logic import SeededLuck, Turn, check_starting_state
 from engine.table import Table
 from engine.village.steward import steward
@@ -18,6 +18,12 @@ DEFAULT = STARTS["default"]
 KODJO, FATOU = DEFAULT["variables"]["people"]
 MARKET, PROJECTS = DEFAULT["coefficients"]["market"], DEFAULT["coefficients"]["projects"]
 RICH = {"cash": 1e6, "village_fund": 1e9, "income": 1e6}
+
+
+def play(start, bot, seed):
+    table = Table.begin(VILLAGE, start, seed)
+    table.play_out(lambda state, seat: bot)
+    return table.state
 
 
 def children(*ages):
