@@ -61,6 +61,11 @@ def with_unit(label: str, unit: str) -> str:
 def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
     """Of several States in a round, the last stands for it."""
     paths = {game.pk: Path(game) for game in games}
+    unset = {
+        variable.name: variable.default
+        for variable in rules.engine.variables
+        if variable.name in rules.engine.transient
+    }
     states = State.objects.filter(game__in=paths).order_by("game", "turn")
     for game_id, turn, rounds, score, series, marks in states.values_list(
         "game", "turn", "rounds", "score", "series", "marks"
@@ -68,7 +73,7 @@ def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
         path = paths[game_id]
         if turn == 0:
             # There is no harvest before the first season, which is not the same as a harvest of nothing.
-            series = {name: value for name, value in series.items() if name not in rules.engine.transient}
+            series = {name: value for name, value in series.items() if unset.get(name) != value}
         path.values[rounds] = series | {SCORE: score}
         path.marks[rounds] = [Mark(*mark) for mark in marks]
         if path.game.original_id and turn == path.game.branch_turn:

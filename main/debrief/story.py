@@ -27,6 +27,8 @@ class Round:
     number: int
     first_turn: int
     last_turn: int = 0
+    last_number: int = 0
+    """Above `number` where one turn played several rounds."""
     score: float = 0
     gain: float = 0
     series: dict[str, float] = field(default_factory=dict)
@@ -64,6 +66,7 @@ def rounds_of(game: Game) -> list[Round]:
             rounds.append(Round(before.rounds + 1, state.turn))
         current = rounds[-1]
         current.last_turn, current.score, current.series = state.turn, state.score, state.series
+        current.last_number = state.rounds
         current.gain += state.score - before.score
         for move in state.moves:
             if move["seat"] == game.seat:

@@ -24,6 +24,14 @@ class Fault(NamedTuple):
     message: str
 
 
+class EventExamples(NamedTuple):
+    """What the form for writing an event suggests."""
+
+    message: str = "It is now {after.NAME}."
+    condition: str = "after.NAME > before.NAME"
+    for_each: str = "after.NAME"
+
+
 @dataclass
 class Submission:
     """A posted form. Text that is not of its decision's type stays text, for the UserInput's schema to refuse."""
@@ -75,6 +83,7 @@ class Presenter(ABC):
     """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
+    event_examples = EventExamples()
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
 from engine.dilemma.variables import Coefficients, PlayedMatch, Secret, Variables
-from main.presentation.base import Draft, Presenter, Submission
+from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
 from main.rules import Rules
 
@@ -55,6 +55,10 @@ class DilemmaPresenter(Presenter):
     stylesheets = ("dilemma/dilemma.css",)
     has_quick_turns = True
     key_series = ("their_payoff", "cooperation")
+    routine_decisions = ("move",)
+    event_examples = EventExamples(
+        "That earned you {after.payoff} points.", "after.their_move == 'defect'", "after.matches"
+    )
 
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)
@@ -72,14 +76,15 @@ class DilemmaPresenter(Presenter):
 def _match(number: int, played: PlayedMatch, secret: Secret | None) -> Match:
     mine, theirs = played["mine"], played["theirs"]
     exchanges = _exchanges(mine, theirs, played["meant"], secret["meant"] if secret else theirs)
-    opponent = _unmasked(secret) if secret else None
+    opponent = _unmasked(secret, exchanges) if secret else None
     return Match(number, played["points"], played["their_points"], len(mine), exchanges, opponent)
 
 
-def _unmasked(secret: Secret) -> Unmasked:
+def _unmasked(secret: Secret, played: list[Exchange]) -> Unmasked:
     name, moves, replies = secret["opponent"], secret["tit_for_tat_moves"], secret["tit_for_tat_replies"]
     title = name.replace("-", " ").capitalize().replace("ccd", "CCD")
-    exchanges = _exchanges(moves, replies, moves, replies)
+    # It had the player's luck, so the same turns were flipped.
+    exchanges = [turn._replace(mine=moves[turn.number - 1], theirs=replies[turn.number - 1]) for turn in played]
     return Unmasked(title, describe(STRATEGIES[name]), secret["tit_for_tat_points"], exchanges)
 
 

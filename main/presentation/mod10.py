@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from engine.contract import State
 from engine.mod10.cards import VALUE, is_real_choice, split
 from engine.mod10.variables import Coefficients, Variables
-from main.presentation.base import Draft, Presenter, Submission
+from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
 from main.rules import Rules
 
@@ -81,6 +81,9 @@ class Mod10Presenter(Presenter):
     stylesheets = ("mod10/mod10.css",)
     has_quick_turns = True
     key_series = ("cards_in_deck", "piles_cleared")
+    event_examples = EventExamples(
+        "The deck has {after.cards_in_deck} cards.", "after.piles_cleared > before.piles_cleared", "after.last_cleared"
+    )
 
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)

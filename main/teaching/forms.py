@@ -6,6 +6,7 @@ from courseaffils.models import Course
 from django import forms
 from django.db import transaction
 from django.utils import timezone
+from django.utils.html import escape
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +16,7 @@ from main.models import Configuration, CourseSection, Game, Offering, UserInput
 from main.models.games import LONGEST_DESCRIPTION, LONGEST_GAME_NAME
 from main.models.offerings import LONGEST_BRIEFING
 from main.naming import is_visible
+from main.presentation import presenter_for
 from main.rules import current_rules, events_of
 
 GAMES_TO_PREVIEW_ON = 30
@@ -94,7 +96,7 @@ class OfferingForm(forms.ModelForm):
         coerce=lambda text: text == "True",
         widget=forms.RadioSelect,
         help_text=_(
-            "With the same luck, scores compare fairly, but students can tell each other the weather. "
+            "With the same luck, scores compare fairly, but students can tell each other what is coming. "
             "Each further attempt, and each section, has new luck."
         ),
     )
@@ -185,16 +187,12 @@ class OfferingForm(forms.ModelForm):
 
 class EventForm(forms.Form):
     name = NameField(events.LONGEST_NAME, help_text=_("The notice’s heading."))
-    message = TextArea(
-        3, label=_("Message"), help_text=_("Plain text, with values in braces: Only {after.rainfall} mm of rain fell.")
-    )
-    condition = TextArea(
-        2, label=_("Condition"), help_text=_("When it appears: after.cash &lt; 500 and not after.drought")
-    )
+    message = TextArea(3, label=_("Message"), help_text=_("Plain text, with values in braces: %s"))
+    condition = TextArea(2, label=_("Condition"), help_text=_("When it appears: %s"))
     for_each = forms.CharField(
         label=_("Repeat for each"),
         required=False,
-        help_text=_("Optional: a list, such as after.people. Each entry is then called item."),
+        help_text=_("Optional: a list, such as %s. Each entry is then called item."),
     )
     severity = forms.ChoiceField(
         label=_("Severity"),
@@ -210,6 +208,8 @@ class EventForm(forms.Form):
     def __init__(self, data: Any, course: Course, configuration: Configuration, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.rules = current_rules(configuration)
+        for name, example in presenter_for(self.rules.engine).event_examples._asdict().items():
+            self.fields[name].help_text = str(self.fields[name].help_text) % escape(example)
         self.taken_names = events_of(configuration, course).keys() - {initial.get("name")}
         self.fields["scope"].choices = [(scope, gettext(scope)) for scope in self.rules.engine.event_scopes]  # type: ignore[attr-defined]
         played = Game.objects.filter(course=course, configuration=configuration, turn__gt=0).select_related("player")

@@ -1,4 +1,4 @@
-"""A game of nerve. Each pump makes a balloon worth a point more, and each balloon bursts at a secret number of pumps."""
+"""Each pump makes a balloon worth a point more, and each balloon bursts at a secret number of pumps."""
 
 from pathlib import Path
 from typing import Annotated

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from engine.contract import Decisions, State
 from engine.village.forecast import Forecast, forecast
-from main.presentation.base import Draft, Presenter, Submission
+from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.board import Board
 from main.presentation.village.form import PlanForm
 from main.presentation.village.posted import read_plan
@@ -22,6 +22,9 @@ class VillagePresenter(Presenter):
     has_forecast = True
     key_series = ("mean_health", "cash")
     routine_decisions = ("family_plan",)
+    event_examples = EventExamples(
+        "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
+    )
 
     def events_file(self) -> Path:
         return Path(settings.MVSIM_EVENTS_CSV)
