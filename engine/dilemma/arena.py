@@ -7,11 +7,10 @@ import numpy as np
 from engine.contract import State
 from engine.dilemma.kernel import Numbers, Terms, play_matches
 from engine.dilemma.matches import MOST_EXTRA_TURNS, match
-from engine.dilemma.moves import NotAMove, Strategy
+from engine.dilemma.moves import Strategy
 from engine.dilemma.scoring import tally
 from engine.dilemma.strategies import cooperator
 from engine.dilemma.wiring import can_wire, odds_of, wire
-from engine.lab.errors import LabError
 from engine.lab.kit import Seeds
 
 OTHER_SIDE = [0, 2, 1, 3]
@@ -46,10 +45,4 @@ def play_pairs(start: State, strategies: Sequence[Strategy], pairs: Numbers, see
 
 def _by_the_rules(start: State, a: Strategy, b: Strategy, seed: int) -> tuple[int, ...]:
     c = start["coefficients"]
-    try:
-        return tally(*match(a, b, c["turns"], noise=c["noise"], continuation=c["continuation"], seed=seed))
-    except NotAMove as error:
-        raise LabError(str(error)) from error
-    except Exception as error:
-        own = " or ".join(dict.fromkeys(getattr(one, "__name__", "A strategy") for one in (a, b) if not can_wire(one)))
-        raise LabError(f"{own} failed: {type(error).__name__}: {error}") from error
+    return tally(*match(a, b, c["turns"], noise=c["noise"], continuation=c["continuation"], seed=seed))

@@ -25,7 +25,7 @@ def draw_standings(title: str, names: Sequence[str], payoffs: Grid, cooperation:
     size = min(len(names), 40)
     figure = new_figure(10 + 0.45 * size, 7 + 0.35 * size)
     figure.suptitle(textwrap.fill(title, 100 + 4 * size), color=MUTED)
-    top, bottom = figure.subfigures(2, height_ratios=(4, 5))
+    top, bottom = figure.subfigures(2, height_ratios=(4, 5), squeeze=False).flat
     ranking, population = top.subplots(1, 2)
     _draw_ranking(ranking, names, payoffs.mean(axis=1))
     _draw_population(population, names, shares)
@@ -46,8 +46,8 @@ def _draw_ranking(axes: "Axes", names: Sequence[str], means: Grid) -> None:
 
 
 def _draw_population(axes: "Axes", names: Sequence[str], shares: Grid) -> None:
-    """Those that were ever most common get a name, a colour and a dash."""
-    leaders = sorted(np.argsort(-shares.max(axis=0), kind="stable")[: len(COLOURS)], key=lambda one: -shares[-1, one])
+    """The most common get a name, a colour and a dash."""
+    leaders = sorted(np.argsort(-shares.mean(axis=0), kind="stable")[: len(COLOURS)], key=lambda one: -shares[-1, one])
     lines, labels = [], [names[one] for one in leaders]
     for style, one in enumerate(leaders):
         lines += axes.plot(100 * shares[:, one], color=COLOURS[style], linestyle=DASHES[style % len(DASHES)], lw=2)

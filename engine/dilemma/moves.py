@@ -44,10 +44,6 @@ Strategy = Callable[[History, History], Move | Chance]
 """Chooses from its own history and its opponent's."""
 
 
-class NotAMove(ValueError):
-    pass
-
-
 def history(letters: Iterable[str]) -> History:
     """`history("CCD")` is `(C, C, D)`."""
     return tuple(map(_BY_LETTER.__getitem__, letters))
@@ -65,7 +61,7 @@ def choose(strategy: Strategy, mine: History, theirs: History, luck: Luck, side:
     if isinstance(answer, str) and answer in _BY_LETTER:
         return _BY_LETTER[answer]
     name = getattr(strategy, "__name__", "A strategy")
-    raise NotAMove(f"{name} answered {answer!r} on turn {len(mine) + 1}. It must answer C, D or a Chance.")
+    raise ValueError(f"{name} answered {answer!r} on turn {len(mine) + 1}. It must answer C, D or a Chance.")
 
 
 def carry_out(move: Move, noise: float, luck: Luck, side: int) -> Move:

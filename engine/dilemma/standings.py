@@ -171,7 +171,7 @@ class Standings(Report):
     def _population(self) -> Sheet:
         shown = sorted({round(self.generations * part) for part in (0, 0.05, 0.1, 0.25, 0.5, 1)})
         by_final_share = sorted(self.order, key=lambda one: -self.shares[-1, one])
-        rows = [[self.names[one], *self.shares[shown, one].tolist()] for one in by_final_share]
+        rows = [(self.names[one], *self.shares[shown, one].tolist()) for one in by_final_share]
         columns = ("Strategy", *(f"{generation:,}" for generation in shown))
         return Sheet("Share of the population, by generation", columns, rows, ("", *[".1%"] * len(shown)))
 

@@ -15,7 +15,6 @@ from engine.dilemma.wiring import can_wire, wire
 from engine.lab.errors import LabError
 from engine.lab.setup import Setup, game_seeds
 
-MOST_STRATEGIES = 100
 _TURNS_IN_A_PIECE = 20_000_000
 _SLOWER_BY_THE_RULES = 1000
 
@@ -24,8 +23,6 @@ def play_tournament(
     setup: Setup, names: Sequence[str], strategies: Sequence[Strategy], repetitions: int | None
 ) -> Standings:
     size = len(strategies)
-    if not 1 <= size <= MOST_STRATEGIES:
-        raise LabError(f"bots: Name from 1 to {MOST_STRATEGIES} strategies.")
     repetitions = repetitions or _enough_repetitions(setup.start, strategies)
     slow_matches = size**2 - sum(map(can_wire, strategies)) ** 2
     effort = (arena.mean_match(setup.start) + 40) * (size**2 + slow_matches * _SLOWER_BY_THE_RULES)

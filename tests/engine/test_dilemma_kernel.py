@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from engine.dilemma import STRATEGIES, C, Chance, D, Machine, MemoryOne, Payoffs, Player, arena, match
 from engine.dilemma.scoring import tally
-from engine.lab.errors import LabError
 from engine.lab.kit import Kit, kit_for
 from engine.registry import get_engine
 
@@ -88,16 +87,3 @@ def test_a_plain_function_takes_only_its_own_matches_to_the_readable_rules(monke
         assert tuple(counts) == tally(*by_the_rules(start, strategies[a], strategies[b], seed))
     own, known = (KIT.play(start, [bot], SEEDS) for bot in (KIT.adopt(copycat), ENGINE.bots["tit-for-tat"]))
     assert plain(own) == plain(known)
-
-
-@pytest.mark.parametrize(
-    ("function", "reason"),
-    [
-        (lambda mine, theirs: 1, "answered 1 on turn 1"),
-        (lambda mine, theirs: theirs[-1], "failed: IndexError"),
-        (lambda view, seat, luck: {}, "function of two histories"),
-    ],
-)
-def test_a_faulty_function_gets_a_reason(function, reason):
-    with pytest.raises(LabError, match=reason):
-        KIT.meet(ENGINE.default_state(), [KIT.adopt(function), ENGINE.bots["defector"]], SEEDS)
