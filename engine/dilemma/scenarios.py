@@ -19,7 +19,7 @@ SCENARIOS = (
         "crossed-wires",
         "Crossed wires",
         "One move in ten comes out as its opposite, yours and theirs. Was that a betrayal, or an accident?",
-        {"opponents": ["tit-for-tat", "generous-tit-for-tat", "win-stay-lose-shift", "surprise"]},
+        {"opponents": ["tit-for-tat", "suspicious-tit-for-tat", "generous-tit-for-tat", "joss"]},
         {"turns": 12, "continuation": 0.7, "noise": 0.1},
     ),
     Scenario(
@@ -33,7 +33,7 @@ SCENARIOS = (
         "high-stakes",
         "High stakes",
         "A lone defector gets 9 points, so taking turns to defect beats cooperating. Can you arrange it without words?",
-        {"opponents": ["suspicious-tit-for-tat", "alternator", "soft-grudger", "surprise"]},
+        {"opponents": ["suspicious-tit-for-tat", "tit-for-tat", "generous-tit-for-tat", "tit-for-two-tats"]},
         {"turns": 8, "continuation": 0.6, "temptation": 9},
     ),
 )

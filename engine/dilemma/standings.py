@@ -164,7 +164,7 @@ class Standings(Report):
 
     def _pairwise(self, title: str, grid: Grid, spec: str) -> Sheet:
         numbers = [str(number) for number in range(1, len(self.names) + 1)]
-        rows = [[row + 1, self.names[one], *grid[one, self.order].tolist()] for row, one in enumerate(self.order)]
+        rows = [(row + 1, self.names[one], *grid[one, self.order].tolist()) for row, one in enumerate(self.order)]
         note = "A column is the opponent in the row with that number."
         return Sheet(title, ("No.", "Strategy", *numbers), rows, ("", "", *[spec] * len(numbers)), note)
 

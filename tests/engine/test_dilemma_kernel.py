@@ -87,3 +87,22 @@ def test_a_plain_function_takes_only_its_own_matches_to_the_readable_rules(monke
         assert tuple(counts) == tally(*by_the_rules(start, strategies[a], strategies[b], seed))
     own, known = (KIT.play(start, [bot], SEEDS) for bot in (KIT.adopt(copycat), ENGINE.bots["tit-for-tat"]))
     assert plain(own) == plain(known)
+
+
+@pytest.mark.parametrize(
+    ("key", "better", "worse"),
+    [
+        ("default", "tit-for-tat", "random"),
+        ("default", "random", "cooperator"),
+        ("no-last-turn", "tit-for-tat", "defector"),
+        ("crossed-wires", "generous-tit-for-tat", "tit-for-tat"),
+        ("crossed-wires", "tit-for-tat", "grudger"),
+        ("long-game", "generous-tit-for-tat", "defector"),
+        ("high-stakes", "alternator", "tit-for-tat"),
+    ],
+)
+def test_the_ladder_climbs_and_each_scenario_rewards_its_lesson(key, better, worse):
+    start = ENGINE.starting_state(next(scenario for scenario in ENGINE.scenarios if scenario.key == key))
+    seeds = np.arange(2000, dtype=np.uint64)
+    high, low = (KIT.play(start, [ENGINE.bots[name]], seeds).scores.mean() for name in (better, worse))
+    assert high > low + 1
