@@ -14,7 +14,7 @@ from engine.dilemma import population
 from engine.dilemma.arena import OTHER_SIDE
 from engine.dilemma.figure import draw_standings
 from engine.dilemma.scoring import Payoffs
-from engine.lab.report import Report, Sheet
+from engine.lab.report import Cell, Report, Sheet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -164,7 +164,9 @@ class Standings(Report):
 
     def _pairwise(self, title: str, grid: Grid, spec: str) -> Sheet:
         numbers = [str(number) for number in range(1, len(self.names) + 1)]
-        rows = [(row + 1, self.names[one], *grid[one, self.order].tolist()) for row, one in enumerate(self.order)]
+        rows: list[list[Cell]] = [
+            [row + 1, self.names[one], *grid[one, self.order].tolist()] for row, one in enumerate(self.order)
+        ]
         note = "A column is the opponent in the row with that number."
         return Sheet(title, ("No.", "Strategy", *numbers), rows, ("", "", *[spec] * len(numbers)), note)
 
