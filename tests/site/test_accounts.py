@@ -58,7 +58,7 @@ def demo_client(db, settings):
 
 
 @pytest.mark.parametrize(
-    ("role", "sees"), [("student", "Start a game"), ("instructor", "Students’ games"), ("admin", "Site administration")]
+    ("role", "sees"), [("student", "Start a game"), ("instructor", "Results"), ("admin", "Site administration")]
 )
 def test_demo_sign_in(demo_client, role, sees):
     assert "Try the demo" in text_of(demo_client.get(reverse("login")))
