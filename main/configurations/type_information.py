@@ -14,7 +14,7 @@ from main import models
 from main.declarations import ROW_FIELDS, Row, from_rows
 
 MOST_CHOICES = 200
-LONGEST_TEXT = 10_000
+LONGEST_TEXT = 20_000
 
 _BOUNDS = ("minimum", "above", "maximum")
 _LENGTHS = ("min_length", "max_length")
