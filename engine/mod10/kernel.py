@@ -18,11 +18,13 @@ from engine.mod10.variables import FILTER_TURN, FIRST_DEAL, PILES
 
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.uint64]
+Memory = tuple[Bytes, Indices]
+"""Positions, and a digest of each."""
 Word = Any
 """An unsigned machine integer, which NumPy's type stubs lose track of in arithmetic."""
 
 WIN, LOSS, TIMEOUT, FILTERED, LOOP = range(5)
-FIXED_ORDER, LOOK_AHEAD, AT_RANDOM = range(3)
+LOOK_AHEAD, AT_RANDOM = range(2)
 OLDEST_TAKEN = {"old": 2, "mixed": 1, "new": 0}
 
 DECK = len(CARDS)
@@ -33,27 +35,35 @@ BOT_KEY, TRIPLET_KEY = u(name_key("bot#0")), u(name_key("triplet"))
 END_OF_PILE = 10
 
 
+def new_memory(turn_limit: int) -> Memory:
+    most_triplets = (FIRST_DEAL + turn_limit) // 3 + 1
+    return np.zeros((most_triplets, DECK + PILES), np.uint8), np.zeros(most_triplets, np.uint64)
+
+
 @compiled
 def play(
-    seeds: Indices, decks: Bytes, method: int, picks: Indices, turn_limit: int, least_gone: int, detect_loops: bool
+    seeds: Indices,
+    decks: Bytes,
+    picks: Indices,
+    turn_limit: int,
+    least_gone: int,
+    method: int | None,
+    memory: Memory | None,
 ) -> tuple[NDArray[np.int8], NDArray[np.int32], NDArray[np.int8]]:
     """Each game's ending, turns and piles cleared.
 
-    `decks` has a row for each game, or none to shuffle. `picks` gives the triplet to take from each set of valid ones.
+    `decks` has a row for each game, or none to shuffle. `picks` gives the triplet to take from each set of valid ones,
+    unless a `method` makes the real choices. With a `memory`, loops are detected. Numba compiles a version for each
+    argument that is None, without the code that it switches off: that is quicker than a flag.
     """
     games = len(seeds)
     endings, turns, cleared = np.empty(games, np.int8), np.empty(games, np.int32), np.empty(games, np.int8)
     # No end ever wraps round: a pile's moves on by at most a byte a turn, and so does the deck's.
     room = (turn_limit + 2 * DECK) | 65  # Odd, so that the piles fall on different lines of the cache.
     deck, cards = np.zeros(room, np.uint8), np.zeros(room * PILES, np.uint8)
-    firsts, lasts, following = np.zeros(PILES, np.uint64), np.zeros(PILES, np.uint64), np.zeros(PILES, np.uint64)
-    positions = np.zeros((room // 3 if detect_loops else 0, DECK + PILES), np.uint8)
-    digests = np.zeros(len(positions), np.uint64)
+    firsts, lasts = np.zeros(PILES, np.uint64), np.zeros(PILES, np.uint64)
 
-    # A bot without luck never leaves a loop, so only a game that has timed out need be played again and watched.
-    watch_all = detect_loops and method == AT_RANDOM
-    game, watching = 0, watch_all
-    while game < games:
+    for game in range(games):
         if len(decks):
             for place in range(DECK):
                 deck[place] = decks[game, place]
@@ -62,17 +72,19 @@ def play(
         for index in range(PILES):
             first: Word = u(index * room + 3)
             cards[first], cards[first + u(1)] = deck[index], deck[index + PILES]
-            firsts[index], lasts[index], following[index] = first, first + u(1), (index + 1) % PILES
+            firsts[index], lasts[index] = first, first + u(1)
 
         # The loop begins by dealing the fifteenth card, so the turn is always `top - FIRST_DEAL`.
         top: Word = u(FIRST_DEAL - 1)
         bottom: Word = u(DECK)
-        pile: Word = u(PILES - 1)
+        # The piles still there wait in a queue of four bits each, with its head lowest and its end at bit `back`.
+        queue: Word = u(0x6543210)
+        back: Word = u(4 * (PILES - 1))
         timeout = u(FIRST_DEAL + turn_limit)
         checkpoint = u(FIRST_DEAL + FILTER_TURN) if least_gone else timeout
         ending, gone, seen, step = -1, 0, 0, 1
         while ending < 0:
-            previous, pile = pile, following[pile]
+            pile, queue = queue & u(15), queue >> u(4)
             newest: Word = u(deck[top])
             top += u(1)
             if top == bottom:
@@ -84,43 +96,44 @@ def play(
                     break
                 checkpoint = timeout
             first, last = firsts[pile], lasts[pile] + u(1)
+            valid = _valid(cards, first, last, newest)
             cards[last], lasts[pile] = newest, last
+            if not valid:
+                queue |= pile << back
+                continue
 
-            while True:
-                valid = _valid(cards, first, last, newest)  # Numba cannot type this as an assignment expression.
-                if not valid:
-                    break
+            while valid:
                 oldest = picks[valid]
-                if method != FIXED_ORDER and valid & (valid - u(1)) and _is_real_choice(cards, first, last, valid):
+                if method is not None and valid & (valid - u(1)) and _is_real_choice(cards, first, last, valid):
                     step += 1
                     if method == LOOK_AHEAD:
                         oldest = _look_ahead(cards, first, last, valid)
                     else:
                         oldest = _at_random(valid, luck_at(derive_seed(seeds[game], BOT_KEY), step))
-                deck[bottom] = newest
-                deck[bottom + u(1)], deck[bottom + u(2)] = _partners(cards, first, last, oldest)
+                second, third = _partners(cards, first, last, oldest)
+                deck[bottom], deck[bottom + u(1)], deck[bottom + u(2)] = newest, second, third
                 bottom += u(3)
                 first, last = first + oldest, last + oldest - u(3)
-                firsts[pile], lasts[pile] = first, last
                 newest = u(cards[last])
-                if last < first:
-                    gone, seen = gone + 1, 0
-                    following[previous], pile = following[pile], previous
-                    if gone == PILES:
-                        ending, top = WIN, top + u(1)
-                    break
-                if watching:
-                    _write_position(positions[seen], cards, firsts, lasts, following, pile, deck[top:bottom])
+                valid = _valid(cards, first, last, newest)
+                firsts[pile], lasts[pile] = first, last
+                if memory is not None and last >= first:
+                    positions, digests = memory
+                    in_order = queue << u(4) | pile
+                    _write_position(positions[seen], cards, firsts, lasts, in_order, PILES - gone, deck[top:bottom])
                     if _is_repeat(positions, digests, seen):
                         ending = LOOP
                         break
                     seen += 1
 
-        if ending == TIMEOUT and detect_loops and not watching:
-            watching = True
-        else:
-            endings[game], turns[game], cleared[game] = ending, top - u(FIRST_DEAL), gone
-            game, watching = game + 1, watch_all
+            if last >= first:
+                queue |= pile << back
+            else:
+                gone, seen, back = gone + 1, 0, back - u(4)
+                if gone == PILES:
+                    ending, top = WIN, top + u(1)
+
+        endings[game], turns[game], cleared[game] = ending, top - u(FIRST_DEAL), gone
     return endings, turns, cleared
 
 
@@ -146,7 +159,7 @@ def _valid(cards: Bytes, first: Word, last: Word, newest: Word) -> Word:
     old = sums >> (oldest + second_oldest) & u(1)
     mixed = sums >> (oldest + second_newest) & u(1)
     new = sums >> (second_newest + third_newest) & u(1)
-    return old << u(2) | mixed << u(1) | new
+    return old * u(4) + mixed * u(2) + new
 
 
 @compiled
@@ -219,15 +232,16 @@ def _ranks_wanted(cards: Bytes, first: Word, last: Word) -> int:
 
 @compiled
 def _write_position(
-    position: Bytes, cards: Bytes, firsts: Indices, lasts: Indices, following: Indices, current: Word, deck: Bytes
+    position: Bytes, cards: Bytes, firsts: Indices, lasts: Indices, queue: Word, piles: int, deck: Bytes
 ) -> None:
     position[:] = END_OF_PILE
-    at, pile = 0, current
-    while at == 0 or pile != current:
+    at = 0
+    for index in range(piles):
+        pile = queue >> u(4 * index) & u(15)
         for place in range(firsts[pile], lasts[pile] + u(1)):
             position[at] = cards[place]
             at += 1
-        at, pile = at + 1, following[pile]
+        at += 1
     for place in range(len(deck)):
         position[at + place] = deck[place]
 

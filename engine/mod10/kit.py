@@ -20,12 +20,12 @@ from engine.mod10.trace import trace
 from engine.mod10.variables import PILES
 
 _FILTER = Option(
-    "filter", "Give up at turn 7 unless K piles are gone.", whole_number(0, PILES), metavar="K", sets="filter"
+    "filter", "give up at turn 7 unless K piles are gone", whole_number(0, PILES), metavar="K", sets="filter"
 )
-_LOOPS = Option("detect_loops", "End a game as a loop when a position comes back.", None, sets="detect_loops")
+_LOOPS = Option("detect_loops", "end a game as a loop when a position comes back", None, sets="detect_loops")
 _DEALS = Option(
     "deals",
-    "Play each deck in the deck column of this CSV file, in order.",
+    "play each deck in the deck column of a CSV file, in order",
     lambda path: read_deals(read_text(Path(path))),
     metavar="FILE",
 )
@@ -72,9 +72,16 @@ def _values(start: State) -> kernel.Bytes:
 
 def _play(start: State, bot: Bot, seeds: Seeds, decks: kernel.Bytes) -> Batch:
     c = start["coefficients"]
-    method = kernel.LOOK_AHEAD if bot is look_ahead else kernel.AT_RANDOM if bot is at_random else kernel.FIXED_ORDER
+    method = None if isinstance(bot, FixedOrder) else kernel.LOOK_AHEAD if bot is look_ahead else kernel.AT_RANDOM
     order = [kernel.OLDEST_TAKEN[triplet] for triplet in (bot.order if isinstance(bot, FixedOrder) else TRIPLETS)]
     picks = np.array([next((bit for bit in order if valid >> bit & 1), 0) for valid in range(8)], np.uint64)
-    endings, turns, cleared = kernel.play(seeds, decks, method, picks, c["turn_limit"], c["filter"], c["detect_loops"])
+    rules = (picks, c["turn_limit"], c["filter"], method)
+    endings, turns, cleared = kernel.play(seeds, decks, *rules, None)
+    if c["detect_loops"]:
+        # Watching for loops is slow. A bot without luck never leaves one, so only its timeouts need be played again.
+        again = (endings == kernel.TIMEOUT) | (bot is at_random)
+        endings[again], turns[again], cleared[again] = kernel.play(
+            seeds[again], decks[again] if len(decks) else decks, *rules, kernel.new_memory(c["turn_limit"])
+        )
     scores = cleared * float(c["points_per_pile"]) + (endings == kernel.WIN) * float(c["points_for_winning"])
     return Batch(endings[:, None], scores[:, None], turns, Counter())

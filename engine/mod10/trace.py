@@ -1,11 +1,11 @@
-"""One game of Mod10 written out, a row for each turn."""
+"""One game of Mod10 written out, a row for each turn and for each triplet."""
 
 from engine.contract import Bot, Engine, State
 from engine.lab.report import Cell, Sheet
 from engine.mod10.rules import Game
 from engine.table import Table
 
-COLUMNS = ("Turn", "Pile", "Its cards, newest last", "Taken", "Left", "Deck")
+COLUMNS = ("Turn", "Pile", "Deck", "Cards, newest last")
 
 
 def trace(engine: Engine, start: State, bot: Bot, seed: int) -> Sheet:
@@ -15,15 +15,16 @@ def trace(engine: Engine, start: State, bot: Bot, seed: int) -> Sheet:
     note = f"The piles at the start: {piles}.\nThe deck, from the top: {' '.join(game.deck)}."
     table.play_out(lambda _state, _seat: bot)
 
-    rows, taken = [_row(game)], []
+    rows = [_row(game)]
     for move in table.moves:
         for played in game.follow(move["decisions"]):
             if played["move"] == "deal":
                 rows.append(_row(game))
-                taken.clear()
             else:
-                taken.append(f"{played['cards']} ({played['move']})")
-                rows[-1][3:] = ", ".join(taken), " ".join(game.pile) or "gone", len(game.deck)
+                left = " ".join(game.pile) or "nothing"
+                rows.append(
+                    [None, None, len(game.deck), f"  takes {played['cards']} ({played['move']}), leaves {left}"]
+                )
     title = f"{game.v.outcome} in {game.v.turns:,} turns"
     if game.v.loop_length:
         title += f", repeating every {game.v.loop_length:,}"
@@ -31,4 +32,4 @@ def trace(engine: Engine, start: State, bot: Bot, seed: int) -> Sheet:
 
 
 def _row(game: Game) -> list[Cell]:
-    return [game.v.turns, game.v.current_pile + 1, " ".join(game.pile), "", "", len(game.deck)]
+    return [game.v.turns, game.v.current_pile + 1, len(game.deck), " ".join(game.pile)]
