@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.equations import Equation
 from engine.faults import Faults
@@ -14,6 +14,9 @@ from engine.luck import Luck
 from engine.series import Mark, Preset
 from engine.text import gettext_noop
 from engine.variables import Variable
+
+if TYPE_CHECKING:
+    from engine.genes import Genome
 
 State = dict[str, Any]
 """Plain JSON: `{"variables": {...}, "coefficients": {...}}`. A view has the same shape."""
@@ -80,6 +83,8 @@ class Engine(ABC):
     ladder: tuple[str, str, str]
     """The names of the weak, the ordinary and the strong bot."""
 
+    genomes: "Sequence[Genome]" = ()
+    """Its bots that have genes. The first is the one to evolve unless another is named."""
     kit: str = ""
     """`module:Class` of its `engine.lab.kit.Kit`, if it has one. A name, so that only the lab loads a kernel."""
 
