@@ -78,7 +78,7 @@ def main() -> bool:
     for name, rate in rates.items():
         print(f"| {name} | {rate:,.0f} | {rate / plain:.0f}× |")
     print()
-    return kernel >= GOAL * plain
+    return bool(kernel >= GOAL * plain)
 
 
 if __name__ == "__main__":

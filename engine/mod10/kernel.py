@@ -253,7 +253,7 @@ def _is_repeat(positions: Bytes, digests: Indices, latest: int) -> bool:
     for card in positions[latest]:
         digest = digest * u(31) + u(card)
     digests[latest] = digest
-    for earlier in range(latest):  # noqa: SIM110  Numba has no `any` over generators.
+    for earlier in range(latest):
         if digests[earlier] == digest and np.array_equal(positions[earlier], positions[latest]):
             return True
     return False
