@@ -45,7 +45,7 @@ def analyze(*sources: Source, engine: Engine | str | None = None) -> Analysis:
     if not reader.tally.games:
         raise LabError("There are no games to analyze.")
 
-    keys = {str(run["engine"]) for run in reader.documents if run["engine"]}
+    keys = {str(run["engine"]).strip() for run in reader.documents if run["engine"]}
     keys |= {candidates[0].key} if engine else set()
     if len(keys) > 1:
         raise LabError(f"Results of different engines cannot be added up: {listed(sorted(keys))}.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from engine.lab.kit import Batch
-from engine.lab.report import Sheet
+from engine.lab.report import Cell, Sheet
 from engine.lab.statistics import Moments, paired_interval
 from engine.lab.summary import INTERVAL
 from engine.lab.tally import Tally
@@ -59,7 +59,8 @@ class Differences:
         hoped, ours, theirs = first.hoped_for, first.overall(), second.overall()
         interval = paired_interval(self.only_first, self.only_second, self.turns.count)
         fractions = (first.fraction(hoped), second.fraction(hoped), self.fraction, *interval)
-        rows = [(f"{hoped} (%)", *(100 * fraction for fraction in fractions))] + [
+        rows: list[tuple[Cell, ...]] = [(f"{hoped} (%)", *(100 * fraction for fraction in fractions))]
+        rows += [
             (label, one.moments.mean, other.moments.mean, gap.mean, *(gap.interval or (None, None)))
             for label, one, other, gap in (
                 ("mean turns", ours.turns, theirs.turns, self.turns),

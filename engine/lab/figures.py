@@ -44,8 +44,8 @@ def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None)
         _draw_chance(panels["chance"], tally)
     if "score" in panels:
         draw_histogram(panels["score"], counted := overall.score.bins())
-        for count, one in zip(panels["score"].texts, counted, strict=True):
-            count.set_text(short(one.games) if one.games else "")  # Millions in full would run together.
+        for count, bar in zip(panels["score"].texts, counted, strict=True):
+            count.set_text(short(bar.games) if bar.games else "")  # Millions in full would run together.
         panels["score"].set(title="Scores", xlabel="Score", ylabel="Games")
         panels["score"].yaxis.set_major_formatter(lambda value, _position: short(value))
     return figure

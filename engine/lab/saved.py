@@ -66,6 +66,8 @@ class Reader:
                 if header := _layout(line):
                     layout, title = header, None
                     continue
+                if layout and layout.separator in line:
+                    raise UnreadableFile(f"Line {number:,}: {error}") from None
                 try:
                     game = self._plain(line)
                 except ValueError:

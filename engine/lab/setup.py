@@ -17,6 +17,7 @@ from engine.lab.errors import LabError
 from engine.lab.kit import Kit, Seeds, kit_for
 from engine.lab.options import whole_number
 from engine.lab.runner import Runner
+from engine.luck import mix
 from engine.registry import UnknownEngine, get_engine
 from engine.state_file import read_state
 from engine.text import quoted
@@ -95,7 +96,7 @@ def first_problem(error: UnreadableFile) -> str:
 
 def game_seeds(seed: int, first: int, count: int) -> Seeds:
     """The seeds of a run's games, from number `first`. Runs with neighbouring seeds share none."""
-    return _mix(_mix(np.array([seed], np.uint64)) + np.arange(first, first + count, dtype=np.uint64))
+    return _mix(np.arange(first, first + count, dtype=np.uint64) + np.uint64(mix(seed)))
 
 
 def _mix(values: Seeds) -> Seeds:

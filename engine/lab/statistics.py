@@ -151,7 +151,7 @@ def whole(value: Any) -> int:
 
 def finite(value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e150:
-        raise ValueError(f"{str(value)[:40]} is not a number within range.")
+        raise ValueError(f"{value!r:.40} is not a plain number within range.")
     return value
 
 

@@ -61,6 +61,7 @@ def test_json_and_csv_add_up_whether_apart_or_in_one_pipe():
         ("Win -2\n", "Line 1"),
         ("Win 3\ndied 4\n", "not all of one engine"),
         ("outcome,turns,score\nwin,3,nan\n", "Line 2: The score"),
+        ("outcome,turns,score\nwin,12,345,678\n", "Line 2: It has more cells"),
         ('{\n"games": 3,\n', "is not JSON"),
         ('{"ranking": []}', "lacks “outcomes”"),
         (b"PK\x03\x04", "workbook"),

@@ -82,8 +82,8 @@ def test_a_bad_option_or_file_gets_one_line(lab, line, reason):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
-def test_ctrl_c_prints_what_there_is():
-    command = [sys.executable, "-m", "engine.lab", "simulate", "village", "--games", "1e9", "--workers", "2"]
+def test_ctrl_c_prints_what_there_is(ctrl_c):
+    command = [sys.executable, "-m", "engine.lab", "simulate", "village", "--games", "5000", "--workers", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([*command, "--json", "--games-csv", "-"], cwd=ROOT, start_new_session=True, **pipes) as run:
         lines = [run.stdout.readline() for _ in range(30)]

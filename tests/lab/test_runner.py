@@ -41,16 +41,16 @@ def test_a_dead_worker_is_an_error_in_plain_words():
 
 def test_cancelling_ends_the_work():
     runner, results = Runner(1), []
-    for result in runner.map(abs, count()):
+    for result in runner.map(abs, range(9)):
         results.append(result)
         if result == 2:
             runner.cancel()
     assert (results, runner.interrupted) == ([0, 1, 2], True)
 
 
-def test_ctrl_c_never_cuts_into_the_handling_of_a_result():
+def test_ctrl_c_never_cuts_into_the_handling_of_a_result(ctrl_c):
     runner, handled = Runner(1), []
-    for result in runner.map(abs, count()):
+    for result in runner.map(abs, range(9)):
         signal.raise_signal(signal.SIGINT)
         handled.append(result)
     assert (handled, runner.interrupted) == ([0], True)
@@ -66,7 +66,7 @@ def is_running(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_busy_workers_end_with_their_parent(how):
+def test_busy_workers_end_with_their_parent(how, ctrl_c):
     script = """
 import os, time
 from engine.lab import Runner
