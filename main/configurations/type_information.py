@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from engine.faults import Faults
 from engine.text import quoted
-from engine.variables import LONGEST_LIST, Variable
+from engine.variables import Variable
 from main import models
 from main.declarations import ROW_FIELDS, Row, from_rows
 
 MOST_CHOICES = 200
-LONGEST_TEXT = 20_000
+LONGEST = 20_000
 
 _BOUNDS = ("minimum", "above", "maximum")
 _LENGTHS = ("min_length", "max_length")
@@ -68,7 +68,7 @@ def _value_fault(kind: str, key: str, value: Any) -> str | None:
         return None if is_list else _("Must be a list of 1 to %d values.") % MOST_CHOICES
     if key in _BOUNDS:
         return _refusal(Variable(key, "float"), value)
-    shortest, longest = int(key == "max_length"), LONGEST_TEXT if kind == "str" else LONGEST_LIST
+    shortest, longest = int(key == "max_length"), LONGEST
     if type(value) is not int:
         return _("Must be a whole number.")
     return _refusal(Variable(key, "int", minimum=shortest, maximum=longest), value)
