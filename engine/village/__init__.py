@@ -54,6 +54,8 @@ class Village(Engine):
     setbacks_name = gettext_noop("Causes of death")
     bots = {"random": at_random, "idle": idle, "steward": steward.steward}
     ladder = ("random", "idle", "steward")
+    genomes = (steward.GENOME,)
+    kit = "engine.village.kit:VillageKit"
     scenarios = SCENARIOS
     event_scopes = ("family", "village")
 

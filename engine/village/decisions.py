@@ -50,6 +50,11 @@ def food_units_short(v: Variables, c: Coefficients) -> int:
     return max(0, math.ceil((len(v.people) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT))
 
 
+def equal_ration(v: Variables, c: Coefficients) -> int:
+    """Each person's kcal a day, if the food at hand is shared evenly."""
+    return math.floor(min(c.calories_needed, food_at_hand(v) / len(v.people)) / DAYS_IN_SEASON)
+
+
 def why_no_child(people: list[Person]) -> str | None:
     """The reason why the parents cannot try for a child, if there is one."""
     mother = parent(people, "mother")
@@ -184,7 +189,7 @@ def _plan_family(
     v: Variables, c: Coefficients, wishes: list[PersonPlan], positions: dict[str, int], secondary_school: bool
 ) -> None:
     """Give everyone a whole plan, in the order of `people`."""
-    equal_ration = math.floor(min(c.calories_needed, food_at_hand(v) / len(v.people)) / DAYS_IN_SEASON)
+    ration = equal_ration(v, c)
     levels_attended = ("primary", "secondary") if secondary_school else ("primary",)
     v.family_plan = []
     for person in v.people:
@@ -199,7 +204,7 @@ def _plan_family(
                 "hours": wish["hours"] if "hours" in wish else person.hours_allowed(c, school, v.try_for_child),
                 "doctor": wish.get("doctor", False),
                 "school": school,
-                "daily_calories": wish.get("daily_calories", equal_ration),
+                "daily_calories": wish.get("daily_calories", ration),
             }
         )
 

@@ -12,8 +12,6 @@ WISH_LIST: tuple[Project, ...] = (
     "latrines",
     "school_meals",
 )
-TAX_MARGIN = 1.5
-"""Aim for this many times what a project lacks, since incomes vary."""
 
 
 def build(plan: Plan) -> None:
@@ -41,13 +39,13 @@ def set_the_tax(plan: Plan, income: float) -> None:
     lacking = plan.prices.project(wanted[0]) * discount - v.village_fund
     village_income = plan.households * income
     if lacking < village_income * (plan.seasons_left - 1):
-        needed = enough(TAX_MARGIN * lacking, village_income / 100, 100)
+        needed = enough(plan.habits.tax_margin * lacking, village_income / 100, whole(plan.habits.highest_tax))
         v.tax_rate = whole(100 * (plan.spare + income) / income, needed)
 
 
 def _still_wanted(plan: Plan) -> list[Project]:
-    possible = plan.prices.full_projects
-    return [project for project in WISH_LIST if project in possible and not plan.has(project)]
+    wishes, standing = WISH_LIST[: int(plan.habits.projects_wanted)], plan.v.built + plan.v.build
+    return [project for project in wishes if project not in standing and project in plan.projects]
 
 
 def _awaits_subsidy(plan: Plan, project: str) -> bool:

@@ -1,34 +1,27 @@
 """The steward at home: food, health, children and the kitchen."""
 
 import math
+from operator import attrgetter
 
 from engine.village.care import CURED_ABOVE
 from engine.village.decisions import food_units_short, why_no_child
 from engine.village.goods import NET
 from engine.village.steward.plan import Plan, enough, whole
 
-HUNGER_BORNE = 0.15
-"""The part of its food that the family goes without before it borrows."""
 SEASONS_OF_RELIEF = 2
-"""How long such a loan should feed it."""
+"""How long a loan for food should feed the family."""
 
-UNWELL_BELOW = 85
 PEOPLE_TO_A_NET = 2
-COMFORT_SHARE = 0.2
-"""The most of its spare cash that the family spends on one comfort."""
 MOST_TANKS = 100
 
-LARGEST_FAMILY = 8
 BEFORE_CHILDREN = ("clinic", "water_pump")
-INCOME_FOR_A_CHILD = 3
-"""As a multiple of the cost of living."""
 SEASONS_TO_RAISE_A_CHILD = 10
 
 
 def buy_food(plan: Plan) -> None:
     """Cover the shortfall, or as much of it as the cash allows. Borrow rather than starve."""
     units, price = food_units_short(plan.v, plan.c), plan.prices.food
-    if units * price - plan.purse > HUNGER_BORNE * plan.cost_of_living:
+    if units * price - plan.purse > plan.habits.hunger_borne / 100 * plan.cost_of_living:
         plan.borrow(SEASONS_OF_RELIEF * plan.cost_of_living)
     if units * price > plan.purse:
         units = whole(plan.purse / price, units)
@@ -39,11 +32,10 @@ def buy_food(plan: Plan) -> None:
 def see_the_doctor(plan: Plan) -> None:
     """The sickest go first. The rest of the plan counts on the health that they will have afterwards."""
     fee = plan.prices.doctor
-    for person in sorted(plan.v.people, key=lambda person: person.health):
-        wants_to = person.health < UNWELL_BELOW or (person.health < 100 and _is_easily_afforded(plan, fee))
-        if doctor := wants_to and plan.pay(fee):
+    for person in sorted([person for person in plan.v.people if person.health < 100], key=attrgetter("health")):
+        if (person.health < plan.habits.doctor_below or _is_easily_afforded(plan, fee)) and plan.pay(fee):
             person.health = 100.0 if person.health > CURED_ABOVE else (person.health + 100) / 2
-        plan.v.family_plan.append({"name": person.name, "doctor": doctor})
+            plan.patients.add(person.name)
 
 
 def buy_a_first_net(plan: Plan) -> None:
@@ -59,11 +51,11 @@ def consider_a_child(plan: Plan) -> None:
     """Wait for a safe birth, water at the door and an income that would keep one more with ease."""
     v = plan.v
     v.try_for_child = (
-        plan.mouths < LARGEST_FAMILY
+        plan.mouths < plan.habits.largest_family
         and plan.seasons_left >= SEASONS_TO_RAISE_A_CHILD
         and plan.spare > 0
-        and v.income - v.market_spending > INCOME_FOR_A_CHILD * plan.cost_of_living
-        and all(plan.has(project) or project not in plan.prices.full_projects for project in BEFORE_CHILDREN)
+        and v.income - v.market_spending > plan.habits.income_for_a_child * plan.cost_of_living
+        and all(plan.has(project) or project not in plan.projects for project in BEFORE_CHILDREN)
         and not why_no_child(v.people)
     )
 
@@ -71,13 +63,12 @@ def consider_a_child(plan: Plan) -> None:
 def plan_the_days(plan: Plan) -> None:
     """Children go to school, unless nobody else is left to work. Everyone works the hours that remain."""
     v, c = plan.v, plan.c
-    days = {day["name"]: day for day in v.family_plan}
-    levels = [person.school_level for person in v.people]
+    levels = [person.school_level if person.age <= plan.habits.school_until else "none" for person in v.people]
     breadwinner = any(level == "none" and p.capacity(c) for p, level in zip(v.people, levels, strict=True))
     for person, level in zip(v.people, levels, strict=True):
         school = breadwinner and (level == "primary" or (level == "secondary" and plan.pay(c.secondary_school_fee)))
-        day = days[person.name]
-        day["school"], day["hours"] = school, person.hours_allowed(c, school, v.try_for_child)
+        name, hours = person.name, person.hours_allowed(c, school, v.try_for_child)
+        v.family_plan.append({"name": name, "hours": hours, "doctor": name in plan.patients, "school": school})
 
 
 def buy_comforts(plan: Plan) -> None:
@@ -109,4 +100,4 @@ def _malaria_is_near(plan: Plan) -> bool:
 
 
 def _is_easily_afforded(plan: Plan, price: float) -> bool:
-    return price <= COMFORT_SHARE * plan.spare
+    return price <= plan.habits.comfort_share / 100 * plan.spare

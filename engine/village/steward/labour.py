@@ -6,12 +6,8 @@ from engine.village.steward.outlook import WORST_LUCK, Outlook
 from engine.village.steward.plan import Plan, enough, whole
 from engine.village.units import LARGEST
 
-LAKE_KEPT = 0.52
-"""The part of its capacity to leave in the lake: a little above the half at which fish become hard to catch."""
 LAKE_DRAWN = 0.5
-"""The part of the fish beyond that which the village may take in a season."""
-FOOD_MARGIN = 1.2
-"""What a family without savings aims to bring home, against what it eats."""
+"""The part of the fish beyond those to be kept that the village may take in a season."""
 MOST_HOURS_FOR_WOOD = 0.3
 """As a part of the free hours. Below a third, so that the longest of the other tasks can always give them up."""
 PORTIONS = 10
@@ -50,10 +46,11 @@ def _fishing_quota(plan: Plan, outlook: Outlook) -> float:
     """A household's share of what the lake can spare. A family without savings may also catch what it must eat."""
     v, c = plan.v, plan.c
     growth = c.fish_growth * v.fish_stock * max(0.0, 1 - v.fish_stock / c.fish_capacity)
-    to_spare = growth + LAKE_DRAWN * (v.fish_stock - LAKE_KEPT * c.fish_capacity)
+    to_spare = growth + LAKE_DRAWN * (v.fish_stock - plan.habits.lake_kept / 100 * c.fish_capacity)
     quota = to_spare / plan.households if plan.households else LARGEST
     if plan.spare < 0 and c.fish_calories and not v.cotton_plots:
-        hunger = FOOD_MARGIN * plan.mouths * c.calories_needed - outlook.maize_calories(outlook.free_hours / 2)
+        wanted = plan.habits.food_margin * plan.mouths * c.calories_needed
+        hunger = wanted - outlook.maize_calories(outlook.free_hours / 2)
         return max(quota, hunger / c.fish_calories)
     return quota
 
@@ -73,11 +70,13 @@ def _best_split(hours: int, *tasks: Callable[[int], float]) -> list[int]:
     """Give each portion of the hours to the task whose income it raises most."""
     portion = max(1, hours // PORTIONS)
     split = [0] * len(tasks)
-    gains = [task(portion) - task(0) for task in tasks]
-    while hours:
+    incomes = [task(portion) for task in tasks]
+    gains = [income - task(0) for income, task in zip(incomes, tasks, strict=True)]
+    while hours > portion:
         best = gains.index(max(gains))
-        given = min(portion, hours)
-        split[best] += given
-        hours -= given
-        gains[best] = tasks[best](split[best] + portion) - tasks[best](split[best])
+        split[best] += portion
+        hours -= portion
+        income = tasks[best](split[best] + portion)
+        gains[best], incomes[best] = income - incomes[best], income
+    split[gains.index(max(gains))] += hours
     return split

@@ -14,9 +14,11 @@ class Outlook:
     def __init__(self, plan: Plan) -> None:
         v, c = plan.v, plan.c
         self.c = c
-        hours = {day["name"]: day["hours"] for day in v.family_plan}
-        total = sum(hours.values())
-        skill = sum([hours[person.name] * person.skill for person in v.people]) / total if total else 0.0
+        total, skilled_hours = 0, 0.0
+        for person, day in zip(v.people, v.family_plan, strict=True):
+            total += day["hours"]
+            skilled_hours += day["hours"] * person.skill
+        skill = skilled_hours / total if total else 0.0
 
         thirst = 0.0 if plan.has("water_pump") else plan.mouths * c.water_needed
         self.water_hours = enough(thirst, c.water_per_hour * mean_health(v.people) * WORST_LUCK, total)

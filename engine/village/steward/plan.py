@@ -4,12 +4,12 @@ import math
 
 from engine.contract import Decisions, State
 from engine.village.bank import payment_due
-from engine.village.decisions import DECISIONS
+from engine.village.decisions import DECISIONS, equal_ration
 from engine.village.goods import Prices
 from engine.village.season import read
+from engine.village.steward.habits import Habits
 from engine.village.units import KCAL_IN_FOOD_UNIT, LARGEST
 
-SEASONS_OF_SAVINGS = 0.75
 ROUNDING_MARGIN = 1e-9
 """The part of its money that a plan leaves unspent, so that rounding cannot take it past the debt limit."""
 
@@ -17,12 +17,14 @@ ROUNDING_MARGIN = 1e-9
 class Plan:
     """`v` is a working copy of the village, into which each rule of thumb writes its decisions."""
 
-    def __init__(self, view: State) -> None:
+    def __init__(self, view: State, habits: Habits) -> None:
+        self.habits = habits
         self.v, self.c = v, c = read(view)
         self.prices = Prices(v, c)
         v.buy, v.sell, v.build, v.family_plan = [], [], [], []
         v.borrow = v.business_investment = v.food_to_buy = 0
         v.try_for_child = False
+        self.patients: set[str] = set()
 
         self.cash = v.cash
         self.working_capital = 0.0
@@ -34,11 +36,9 @@ class Plan:
         self.cost_of_living = self.mouths * c.calories_needed / KCAL_IN_FOOD_UNIT * self.prices.food
         self.owed = payment_due(v, c) if v.loan_balance else 0.0
         self.households = v.village_population / c.household_size
-
-    @property
-    def savings(self) -> float:
+        self.savings = habits.savings * self.cost_of_living
         """What to keep for a bad season."""
-        return SEASONS_OF_SAVINGS * self.cost_of_living
+        self.projects = self.prices.full_projects
 
     @property
     def spare(self) -> float:
@@ -61,7 +61,8 @@ class Plan:
     @property
     def purse(self) -> float:
         """The most that can still be spent."""
-        return max(0.0, self.cash - ROUNDING_MARGIN * (self.v.borrow + abs(self.v.cash)))
+        left = self.cash - ROUNDING_MARGIN * (self.v.borrow + abs(self.v.cash))
+        return left if left > 0 else 0.0
 
     def pay(self, amount: float) -> bool:
         """Set the amount aside, if the family has it."""
@@ -83,10 +84,17 @@ class Plan:
         variables = vars(self.v)
         return {name: variables[name] for name in DECISIONS}
 
+    def settled(self) -> Decisions:
+        """The decisions as the rules would complete them. Only the rations are left open."""
+        ration = equal_ration(self.v, self.c)
+        for day in self.v.family_plan:
+            day["daily_calories"] = ration
+        return self.decisions()
+
 
 def whole(amount: float, most: int = LARGEST) -> int:
     """Round down to a whole number from 0 to `most`."""
-    return int(min(amount, most)) if amount > 0 else 0
+    return int(amount if amount < most else most) if amount > 0 else 0
 
 
 def enough(needed: float, each: float, most: int) -> int:

@@ -1,0 +1,53 @@
+"""How the lab plays the village: by the same rules, without checking a steward's decisions, which are always legal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contract import Bot, State
+from engine.lab.kit import Batch, Kit, Seeds
+from engine.luck import mix, name_key
+from engine.village.rules import play_season
+from engine.village.steward import Steward
+
+
+class VillageKit(Kit):
+    def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
+        engine, bot = self.engine, bots[0]
+        if type(bot) is not Steward:
+            return super().play(start, bots, seeds)
+        endings, scores, rounds = [], [], []
+        setbacks: Counter[str] = Counter()
+        for seed in seeds.tolist():
+            state, luck = start, GameLuck(seed, engine.length(start) or 0)
+            while not (ending := engine.ending(state, 0)):
+                luck.step += 1
+                state = play_season(state, bot.plan(state).settled(), luck)
+            endings.append([list(engine.endings).index(ending)])
+            scores.append([engine.result(state, 0).score])
+            rounds.append(engine.rounds(state))
+            setbacks.update(engine.setbacks(state))
+        return Batch(np.array(endings, np.int8), np.array(scores, np.float64), np.array(rounds, np.int32), setbacks)
+
+
+class GameLuck:
+    """`SeededLuck(seed, step)` for a whole game. A name's first draw works out its numbers for every step at once."""
+
+    def __init__(self, seed: int, last_step: int) -> None:
+        self.step = 0
+        self._keys = _mixed(np.arange(last_step + 1, dtype=np.uint64) + np.uint64(mix(seed)))
+        self._numbers: dict[str, list[int]] = {}
+
+    def draw(self, name: str, n: int) -> int:
+        try:
+            return self._numbers[name][self.step] % (n + 1)
+        except KeyError:
+            self._numbers[name] = _mixed(self._keys ^ np.uint64(name_key(name))).tolist()
+            return self.draw(name, n)
+
+
+def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """`mix` is plain arithmetic, so it serves for arrays too."""
+    return mix(values)  # type: ignore[arg-type, return-value]
