@@ -1,8 +1,10 @@
 """How the lab plays the dilemma."""
 
 import inspect
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,13 +19,16 @@ from engine.dilemma.scoring import Payoffs
 from engine.dilemma.standings import Standings
 from engine.dilemma.strategies import STRATEGIES
 from engine.dilemma.tournament import play_tournament
+from engine.dilemma.trace import trace
 from engine.dilemma.variables import SURPRISE
 from engine.dilemma.wiring import can_wire, wire
+from engine.files import read_text
 from engine.lab import players as lab_players
 from engine.lab.errors import LabError
 from engine.lab.kit import Batch, Kit, Seeds
 from engine.lab.options import Option, whole_number
-from engine.lab.setup import Setup
+from engine.lab.report import Sheet
+from engine.lab.setup import Setup, StateGiven
 
 TOURNAMENT_TURNS = 200
 _TOURNAMENT_OPTIONS = (
@@ -37,6 +42,9 @@ class DilemmaKit(Kit):
         """A function of two histories is a strategy. One of three arguments is a bot already."""
         parameters = inspect.signature(function).parameters.values()
         return Player(function) if sum(one.default is one.empty for one in parameters) == 2 else function
+
+    def default_bot(self) -> str:
+        return "tit-for-tat"
 
     def games_in_a_chunk(self, start: State, bots: Sequence[Bot]) -> int:
         turns = arena.mean_match(start) * len(start["variables"]["opponents"])
@@ -63,18 +71,33 @@ class DilemmaKit(Kit):
         tallies = arena.play_pairs(start, [a, b], np.array([[0, 1]], np.int64), seeds.reshape(-1, 1))[:, 0]
         return _compared(start, tallies, tallies[:, arena.OTHER_SIDE])
 
+    def trace(self, start: State, bots: Sequence[Bot], seed: int) -> Sheet:
+        return trace(self.engine, start, bots[0], seed)
+
     def options(self, command: str) -> Sequence[Option]:
         return _TOURNAMENT_OPTIONS if command == "tournament" else ()
 
     def configure(self, start: State, options: Mapping[str, Any]) -> State:
         """The default state's matches are short enough to play by hand. A tournament's are the customary length."""
-        if "generations" in options and start == self.engine.default_state():
+        if "generations" in options and not self._gives_turns(options["state"]):
             return {**start, "coefficients": start["coefficients"] | {"turns": TOURNAMENT_TURNS}}
         return start
 
     def tournament(self, setup: Setup, players: Sequence[lab_players.Player], games: int | None) -> Standings:
         strategies = [self._strategy(player.bot(self.engine)) for player in players]
         return play_tournament(setup, lab_players.labels(players), strategies, games)
+
+    def _gives_turns(self, state: StateGiven) -> bool:
+        """Whether a state, which the lab has already read and checked, has a length of its own."""
+        if state is None:
+            return False
+        if isinstance(state, dict):
+            return "turns" in state.get("coefficients", {})
+        for scenario in self.engine.scenarios:
+            if scenario.key == state:
+                return "turns" in scenario.coefficients
+        # A pipe cannot be read twice, so it keeps the length that it was read with.
+        return not Path(state).is_file() or self._gives_turns(json.loads(read_text(Path(state))))
 
     def _strategy(self, bot: Bot) -> Strategy:
         if isinstance(player := self.adopt(bot), Player):

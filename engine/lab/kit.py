@@ -87,7 +87,7 @@ class Kit:
         return ()
 
     def configure(self, start: State, options: Mapping[str, Any]) -> State:
-        """The starting state under options that do more than `Option.sets` can say. It is checked afterwards."""
+        """The start under options that `Option.sets` cannot express, and `state` as given. It is checked afterwards."""
         return start
 
     def given_starts(self, start: State, options: Mapping[str, Any]) -> Sequence[State] | None:

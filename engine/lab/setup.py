@@ -68,7 +68,7 @@ def prepare(
         values[name] = checked(name, option.parse or bool, given)
         if option.sets:
             changes[option.sets] = values[name]
-    start = _changed(kit.engine, kit.configure(_starting_state(kit.engine, state), values), changes)
+    start = _changed(kit.engine, kit.configure(_starting_state(kit.engine, state), values | {"state": state}), changes)
     seed = secrets.randbelow(10**9) if seed is None else checked("seed", whole_number(0, 2**64 - 1), seed)
     return Setup(kit, start, seed, values, runner)
 

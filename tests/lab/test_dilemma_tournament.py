@@ -108,3 +108,20 @@ def test_tables_and_figure_show_every_strategy_with_its_name_as_typed():
 def test_a_faulty_function_gets_a_reason(function, reason):
     with pytest.raises(LabError, match=reason):
         tournament("dilemma", [function, "defector"], workers=1)
+
+
+@pytest.mark.parametrize(
+    ("state", "turns"),
+    [({"coefficients": {"reward": 4}}, 200), ({"variables": {}}, 200), ({"coefficients": {"turns": 10}}, 10)],
+)
+def test_a_state_changes_the_length_only_if_it_gives_one(state, turns, tmp_path):
+    (path := tmp_path / "state.json").write_text(json.dumps(state), encoding="utf-16")
+    for given in (state, path, str(path)):
+        played = tournament("dilemma", ["cooperator", "defector"], state=given, workers=1)
+        assert played.as_json()["matches"][0]["cooperations_a"] == turns
+
+
+@pytest.mark.parametrize(("scenario", "turns"), [("default", 200), ("high-stakes", 8)])
+def test_so_does_a_scenario(scenario, turns):
+    played = tournament("dilemma", ["cooperator", "defector"], state=scenario, settings={"continuation": 0}, workers=1)
+    assert played.as_json()["matches"][0]["cooperations_a"] == turns
