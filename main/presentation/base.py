@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,6 +84,8 @@ class Presenter(ABC):
     """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
+    choice_labels: Mapping[str, Mapping[str, str]] = {}
+    """By decision, a debrief's words for choices whose names would mean nothing to a player."""
     event_examples = EventExamples()
 
     def __init__(self, engine: Engine) -> None:

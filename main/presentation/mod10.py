@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from engine.contract import State
 from engine.mod10.cards import VALUE, is_real_choice, split
@@ -81,6 +82,14 @@ class Mod10Presenter(Presenter):
     stylesheets = ("mod10/mod10.css",)
     has_quick_turns = True
     key_series = ("cards_in_deck", "piles_cleared")
+    choice_labels = {
+        "move": {
+            "deal": gettext_noop("deal a card"),
+            "old": gettext_noop("take the two oldest cards and the newest"),
+            "mixed": gettext_noop("take the oldest card and the two newest"),
+            "new": gettext_noop("take the three newest cards"),
+        }
+    }
     event_examples = EventExamples(
         "The deck has {after.cards_in_deck} cards.", "after.piles_cleared > before.piles_cleared", "after.last_cleared"
     )

@@ -79,3 +79,12 @@ def test_my_games_groups_starting_states_by_game_with_the_village_first(as_stude
     titles = re.findall(r'<h3 class="offerings-of">(.*?)</h3>', page)
     assert "village" in titles[0].lower()
     assert titles.count("Mod10") == 1
+
+
+def test_the_debrief_tells_moves_in_the_boards_words(as_student, game):
+    press(as_student, game, "deal")
+    press(as_student, game, "deal")
+    press(as_student, game, "take-old")
+    text = text_of(as_student.get(reverse("debrief", args=[game.pk])))
+    assert "Move: deal a card" in text
+    assert "Move: take the two oldest cards and the newest" in text
