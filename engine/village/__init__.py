@@ -52,8 +52,13 @@ class Village(Engine):
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
     setbacks_name = gettext_noop("Causes of death")
-    bots = {"random": at_random, "idle": idle, "steward": steward.steward}
-    ladder = ("random", "idle", "steward")
+    bots = {
+        "random": at_random,
+        "idle": idle,
+        "novice": steward.novice,
+        "steward": steward.steward,
+    }
+    ladder = ("random", "novice", "steward")
     genomes = (steward.GENOME,)
     kit = "engine.village.kit:VillageKit"
     scenarios = SCENARIOS

@@ -1,4 +1,4 @@
-"""The steward, and the scenarios that it shows to be fair."""
+"""The steward, its genes, and the scenarios that it shows to be fair."""
 
 import copy
 import random
@@ -10,7 +10,7 @@ from benchmarks import village_bots
 from benchmarks.village_bots import VILLAGE, WITHOUT_THE_LEVER, measure
 from engine.logic import SeededLuck, Turn, check_starting_state
 from engine.table import Table
-from engine.village.steward import steward
+from engine.village.steward import GENOME, Steward, steward
 
 STARTS = {scenario.key: VILLAGE.starting_state(scenario) for scenario in VILLAGE.scenarios}
 SEEDS = range(2000, 2015)
@@ -74,12 +74,21 @@ def extreme_state(seed):
     return changed(changes)
 
 
-def play_some_seasons(start, seasons):
+def any_genes(seed):
+    """Half of them at a bound. Whole genes are floats too, as a file may give them."""
+    rng, genes = random.Random(seed), {}
+    for gene in GENOME.genes:
+        value = rng.choice([rng.choice([gene.low, gene.high]), rng.uniform(gene.low, gene.high)])
+        genes[gene.name] = float(round(value) if gene.whole else value)
+    return genes
+
+
+def play_some_seasons(start, seasons, bot=steward):
     """An illegal decision raises."""
     assert not check_starting_state(VILLAGE, start)
     table = Table.begin(VILLAGE, start, seed=1)
     while not table.finished and table.steps < seasons:
-        table.move_bot(0, steward)
+        table.move_bot(0, bot)
 
 
 @cache
@@ -95,6 +104,31 @@ def test_the_steward_plays_legally_in_odd_states(name):
 def test_the_steward_plays_legally_with_extreme_numbers():
     for seed in range(60):
         play_some_seasons(extreme_state(seed), seasons=5)
+
+
+@pytest.mark.parametrize("key", STARTS)
+def test_any_genes_play_legally_in_a_scenario(key):
+    for seed in range(25):
+        play_some_seasons(STARTS[key], 100, Steward(any_genes(f"{key} {seed}")))
+
+
+def test_any_genes_play_legally_with_extreme_numbers():
+    for seed in range(100, 160):
+        play_some_seasons(extreme_state(seed), 5, Steward(any_genes(seed)))
+
+
+@pytest.mark.parametrize("gene", GENOME.genes, ids=lambda gene: gene.name)
+def test_every_gene_is_explained_and_changes_the_game(gene):
+    assert gene.unit
+    assert gene.description
+    assert gene.low <= gene.default <= gene.high
+    low, high = (Steward({gene.name: bound}) for bound in (gene.low, gene.high))
+    games = (range(seed, seed + 1) for seed in SEEDS)
+    assert any(measure(DEFAULT, low, game) != measure(DEFAULT, high, game) for game in games)
+
+
+def test_the_default_genes_play_the_stewards_known_games():
+    assert measure(DEFAULT, GENOME.bot(GENOME.defaults()), range(3)).score == pytest.approx(101_832_947)
 
 
 def test_the_steward_leaves_its_view_unchanged():

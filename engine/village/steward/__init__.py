@@ -53,3 +53,14 @@ GENOME = Genome(
 )
 
 steward = Steward(GENOME.defaults())
+novice = Steward(
+    {
+        "savings": 0.4,
+        "doctor_below": 70,
+        "largest_family": 4,
+        "crops_on_credit": 1.5,
+        "return_wanted": 30,
+        "projects_wanted": 4,
+    }
+)
+"""Has the right ideas and too little in reserve, like a middling student."""

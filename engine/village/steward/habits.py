@@ -11,16 +11,16 @@ class Habits(Record):
         Spec(unit="seasons of food", minimum=0, maximum=3),
         "Cash kept for a bad season. More is safer, but leaves less for taxes and the business.",
     ] = 0.75
-    hunger_borne: Annotated[
-        float,
-        Spec(unit="% of the food needed", minimum=0, maximum=60),
-        "How much food the family goes without before it borrows to eat. Hunger costs health, and a loan interest.",
-    ] = 15
     doctor_below: Annotated[
         float,
         Spec(unit="health points", minimum=0, maximum=100),
         "Anyone whose health is below this sees the doctor, even with the family's last cash.",
     ] = 85
+    nets_wanted: Annotated[
+        float,
+        Spec(unit="nets a person", minimum=0, maximum=1),
+        "Bednets to own once malaria is near; 0 means none. The family borrows for the first, and saves for the rest.",
+    ] = 0.5
     comfort_share: Annotated[
         float,
         Spec(unit="% of spare cash", minimum=0, maximum=100),

@@ -8,10 +8,11 @@ from engine.village.decisions import food_units_short, why_no_child
 from engine.village.goods import NET
 from engine.village.steward.plan import Plan, enough, whole
 
+HUNGER_BORNE = 0.15
+"""The part of its food that the family goes without before it borrows."""
 SEASONS_OF_RELIEF = 2
-"""How long a loan for food should feed the family."""
+"""How long such a loan should feed it."""
 
-PEOPLE_TO_A_NET = 2
 MOST_TANKS = 100
 
 BEFORE_CHILDREN = ("clinic", "water_pump")
@@ -21,7 +22,7 @@ SEASONS_TO_RAISE_A_CHILD = 10
 def buy_food(plan: Plan) -> None:
     """Cover the shortfall, or as much of it as the cash allows. Borrow rather than starve."""
     units, price = food_units_short(plan.v, plan.c), plan.prices.food
-    if units * price - plan.purse > plan.habits.hunger_borne / 100 * plan.cost_of_living:
+    if units * price - plan.purse > HUNGER_BORNE * plan.cost_of_living:
         plan.borrow(SEASONS_OF_RELIEF * plan.cost_of_living)
     if units * price > plan.purse:
         units = whole(plan.purse / price, units)
@@ -40,7 +41,7 @@ def see_the_doctor(plan: Plan) -> None:
 
 def buy_a_first_net(plan: Plan) -> None:
     """Once malaria is near, one net is worth a loan."""
-    if plan.v.bednet_ages or not _malaria_is_near(plan) or NET not in plan.prices.market:
+    if plan.v.bednet_ages or not plan.habits.nets_wanted or not _malaria_is_near(plan) or NET not in plan.prices.market:
         return
     if plan.price(NET) > plan.purse and plan.could_repay:
         plan.borrow(plan.price(NET) + plan.savings)
@@ -77,7 +78,7 @@ def buy_comforts(plan: Plan) -> None:
 
 
 def _buy_nets_for_every_bed(plan: Plan) -> None:
-    missing = math.ceil(plan.mouths / PEOPLE_TO_A_NET) - len(plan.v.bednet_ages)
+    missing = math.ceil(plan.mouths * plan.habits.nets_wanted) - len(plan.v.bednet_ages)
     if plan.v.bednet_ages and _malaria_is_near(plan) and missing * plan.price(NET) <= plan.spare:
         plan.buy(NET, missing)
 
