@@ -16,6 +16,7 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim read_roster FILE                       Print a class list as MVSim reads it
   mvsim replay GAME | --all                    Recompute games and confirm what is stored
   mvsim lab simulate | tournament | analyze    Play any engine with bots, and study the results
+  mvsim lab evolve ENGINE --out FILE           Breed a champion bot
 
 `mvsim COMMAND --help` explains one; `mvsim help` lists them all."""
 

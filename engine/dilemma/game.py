@@ -7,6 +7,7 @@ from engine.contract import Decisions, Engine, State
 from engine.dilemma import rules, series
 from engine.dilemma.bots import BOTS
 from engine.dilemma.equations import EQUATIONS
+from engine.dilemma.genome import MEMORY_ONE
 from engine.dilemma.scenarios import SCENARIOS
 from engine.dilemma.scoring import tally
 from engine.dilemma.variables import HIDDEN, TRANSIENT, Coefficients, Variables
@@ -44,6 +45,7 @@ class Dilemma(Engine):
     setbacks_name = gettext_noop("Costly turns")
     bots = BOTS
     ladder = ("cooperator", "random", "tit-for-tat")
+    genomes = (MEMORY_ONE,)
     kit = "engine.dilemma.kit:DilemmaKit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")

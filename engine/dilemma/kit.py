@@ -38,6 +38,8 @@ _TOURNAMENT_OPTIONS = (
 
 
 class DilemmaKit(Kit):
+    result_to_evolve = "score"
+
     def adopt(self, function: Callable[..., Any]) -> Bot:
         """A function of two histories is a strategy. One of three arguments is a bot already."""
         parameters = inspect.signature(function).parameters.values()
@@ -64,6 +66,9 @@ class DilemmaKit(Kit):
         )
         both = _compared(start, tallies[:, 0], tallies[:, 1])
         return both._replace(endings=both.endings[:, :1], scores=both.scores[:, :1])
+
+    def bots_meet(self, start: State) -> bool:
+        return True
 
     def meet(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """Two bots play a match for each seed, as `match` would. Each ends ahead of, level with or behind the other."""

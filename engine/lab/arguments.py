@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from engine.lab import simulation, tournaments
+from engine.lab import breeding, recipe, simulation, tournaments
 from engine.lab.errors import LabError
 from engine.lab.kit import kit_for
 from engine.lab.setup import find_engine
@@ -15,6 +15,7 @@ from engine.text import quoted
 COMMANDS = {
     "simulate": "Play many games with a bot, and count how they end",
     "tournament": "Rank bots against each other",
+    "evolve": "Breed a champion from a bot that has genes",
     "analyze": "Report on saved results, from files or a pipe",
 }
 KIT_OPTION = "kit option "
@@ -39,7 +40,7 @@ def parse(command: str, words: Sequence[str]) -> argparse.Namespace:
     if command not in COMMANDS:
         raise LabError(f"There is no command {quoted(command)}. The commands are: {', '.join(COMMANDS)}.")
     parser = Parser(prog=f"mvsim lab {command}", description=f"{COMMANDS[command]}.", allow_abbrev=False)
-    {"simulate": _simulate, "tournament": _tournament, "analyze": _analyze}[command](parser)
+    {"simulate": _simulate, "tournament": _tournament, "evolve": _evolve, "analyze": _analyze}[command](parser)
     _playing(parser, hidden=command == "analyze")
     _output(parser)
     if command != "analyze":
@@ -58,7 +59,7 @@ def _simulate(parser: Parser) -> None:
     add = parser.add_argument
     add("engine", metavar="ENGINE", help=_engine_keys())
     add("--games", metavar="N", help=f"how many to play (default: {simulation.DEFAULT_GAMES:,})")
-    add("--bot", help="a name, FILE.py or FILE.py:FUNCTION")
+    add("--bot", help="a name, FILE.py, FILE.py:FUNCTION or a champion's FILE.json")
     add("--against", metavar="BOT", help="play each game again with this bot, and compare the two")
     add("--opponents", metavar="A,B,...", default=(), help="the bots in the other seats, which rotate")
     add("--games-csv", metavar="FILE", help="write a row for each game; - is standard output")
@@ -70,6 +71,24 @@ def _tournament(parser: Parser) -> None:
     add("engine", metavar="ENGINE", help=_engine_keys())
     add("--bots", metavar="A,B,...", help="names or files (default: all of the engine's)")
     add("--games", metavar="N", help=f"for each seating (default: {tournaments.DEFAULT_GAMES}, or the engine's own)")
+
+
+def _evolve(parser: Parser) -> None:
+    add = parser.add_argument
+    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("--out", metavar="FILE", help="write the champion as a .json file, which --bot takes")
+    add("--genome", metavar="NAME", help="which of the engine's to evolve (default: its first)")
+    add("--population", metavar="N", help="bots in the pool (default: 60, or 24 for a slow engine)")
+    add("--generations", metavar="N", help="(default: 30, or 10)")
+    add("--games", metavar="N", help="for each bot in each generation (default: 12, or 4)")
+    add("--playoff", metavar="N", help="games for each finalist (default: 200, or 20)")
+    add("--judge", metavar="N", help="games for the champion on fresh luck (default: 1,000, or 100)")
+    add("--opponents", metavar="A,B,...", default=(), help="the field to play (default: each other, or alone)")
+    add("--fitness", metavar="mean|trueskill", help=f"how games rank the pool (default: {recipe.DEFAULT_FITNESS})")
+    add("--result", metavar="ending|score", help="what counts: the hoped-for ending and then the score, or the score")
+    add("--mutation", metavar="SHARE", help=f"a typical step, of a gene's range (default: {breeding.MUTATION})")
+    add("--include", metavar="A,B,...", default=(), help="put “defaults” or champions' files in the first pool")
+    add("--checkpoint", metavar="FILE", help="save each generation here, and resume from it if it exists")
 
 
 def _analyze(parser: Parser) -> None:
@@ -108,6 +127,8 @@ def _engines_own(parser: Parser, command: str, words: Sequence[str]) -> None:
     parser.usage = "%(prog)s [options]"
     scenarios = ", ".join(scenario.key for scenario in engine.scenarios)
     parser.epilog = f"Bots: {', '.join(engine.bots)}. Scenarios: {scenarios}."
+    if command == "evolve":
+        parser.epilog += f" Genomes: {', '.join(genome.name for genome in engine.genomes) or 'none'}."
     group = parser.add_argument_group(f"options of {key}")
     for option in kit_for(engine).options(command):
         kind: dict[str, Any] = {"metavar": option.metavar} if option.parse else {"action": "store_true"}

@@ -15,8 +15,10 @@ from engine.charts.style import encode
 from engine.lab.analysis import analyze
 from engine.lab.arguments import overview, parse
 from engine.lab.errors import LabError
+from engine.lab.evolution import evolve
 from engine.lab.output import writing
 from engine.lab.progress import progress_bar
+from engine.lab.recipe import Recipe
 from engine.lab.report import Report, as_text
 from engine.lab.runner import Runner
 from engine.lab.simulation import simulate
@@ -78,6 +80,10 @@ def _report(command: str, arguments: Namespace, runner: Runner, stdout: TextIO) 
         runner.interrupted = analysis.interrupted
         return analysis
     shared = {"state": arguments.state, "settings": dict(arguments.set or ()), "seed": arguments.seed, "runner": runner}
+    if command == "evolve":
+        names = (*Recipe._fields, "genome", "opponents", "include", "out", "checkpoint")
+        chosen = {name: getattr(arguments, name) for name in names}
+        return evolve(arguments.engine, **chosen, **shared, **arguments.options)
     if command == "tournament":
         return tournament(arguments.engine, arguments.bots, arguments.games, **shared, **arguments.options)
     return simulate(

@@ -35,7 +35,7 @@ def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None)
         heights |= {"turns": 2.4, "chance": 2.0}
     if len(overall.score.frequencies) > 1:
         heights["score"] = 1.6
-    figure = _titled(title, sum(heights.values()) + 0.8 * len(heights))
+    figure = titled(title, sum(heights.values()) + 0.8 * len(heights))
     panels = figure.subplot_mosaic([[name] for name in heights], height_ratios=list(heights.values()))
     _draw_estimates(panels["outcomes"], estimates, "Outcomes, with 95% intervals")
     if "turns" in panels:
@@ -53,12 +53,12 @@ def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None)
 
 @house_style()
 def draw_ranking(estimates: Sequence[Estimate], title: str, measure: str) -> "Figure":
-    figure = _titled(title, 1.2 + 0.35 * len(estimates))
+    figure = titled(title, 1.2 + 0.35 * len(estimates))
     _draw_estimates(figure.subplots(), estimates, measure)
     return figure
 
 
-def _titled(title: str, height: float) -> "Figure":
+def titled(title: str, height: float) -> "Figure":
     figure = new_figure(9, height + 0.4)
     figure.suptitle(textwrap.fill(title, 95), x=0.01, ha="left", fontsize=11)
     return figure

@@ -37,6 +37,9 @@ class Batch(NamedTuple):
 class Kit:
     """An engine's kit overrides `play` with a kernel that gives the very same Batch, for the bots that it knows."""
 
+    result_to_evolve = "ending"
+    """What `evolve` counts unless told otherwise: the hoped-for `ending` before the score, or only the `score`."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
@@ -65,6 +68,10 @@ class Kit:
         """How many bots meet in one game of a tournament."""
         return max(2, self.engine.seats(start))
 
+    def bots_meet(self, start: State) -> bool:
+        """Whether `meet` sets bots against each other in one game."""
+        return self.engine.seats(start) > 1
+
     def meet(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """Set bots against each other. In a game for one, each plays alone under the same luck."""
         if self.engine.seats(start) > 1:
@@ -83,7 +90,7 @@ class Kit:
         return self.engine.ladder[1]
 
     def options(self, command: str) -> Sequence[Option]:
-        """What this engine adds to `simulate` or to `tournament`."""
+        """What this engine adds to `simulate`, `tournament` or `evolve`."""
         return ()
 
     def configure(self, start: State, options: Mapping[str, Any]) -> State:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.contract import Bot, Engine
 from engine.faults import IllegalDecision
+from engine.lab.champions import read_champion
 from engine.lab.errors import LabError
 from engine.lab.options import spelling
 from engine.text import quoted
@@ -37,7 +38,7 @@ BotGiven = str | os.PathLike[str] | Callable[..., Any] | Player
 
 
 def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
-    """From a name, `FILE.py`, `FILE.py:function` or a function. A file is run: never pass a web user's text."""
+    """From a name, a function, `FILE.json`, or `FILE.py[:function]`, which is run: never pass a web user's text."""
     bots = kit.engine.bots
     if isinstance(given, Player):
         return given
@@ -47,9 +48,14 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
     text = os.fspath(given).strip()
     if name := text if text in bots else next((name for name in bots if spelling(name) == spelling(text)), None):
         return Player(name)
+    if text.casefold().endswith(".json"):
+        genome, genes = read_champion(kit.engine, text)
+        return Player(Path(text).stem, genome.bot(genes))
     path, _, function = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not path.endswith(".py"):
-        raise LabError(f"There is no bot {quoted(text)}. Give a FILE.py, or one of: {', '.join(bots)}.")
+        raise LabError(
+            f"There is no bot {quoted(text)}. Give a FILE.py, a champion's FILE.json, or one of: {', '.join(bots)}."
+        )
     return Player(function or Path(path).stem, kit.adopt(_function_in(Path(path), function)))
 
 

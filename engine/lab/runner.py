@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -46,6 +46,19 @@ class Runner:
         self.interrupted = False
         """Whether Ctrl-C or `cancel` has cut the work short. From then on, `map` yields nothing."""
         self._may_raise = False
+        self._keeps_workers = False
+        self._pool: Executor | None = None
+        self._pool_closer = ExitStack()
+
+    @contextmanager
+    def keeping_workers(self) -> Iterator[None]:
+        """Within it, every `map` uses the same processes, and Ctrl-C between two of them only sets `interrupted`."""
+        self._keeps_workers = True
+        try:
+            with self._catching_ctrl_c(), self._pool_closer:
+                yield
+        finally:
+            self._keeps_workers, self._pool = False, None
 
     def cancel(self) -> None:
         """Stop after the piece that is awaited. Any thread may call it."""
@@ -81,7 +94,8 @@ class Runner:
 
     def results(self, function: Callable[[Piece], Result], pieces: Iterator[Piece]) -> Generator[Result, None, None]:
         # The first piece runs here. That compiles any kernel once for all workers, and a small job starts none.
-        yield from map(function, islice(pieces, None if self.workers == 1 else 1))
+        if not self._pool:
+            yield from map(function, islice(pieces, None if self.workers == 1 else 1))
         ahead = list(islice(pieces, self.workers))
         if len(ahead) < 2:
             yield from map(function, ahead)
@@ -89,7 +103,7 @@ class Runner:
         packed = _pack(function)
         waiting: deque[Future[Result]] = deque()
         try:
-            with self.executor(len(ahead)) as executor:
+            with self._workers(len(ahead)) as executor:
                 for piece in chain(ahead, pieces):
                     waiting.append(executor.submit(_call, packed, piece))
                     if len(waiting) >= PIECES_AHEAD * self.workers:
@@ -101,6 +115,16 @@ class Runner:
                 "A worker process died. It may have run out of memory, or been started by a script that lacks "
                 '`if __name__ == "__main__":`. Try one worker.'
             ) from None
+
+    @contextmanager
+    def _workers(self, needed: int) -> Iterator[Executor]:
+        with ExitStack() as closer:
+            closer.enter_context(self._pool_closer.pop_all())
+            pool, self._pool = self._pool or closer.enter_context(self.executor(needed)), None
+            yield pool
+            if self._keeps_workers:  # Not reached by work that was cut short, whose processes must end.
+                self._pool = pool
+                self._pool_closer.enter_context(closer.pop_all())
 
     @contextmanager
     def executor(self, workers: int) -> Iterator[Executor]:

@@ -1,0 +1,58 @@
+"""Figures of how ratings, fitness and genes moved over time."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.charts.crowds import short
+from engine.charts.style import COLOURS, DASHES, house_style
+from engine.genes import Gene, Genes
+from engine.lab.figures import titled
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+GENES_IN_A_ROW = 4
+
+
+@house_style()
+def draw_evolution(
+    title: str, history: Sequence[Mapping[str, Any]], measures: Mapping[str, str], genes: Sequence[Gene], best: Genes
+) -> "Figure":
+    """Each measure's course, and under them each gene's spread."""
+    columns = len(genes) if len(genes) <= GENES_IN_A_ROW + 1 else GENES_IN_A_ROW
+    rows = -(-len(genes) // columns)
+    heights = [2.2 * len(measures), 0.7 + 1.4 * rows]
+    upper, lower = titled(title, sum(heights)).subfigures(2, height_ratios=heights)
+    generations, marker = [row["generation"] for row in history], "." if len(history) < 20 else ""
+
+    panels = upper.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
+    for axes, (measure, words) in zip(panels, measures.items(), strict=True):
+        for at, (who, label) in enumerate({"best": "The fittest", "mean": "The pool's mean"}.items()):
+            axes.plot(generations, [row[measure][who] for row in history], label=label, ls=DASHES[at], marker=marker)
+        axes.set_title(words)
+        if measure == "hoped_for":
+            axes.yaxis.set_major_formatter(lambda value, _position: f"{100 * value:.3g}%")
+        elif axes.get_ylim()[1] > 100_000:
+            axes.yaxis.set_major_formatter(lambda value, _position: short(value))
+    panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    panels[-1].set_xlabel("Generation")
+    panels[-1].xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+
+    words = "Genes by generation: the median, the middle 80% of the pool, and ◆ the champion"
+    lower.suptitle(words, x=0.01, ha="left", fontsize=12, fontweight="bold")
+    for at, gene in enumerate(genes):
+        axes = lower.add_subplot(rows, columns, at + 1)
+        low, median, high = np.array([row["genes"][gene.name] for row in history]).T
+        axes.fill_between(generations, low, high, color=COLOURS[1], alpha=0.25, linewidth=0)
+        axes.plot(generations, median, color=COLOURS[1])
+        axes.plot(generations[-1], best[gene.name], "D", color=COLOURS[0], clip_on=False)
+        axes.set_title(textwrap.fill(gene.name.replace("_", " "), 22), fontsize=9)
+        margin = (gene.high - gene.low or 1) / 20
+        axes.set_ylim(gene.low - margin, gene.high + margin)
+        axes.tick_params(labelsize=8)
+        axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+    figure: Figure = upper.figure
+    return figure

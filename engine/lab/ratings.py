@@ -1,0 +1,65 @@
+"""TrueSkill ratings from free-for-all games, by the `trueskill` package."""
+
+import math
+from collections.abc import Collection, Iterable
+from functools import cache, lru_cache
+from itertools import groupby
+from statistics import NormalDist
+from typing import NamedTuple
+
+import trueskill
+
+SETTLED_WITHIN = 0.01
+"""When the package may stop refining a game's ratings. Its own limit is slower, for digits that nobody sees."""
+
+
+class Rating(NamedTuple):
+    mu: float = trueskill.MU
+    """The skill that is most likely."""
+    sigma: float = trueskill.SIGMA
+    """Its uncertainty, as a standard deviation."""
+
+    @property
+    def cautious(self) -> float:
+        """The skill is almost surely above this."""
+        return self.mu - 3 * self.sigma
+
+
+class Ratings:
+    """Players are numbered from 0."""
+
+    def __init__(self, players: int) -> None:
+        self.ratings = [Rating()] * players
+
+    def record(self, table: Iterable[int], winners: Collection[int]) -> None:
+        """The winners tie for first place and the others for second. With no winner, all tie."""
+        standing = {player: (player not in winners, self.ratings[player]) for player in table}
+        if len(standing) < 2:
+            return
+        # The package rates tied players a little differently by their order, so that must not be the seats' order.
+        order = sorted(standing, key=lambda player: (standing[player][0], -standing[player][1].mu, standing[player]))
+        rated = dict(zip(order, _rate(tuple(standing[player] for player in order)), strict=True))
+        for _standing, group in groupby(order, standing.get):
+            alike = list(group)
+            shared = Rating(*(math.fsum(rated[player][part] for player in alike) / len(alike) for part in (0, 1)))
+            for player in alike:
+                self.ratings[player] = shared
+
+
+def _cdf(x: float) -> float:
+    return math.erfc(-x / math.sqrt(2)) / 2
+
+
+def _pdf(x: float) -> float:
+    return math.exp(-x * x / 2) / math.sqrt(math.tau)
+
+
+# The standard library's normal distribution is quicker and more exact than the package's own.
+_TRUESKILL = trueskill.TrueSkill(backend=(_cdf, _pdf, cache(NormalDist().inv_cdf)))
+
+
+@lru_cache(maxsize=4096)  # Newcomers' first games repeat, in every generation.
+def _rate(table: tuple[tuple[bool, Rating], ...]) -> list[Rating]:
+    teams = [(_TRUESKILL.create_rating(*rating),) for _lost, rating in table]
+    rated = _TRUESKILL.rate(teams, ranks=[lost for lost, _rating in table], min_delta=SETTLED_WITHIN)
+    return [Rating(rating.mu, rating.sigma) for (rating,) in rated]
