@@ -1,0 +1,117 @@
+"""Risk on the engine contract."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from engine.contract import Bot, Decisions, Engine, State
+from engine.faults import Faults
+from engine.luck import Luck
+from engine.records import declare
+from engine.risk import checks, rules, series
+from engine.risk.bots import adjourn, at_random
+from engine.risk.equations import EQUATIONS
+from engine.risk.missions import MISSIONS
+from engine.risk.scenarios import SCENARIOS
+from engine.risk.variables import NOBODY, Coefficients, History, Progress, Variables, YourMove
+from engine.series import Mark
+from engine.text import gettext_noop
+
+LEVELS = ("easy", "medium", "hard")
+"""The opponents that faculty choose from: the bots of the ladder, in order."""
+
+
+class Risk(Engine):
+    key = "risk"
+    version = 1
+    title = gettext_noop("Risk")
+    round_name = gettext_noop("Turn")
+    rounds_name = gettext_noop("turns")
+
+    variables = declare(Variables)
+    coefficients = declare(Coefficients)
+    decisions = tuple(YourMove.defaults)
+    transient = (*YourMove.defaults, *Progress.defaults, *History.defaults)
+    equations = EQUATIONS
+
+    endings = {
+        "win": gettext_noop("Mission accomplished"),
+        "loss": gettext_noop("Defeated"),
+        "timeout": gettext_noop("Out of time"),
+    }
+    score_labels = {
+        "territories": gettext_noop("Territories held"),
+        "mission": gettext_noop("Progress on the mission"),
+        "win": gettext_noop("Winning"),
+    }
+    derived = series.DERIVED
+    presets = series.PRESETS
+    mark_kinds = series.MARK_KINDS
+    bots = {"random": at_random}
+    ladder = ("random", "random", "random")
+    scenarios = SCENARIOS
+    events_file = Path(__file__).with_name("events.csv")
+
+    def check_start(self, state: State, faults: Faults) -> None:
+        checks.check_start(state, faults)
+
+    def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
+        return checks.settle(state, given, faults)
+
+    def start(self, state: State, luck: Luck) -> State:
+        return rules.start(state, luck)
+
+    def seats(self, state: State) -> int:
+        return int(state["coefficients"]["players"])
+
+    def to_move(self, state: State) -> Sequence[int]:
+        return (state["variables"]["current"],)
+
+    def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
+        return rules.play(state, decisions, luck) if state["variables"]["phase"] else rules.start(state, luck)
+
+    def view(self, state: State, seat: int) -> State:
+        """Until the end, a rival's mission is "" and its hand is an empty list."""
+        v = state["variables"]
+        if v["phase"] == "over":
+            return state
+        missions = [mission if holder == seat else "" for holder, mission in enumerate(v["missions"])]
+        cards = [hand if holder == seat else [] for holder, hand in enumerate(v["cards"])]
+        return {**state, "variables": {**v, "missions": missions, "cards": cards}}
+
+    def opponent(self, state: State, seat: int) -> Bot:
+        """Once the student is eliminated, the bots do not play on."""
+        v, levels = state["variables"], state["coefficients"]["opponents"]
+        if v["phase"] == "attack" and 0 not in v["owners"]:
+            return adjourn
+        return self.bots[self.ladder[LEVELS.index(levels[(seat - 1) % len(levels)])]]
+
+    def ending(self, state: State, seat: int) -> str | None:
+        """In a game without a winner, the eliminated have still lost."""
+        v = state["variables"]
+        if v["phase"] != "over":
+            return None
+        if v["winner"] == NOBODY and seat in v["owners"]:
+            return "timeout"
+        return "win" if v["winner"] == seat else "loss"
+
+    def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
+        v, c = view["variables"], view["coefficients"]
+        held, won = v["owners"].count(seat), v["winner"] == seat
+        progress = MISSIONS[v["missions"][seat]].progress(rules.board_of(view), seat) if held and v["phase"] else 0
+        return {
+            "territories": c["points_per_territory"] * held,
+            "mission": int(c["points_for_mission"] * progress),
+            "win": c["points_for_winning"] * won,
+        }
+
+    def rounds(self, view: State) -> int:
+        return int(view["variables"]["turns"])
+
+    def derived_series(self, view: State) -> Mapping[str, float]:
+        return series.derived_series(view) if view["variables"]["phase"] else {}
+
+    def marks(self, view: State) -> Sequence[Mark]:
+        return series.marks(view)
+
+    def setbacks(self, view: State) -> Mapping[str, int]:
+        return series.setbacks(view)
