@@ -25,7 +25,7 @@ PRESETS = (
     Preset("cooperation", gettext_noop("Cooperation"), ("cooperation", "their_cooperation")),
     Preset("payoffs", gettext_noop("Turn by turn"), ("payoff", "their_payoff", "points_a_turn")),
 )
-MARK_KINDS = {"match": gettext_noop("End of a match"), "slip": gettext_noop("Your move flipped")}
+MARK_KINDS = {"match": gettext_noop("End of a match"), "slip": gettext_noop("Move flipped")}
 _BETRAYED, _DEADLOCK = gettext_noop("Cooperated with a defector"), gettext_noop("Both defected")
 
 

@@ -75,7 +75,8 @@ def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
             # There is no harvest before the first season, which is not the same as a harvest of nothing.
             series = {name: value for name, value in series.items() if unset.get(name) != value}
         path.values[rounds] = series | {SCORE: score}
-        path.marks[rounds] = [Mark(*mark) for mark in marks]
+        # A round may have several turns. The last gives its values, but any may leave a mark.
+        path.marks[rounds] = list(dict.fromkeys([*path.marks.get(rounds, ()), *(Mark(*mark) for mark in marks)]))
         if path.game.original_id and turn == path.game.branch_turn:
             path.branch_round = rounds
     _label(list(paths.values()), _(rules.engine.round_name).lower())

@@ -88,3 +88,9 @@ def test_the_debrief_tells_moves_in_the_boards_words(as_student, game):
     text = text_of(as_student.get(reverse("debrief", args=[game.pk])))
     assert "Move: deal a card" in text
     assert "Move: take the two oldest cards and the newest" in text
+
+
+def test_a_graph_keeps_the_marks_of_a_round_that_goes_on(as_student, game):
+    press(as_student, game, "skip")
+    press(as_student, game, "take-old")
+    assert "Pile 3 cleared; Pile 6 cleared" in text_of(as_student.get(reverse("graphs", args=[game.pk])))
