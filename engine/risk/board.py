@@ -55,24 +55,22 @@ class Standing(NamedTuple):
 class Board:
     """`owners` and `garrisons` are lists by territory id. The board changes them in place."""
 
-    def __init__(self, players: int, owners: list[int], garrisons: list[int]) -> None:
+    def __init__(self, players: int, owners: list[int], garrisons: list[int], seed: int | None = None) -> None:
         self.players = players
         self.owners = owners
         self.garrisons = garrisons
-        self._seed: int | None = None
+        self._seed = seed
         self._attacks = 0
 
     @classmethod
     def create(cls, players: int = 4, seed: int | None = None) -> Self:
         """Territories dealt evenly, with one army each. The seed fixes the deal and the dice."""
         check_players(players)
-        seed = fresh_seed() if seed is None else seed
-        board = cls(players, deal(players, SeededLuck(seed)), [1] * len(TERRITORIES))
-        board._seed = seed
-        return board
+        seed = fresh_seed() if seed is None else int(seed)
+        return cls(players, deal(players, SeededLuck(seed)), [1] * len(TERRITORIES), seed)
 
     def copy(self) -> "Board":
-        """A board to try things on. It has dice of its own."""
+        """A board to try things on. Its dice are unseeded, so it never foretells this board's."""
         return Board(self.players, self.owners.copy(), self.garrisons.copy())
 
     # Territories
@@ -87,7 +85,7 @@ class Board:
         self.owners[territory_id(territory)] = seat_of(player, self.players)
 
     def set_armies(self, territory: Territory, armies: int) -> None:
-        self.garrisons[territory_id(territory)] = _whole_armies(armies)
+        self.garrisons[territory_id(territory)] = whole_armies(armies)
 
     @staticmethod
     def name(territory: Territory) -> str:
@@ -181,7 +179,7 @@ class Board:
             raise IllegalMove(_("%(target)s is not yours, so you cannot fortify it.") % facts, "target")
         if not spare:
             raise IllegalMove(_("%(source)s has only one army, which must stay.") % facts, "source")
-        sent = spare if armies is None else _whole_armies(armies)
+        sent = spare if armies is None else whole_armies(armies)
         if sent > spare:
             raise IllegalMove(_("%(source)s can send at most %(spare)d: one army must stay.") % facts, "amount")
         return Move(source, target, sent)
@@ -239,7 +237,7 @@ def fresh_seed() -> int:
     return random.SystemRandom().getrandbits(48)
 
 
-def _whole_armies(armies: int) -> int:
+def whole_armies(armies: int) -> int:
     if isinstance(armies, bool) or not hasattr(armies, "__index__") or armies < 1:
         raise IllegalMove(_("Armies must be a whole number, 1 or more."), "amount")
     return int(armies)

@@ -12,7 +12,7 @@ from engine.risk.cards import KINDS, SETS, Cards
 from engine.risk.log import note, note_battle, note_placement
 from engine.risk.missions import MISSIONS, Mission
 from engine.risk.variables import NOBODY, Variables
-from engine.risk.world import STARTING_ARMIES, TERRITORIES
+from engine.risk.world import NEIGHBOURS, STARTING_ARMIES, TERRITORIES
 
 _CHANGED_IN_PLACE = ("owners", "armies", "cards", "card_counts", "reserves", "conquests", "territories_lost")
 
@@ -72,6 +72,16 @@ def play(state: State, decisions: Decisions, luck: Luck) -> State:
     return {**state, "variables": vars(v)}
 
 
+def neediest(board: Board, seat: int) -> int:
+    """The seat's territory whose hostile neighbours most outnumber its garrison."""
+
+    def pressure(territory: int) -> float:
+        hostile = (other for other in NEIGHBOURS[territory] if board.owners[other] != seat)
+        return sum(board.garrisons[other] for other in hostile) / board.garrisons[territory]
+
+    return max(board.territories(seat), key=pressure)
+
+
 def _draw_missions(v: Variables, players: int, luck: Luck) -> list[str]:
     given = v.missions + [""] * (players - len(v.missions))
     left = [card.key for card in Mission.all(players) if card.key not in given and card.victim in (None, *v.owners)]
@@ -111,13 +121,8 @@ def _place(v: Variables, target: int, amount: int) -> None:
 
 
 def _spread(v: Variables, board: Board) -> None:
-    """Each army goes where hostile neighbours most outnumber the garrison."""
-    threats = {
-        territory: sum(v.armies[other] for other in board.hostile_neighbours(territory))
-        for territory in board.territories(v.current)
-    }
     while v.reserves[v.current]:
-        _place(v, max(threats, key=lambda territory: threats[territory] / v.armies[territory]), 1)
+        _place(v, neediest(board, v.current), 1)
 
 
 def _after_placing(v: Variables, board: Board) -> None:
