@@ -7,7 +7,7 @@ from engine.contract import Decisions, Engine, State
 from engine.dilemma import rules, series
 from engine.dilemma.bots import BOTS
 from engine.dilemma.equations import EQUATIONS
-from engine.dilemma.genome import MEMORY_ONE
+from engine.dilemma.genome import CHAMPION, MEMORY_ONE
 from engine.dilemma.scenarios import SCENARIOS
 from engine.dilemma.scoring import tally
 from engine.dilemma.variables import HIDDEN, TRANSIENT, Coefficients, Variables
@@ -43,7 +43,7 @@ class Dilemma(Engine):
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
     setbacks_name = gettext_noop("Costly turns")
-    bots = BOTS
+    bots = BOTS | {"champion": CHAMPION}
     ladder = ("cooperator", "random", "tit-for-tat")
     genomes = (MEMORY_ONE,)
     kit = "engine.dilemma.kit:DilemmaKit"

@@ -1,8 +1,10 @@
 """Memory-one strategies as genes."""
 
+from pathlib import Path
+
 from engine.dilemma.bots import Player
 from engine.dilemma.families import MemoryOne
-from engine.genes import Gene, Genome
+from engine.genes import Gene, Genome, shipped_genes
 from engine.text import gettext_noop
 
 # The defaults are tit for tat.
@@ -18,3 +20,4 @@ MEMORY_ONE = Genome(
     ),
     lambda genes: Player(MemoryOne(**genes, description="")),
 )
+CHAMPION = MEMORY_ONE.bot(shipped_genes(Path(__file__).with_name("champion.json")))

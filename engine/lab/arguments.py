@@ -71,6 +71,7 @@ def _tournament(parser: Parser) -> None:
     add("engine", metavar="ENGINE", help=_engine_keys())
     add("--bots", metavar="A,B,...", help="names or files (default: all of the engine's)")
     add("--games", metavar="N", help=f"for each seating (default: {tournaments.DEFAULT_GAMES}, or the engine's own)")
+    add("--trueskill", action="store_true", help="rate the bots at small random tables, with --games for each bot")
 
 
 def _evolve(parser: Parser) -> None:

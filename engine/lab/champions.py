@@ -47,7 +47,7 @@ def find_genome(engine: Engine, name: str | None = None) -> Genome:
 def read_champion(engine: Engine, path: str | os.PathLike[str]) -> Champion:
     saved = read_document(path, FORMAT, FORMAT_VERSION, "a champion")
     try:
-        if (key := str(saved.get("engine"))) != engine.key:
+        if spelling(key := str(saved.get("engine"))) != spelling(engine.key):
             raise LabError(f"It is a champion of {quoted(key)}, not of {engine.key}.")
         genome = find_genome(engine, str(saved.get("genome")))
         return Champion(genome, checked_genes(genome, saved.get("genes")))
@@ -67,7 +67,7 @@ def read_document(path: str | os.PathLike[str], format_: str, version: int, what
     if not isinstance(saved, dict) or saved.get("format") != format_:
         raise LabError(f"{path}: It is not {what} that `mvsim lab evolve` wrote.")
     if saved.get("format_version") != version:
-        raise LabError(f"{path}: Its format_version is not {version}, the only one that this MVSim reads.")
+        raise LabError(f"{path}: Its format_version must be the number {version}, the only one that this MVSim reads.")
     return saved
 
 

@@ -85,6 +85,7 @@ def _report(command: str, arguments: Namespace, runner: Runner, stdout: TextIO) 
         chosen = {name: getattr(arguments, name) for name in names}
         return evolve(arguments.engine, **chosen, **shared, **arguments.options)
     if command == "tournament":
+        shared["trueskill"] = arguments.trueskill
         return tournament(arguments.engine, arguments.bots, arguments.games, **shared, **arguments.options)
     return simulate(
         arguments.engine,

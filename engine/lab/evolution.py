@@ -56,6 +56,8 @@ def evolve(
 ) -> Evolution:
     """Evolve a pool, hold a play-off among its best, and judge the winner on fresh luck. See docs/evolution.md."""
     engine = find_engine(engine)
+    if out and checkpoint and os.path.realpath(out) == os.path.realpath(checkpoint):
+        raise LabError("checkpoint: Must be another file than the champion's.")
     genome = genome if isinstance(genome, Genome) else find_genome(engine, genome)
     saved = read_checkpoint(checkpoint) if checkpoint else None
     seed = saved.seed if saved and seed is None else seed

@@ -1,11 +1,12 @@
 """Ranks a pool by its games: by mean result, or by TrueSkill."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.genes import Genes
-from engine.lab.contest import Contest, Outcome
+from engine.lab.contest import Contest, Game, Outcome
 from engine.lab.ratings import Ratings
 from engine.lab.runner import Runner
 from engine.lab.seating import random_tables
@@ -37,24 +38,38 @@ def rank(
     contest: Contest, pool: Sequence[Genes], games: range, fitness: str, result: str, runner: Runner
 ) -> list[Merit]:
     """The best first, or nothing if the games were interrupted."""
-    ratings, together = Ratings(len(pool)), contest.is_within_pool
-    played: list[list[tuple[int, Outcome]]] = [[] for _genes in pool]
-    for number, outcomes in contest.play(pool, games, runner):
-        for player, outcome in outcomes:
-            played[player].append((number, outcome))
-        if fitness == "trueskill" and together:  # Meanwhile the workers play on.
+    ratings = Ratings(len(pool))
+    played: list[list[Outcome]] = [[] for _genes in pool]
+
+    def noted() -> Iterator[Game]:
+        for game in contest.play(pool, games, runner):
+            for player, outcome in game.outcomes:
+                played[player].append(outcome)
+            yield game
+
+    together = contest.is_within_pool
+    is_rated = fitness == "trueskill"
+    for _number, outcomes in _compared(contest, len(pool), games, noted()) if is_rated and not together else noted():
+        if is_rated:  # Meanwhile the workers play on.
             ratings.record(dict(outcomes), winners(outcomes, result, together))
     if runner.interrupted:
         return []
-    if fitness == "trueskill" and not together:  # Random tables compare how each fared under the same luck.
-        by_game = [dict(own) for own in played]
-        for game, tables in zip(games, random_tables(len(pool), contest.table_size, games, contest.seed), strict=True):
-            for table in tables:
-                ratings.record(table, winners([(player, by_game[player][game]) for player in table], result, together))
 
     merits = []
     for genes, own, rating in zip(pool, played, ratings.ratings, strict=True):
-        hoped_for, score = (math.fsum(outcome[part] for _game, outcome in own) / len(own) for part in (0, 1))
+        hoped_for, score = (math.fsum(outcome[part] for outcome in own) / len(own) for part in (0, 1))
         mean = hoped_for if result == "ending" else score
         merits.append(Merit(genes, rating.mu if fitness == "trueskill" else mean, hoped_for, score))
     return sorted(merits, key=lambda merit: (-merit.fitness, -merit.score))
+
+
+def _compared(contest: Contest, players: int, games: range, played: Iterator[Game]) -> Iterator[Game]:
+    """Random tables of players who each had the same game apart, as soon as all of them have had it."""
+    waiting: defaultdict[int, dict[int, Outcome]] = defaultdict(dict)
+    deals, due = random_tables(players, contest.table_size, games, contest.seed), games.start
+    for number, outcomes in played:
+        waiting[number].update(outcomes)
+        while len(waiting[due]) == players:
+            fared = waiting.pop(due)
+            yield from (Game(due, [(player, fared[player]) for player in table]) for table in next(deals))
+            due += 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.charts.crowds import short
-from engine.charts.style import COLOURS, DASHES, house_style
+from engine.charts.style import COLOURS, DASHES, MUTED, house_style
 from engine.genes import Gene, Genes
 from engine.lab.figures import titled
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 GENES_IN_A_ROW = 4
+MOST_LINES = 6
 
 
 @house_style()
@@ -30,7 +31,7 @@ def draw_evolution(
 
     panels = upper.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
     for axes, (measure, words) in zip(panels, measures.items(), strict=True):
-        for at, (who, label) in enumerate({"best": "The fittest", "mean": "The pool's mean"}.items()):
+        for at, (who, label) in enumerate({"best": "The fittest", "mean": "The pool’s mean"}.items()):
             axes.plot(generations, [row[measure][who] for row in history], label=label, ls=DASHES[at], marker=marker)
         axes.set_title(words)
         if measure == "hoped_for":
@@ -55,4 +56,30 @@ def draw_evolution(
         axes.tick_params(labelsize=8)
         axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
     figure: Figure = upper.figure
+    return figure
+
+
+@house_style()
+def draw_ladder(title: str, ranking: Sequence[Mapping[str, Any]], history: Mapping[str, Any]) -> "Figure":
+    """The ladder, and under it each bot's skill over time. A few, from the first to the last, are picked out."""
+    heights = [0.9 + 0.25 * len(ranking), 3.6]
+    figure = titled(title, sum(heights))
+    ladder, course = (part.subplots() for part in figure.subfigures(2, height_ratios=heights))
+    names = [textwrap.shorten(row["bot"], 40, placeholder="…") for row in ranking]
+    picked = np.unique(np.linspace(0, len(ranking) - 1, MOST_LINES).round().astype(int)).tolist()
+    lines = []
+    for at, row in enumerate(ranking):
+        mu, sigma = (np.array(history[part][row["bot"]]) for part in ("mu", "sigma"))
+        colour = COLOURS[picked.index(at)] if at in picked else MUTED
+        ladder.errorbar(row["mu"], at, xerr=row["mu"] - row["interval"][0], fmt="o", color=colour, capsize=3)
+        if at in picked:
+            lines += course.plot(history["games"], mu, color=colour, ls=DASHES[len(lines) % len(DASHES)], zorder=3)
+            course.fill_between(history["games"], mu - sigma, mu + sigma, color=colour, alpha=0.12, linewidth=0)
+        else:
+            course.plot(history["games"], mu, color=colour, alpha=0.25, linewidth=0.6)
+    ladder.set_yticks(range(len(names)), names)
+    ladder.set(title="TrueSkill, with 95% intervals", ylim=(len(names) - 0.4, -0.6))
+    course.set(title="Over time, ± its uncertainty", xlabel="Games for each bot", ylabel="TrueSkill")
+    course.xaxis.get_major_locator().set_params(integer=True)
+    course.legend(lines, [f"{ranking[at]['rank']}. {names[at]}" for at in picked], loc=2, bbox_to_anchor=(1, 1))
     return figure

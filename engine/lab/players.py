@@ -48,7 +48,7 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
     text = os.fspath(given).strip()
     if name := text if text in bots else next((name for name in bots if spelling(name) == spelling(text)), None):
         return Player(name)
-    if text.casefold().endswith(".json"):
+    if text.casefold().endswith(".json") or (os.path.isfile(text) and not text.endswith(".py")):
         genome, genes = read_champion(kit.engine, text)
         return Player(Path(text).stem, genome.bot(genes))
     path, _, function = (text, "", "") if text.endswith(".py") else text.rpartition(":")

@@ -24,6 +24,11 @@ class Rating(NamedTuple):
         """The skill is almost surely above this."""
         return self.mu - 3 * self.sigma
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """At 95%."""
+        return self.mu - 1.96 * self.sigma, self.mu + 1.96 * self.sigma
+
 
 class Ratings:
     """Players are numbered from 0."""

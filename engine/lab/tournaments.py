@@ -13,6 +13,7 @@ from engine.contract import Engine, State
 from engine.lab.errors import LabError
 from engine.lab.figures import draw_ranking
 from engine.lab.kit import Kit
+from engine.lab.ladder import climb
 from engine.lab.options import whole_number
 from engine.lab.players import BotGiven, Player, blaming, labels, resolve_bots
 from engine.lab.report import Report, Sheet
@@ -35,6 +36,7 @@ def tournament(
     bots: str | Iterable[BotGiven] | None = None,
     games: int | None = None,
     *,
+    trueskill: bool = False,
     state: StateGiven = None,
     settings: Mapping[str, Any] | None = None,
     seed: int | None = None,
@@ -42,13 +44,15 @@ def tournament(
     runner: Runner | None = None,
     **options: Any,
 ) -> Report:
-    """Rank `bots`, or all of the engine's, over `games` games for each seating. See docs/lab.md."""
+    """Rank `bots`, or all of the engine's, over `games` games for each seating, or by `trueskill`. See docs/lab.md."""
     setup = prepare("tournament", engine, state, settings, seed, runner or Runner(workers), options)
     kit = setup.kit
     players = resolve_bots(kit, kit.engine.bots if bots is None else bots)
     if not 2 <= len(players) <= MOST_BOTS:
         raise LabError(f"bots: A tournament takes from 2 to {MOST_BOTS} bots.")
     games = None if games is None else checked("games", whole_number(1, MOST_GAMES), games)
+    if trueskill:
+        return climb(setup, players, games or DEFAULT_GAMES)
     with blaming(players):
         if own := kit.tournament(setup, players, games):
             return own
