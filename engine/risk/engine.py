@@ -10,6 +10,7 @@ from engine.records import declare
 from engine.risk import checks, rules, series
 from engine.risk.bots import adjourn, at_random
 from engine.risk.equations import EQUATIONS
+from engine.risk.genetic import LINEAR, STRATEGIST
 from engine.risk.missions import MISSIONS
 from engine.risk.scenarios import SCENARIOS
 from engine.risk.variables import NOBODY, Coefficients, History, Progress, Variables, YourMove
@@ -48,6 +49,8 @@ class Risk(Engine):
     mark_kinds = series.MARK_KINDS
     bots = {"random": at_random}
     ladder = ("random", "random", "random")
+    genomes = (STRATEGIST, LINEAR)
+    kit = "engine.risk.kit:RiskKit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
 
