@@ -98,8 +98,7 @@ def check_start(state: State, faults: Faults) -> None:
     v, players = Variables.load(state["variables"]), state["coefficients"]["players"]
     for name, default in Progress.defaults.items():
         if getattr(v, name) != default:
-            message = _("The game sets this. Leave it empty.") if default in ("", []) else _("Must start at %s.")
-            faults.add(f"variables.{name}", message.replace("%s", _("no") if default is False else str(default)))
+            faults.add(f"variables.{name}", _("The game sets this. Leave it at its default."))
     if not faults.touch("coefficients.players"):
         _check_board(v, players, faults)
         _check_missions(v, players, faults)

@@ -38,7 +38,7 @@ class Situation:
         self.mission: Mission = MISSIONS[v["missions"][seat]].held_by(seat)
         self.cards = Cards(*v["cards"][seat])
         self.card_counts: tuple[int, ...] = tuple(v["card_counts"])
-        self.to_place: int = v["reserves"][seat]
+        self.to_place: int = 1 if v["phase"] == "setup" else v["reserves"][seat]
         self.conquered: bool = v["conquered"]
         self.phase: str = v["phase"]
         self.turn: int = v["turns"]

@@ -11,7 +11,7 @@ from engine.risk.board import Board, Move, deal, shuffled
 from engine.risk.cards import KINDS, SETS, Cards
 from engine.risk.log import note, note_battle, note_placement
 from engine.risk.missions import MISSIONS, Mission
-from engine.risk.variables import NOBODY, Variables
+from engine.risk.variables import NOBODY, Variables, YourMove
 from engine.risk.world import NEIGHBOURS, STARTING_ARMIES, TERRITORIES
 
 _CHANGED_IN_PLACE = ("owners", "armies", "cards", "card_counts", "reserves", "conquests", "territories_lost")
@@ -46,7 +46,8 @@ def play(state: State, decisions: Decisions, luck: Luck) -> State:
     board = Board(state["coefficients"]["players"], v.owners, v.armies)
     turn_limit = state["coefficients"]["turn_limit"]
     if v.current == 0:
-        v.log, v.log_dropped = [], 0
+        # The student's move stays on record through the bots' replies, for the report and its events.
+        vars(v).update(YourMove.defaults | decisions, log=[], log_dropped=0)
     match decisions["move"]:
         case "turn_in":
             _turn_in(v, decisions)

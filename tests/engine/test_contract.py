@@ -3,6 +3,7 @@
 import copy
 import itertools
 import json
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,8 @@ from tests.strategies import json_values
 PLAYTHROUGHS = Path(__file__).parent.parent / "data" / "playthroughs"
 GAMES = 15
 """For each engine, shared among its bots, so that an engine with many bots takes no longer to test."""
+STEPS = 250
+"""A longer game is played whole, but only about this many of its steps are examined, and it counts as several games."""
 
 
 @pytest.fixture(params=engines(), ids=lambda engine: f"{engine.key}-{engine.version}", scope="module")
@@ -40,14 +43,24 @@ def played(engine, bot, seed, start=None):
 
 @pytest.fixture(scope="module")
 def games(engine):
-    seeds = range(max(1, GAMES // len(engine.bots)))
-    wanted = {("random", 1), *itertools.product(engine.bots, seeds)}
-    return {(bot, seed): played(engine, bot, seed) for bot, seed in sorted(wanted)}
+    found = {("random", 1): played(engine, "random", 1)}
+    for bot in engine.bots:
+        share = max(1, GAMES // len(engine.bots))
+        for seed in itertools.count():
+            found[bot, seed] = game = found.get((bot, seed)) or played(engine, bot, seed)
+            if (share := share - math.ceil(len(game) / STEPS)) <= 0:
+                break
+    return found
+
+
+def examined(game):
+    """Steps spread evenly over a game, with its last, and the number of each."""
+    return list(enumerate(game, start=1))[:: -math.ceil(len(game) / STEPS)][::-1]
 
 
 @pytest.fixture(scope="module")
 def steps(games):
-    return [step for game in games.values() for step in game]
+    return [step for game in games.values() for _number, step in examined(game)]
 
 
 def test_ours_and_a_plugin_are_found_through_entry_points():
@@ -91,7 +104,7 @@ def test_states_are_plain_json_of_the_declared_shape(engine, steps):
 
 def test_a_game_replays_from_stored_json_and_changes_no_argument(engine, games):
     for (_bot, seed), game in games.items():
-        for step, (before, move, after) in enumerate(game, start=1):
+        for step, (before, move, after) in examined(game):
             state, decisions = json.loads(json.dumps([before, move["decisions"]], sort_keys=True))
             outcome = Turn(engine, state, decisions, SeededLuck(seed, step), move["seat"]).go()
             assert outcome.state == after
@@ -119,7 +132,7 @@ def test_results_can_be_read_from_each_view(engine, steps):
 def test_a_view_adds_nothing_to_the_state_and_only_widens_at_the_end(engine, games):
     for game in games.values():
         last = game[-1][2]
-        for state, move, _after in game:
+        for _number, (state, move, _after) in examined(game):
             for part, shown in engine.view(state, move["seat"]).items():
                 assert shown.keys() <= engine.view(last, move["seat"])[part].keys() <= last[part].keys()
 
