@@ -5,6 +5,7 @@ from main.presentation.base import Presenter
 from main.presentation.dilemma import DilemmaPresenter
 from main.presentation.generic import GenericPresenter
 from main.presentation.mod10 import Mod10Presenter
+from main.presentation.risk import RiskPresenter
 from main.presentation.village import VillagePresenter
 from main.presentation.village.cover import cover
 
@@ -15,6 +16,7 @@ _PRESENTERS: dict[str, type[Presenter]] = {
     "village": VillagePresenter,
     "mod10": Mod10Presenter,
     "dilemma": DilemmaPresenter,
+    "risk": RiskPresenter,
 }
 
 

@@ -32,9 +32,11 @@ function show(page, pressed) {
   next?.removeAttribute("aria-describedby");
   const focus = page.getElementById("faults") ?? page.getElementById(pressed) ?? next;
   const told = [...page.querySelectorAll("#main > [role=status], #last-turn, h1")].reverse();
+  told.push(...page.querySelectorAll("[data-told]"));
 
   document.title = page.title;
   main.replaceChildren(...page.getElementById("main").childNodes);
+  main.dispatchEvent(new Event("turn-shown"));
   focus?.focus({ preventScroll: true });
   focus?.scrollIntoView({ block: "nearest" });
   announcer.textContent = told.map(spoken).join(" ");

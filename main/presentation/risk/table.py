@@ -1,0 +1,88 @@
+"""What the student sees of the game: the map, the players, a mission and a hand."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from engine.contract import State
+from engine.risk.cards import Cards
+from engine.risk.missions import MISSIONS
+from engine.risk.rules import board_of
+from engine.risk.variables import Coefficients, Variables
+from engine.risk.world import COLOURS, CONTINENTS, NAMES, NEIGHBOURS, title
+from main.presentation.risk.account import account_of
+from main.presentation.risk.drawing import DRAWING
+
+STUDENT = 0
+
+
+class Player(NamedTuple):
+    seat: int
+    level: str
+    territories: int
+    armies: int
+    reinforcements: int
+    cards: int
+    mission: str
+    """Empty while it is a secret, as is the hand."""
+    progress: float
+    hand: Cards
+
+
+class Holding(NamedTuple):
+    name: str
+    held: int
+    needed: int
+
+
+class Table:
+    drawing = DRAWING
+    names = NAMES
+    neighbours = NEIGHBOURS
+    continents = CONTINENTS
+
+    def __init__(self, view: State) -> None:
+        self.v, self.c = Variables.load(view["variables"]), Coefficients.load(view["coefficients"])
+        self.position = board_of(view)
+        self.colours = [_(colour).capitalize() for colour in COLOURS]
+        self.players = [self._player(seat) for seat in range(self.c.players)]
+        self.me = self.players[STUDENT]
+        self.goal = MISSIONS[self.v.missions[STUDENT]].held_by(STUDENT)
+        self.account = account_of(self.v.log)
+        self.just_lost = {target for turn in self.account for target in turn.taken.get(STUDENT, ())}
+        self.holdings = [
+            Holding(title(name), [self.v.owners[at] for at in territories].count(STUDENT), len(territories))
+            for name, _bonus, territories in CONTINENTS
+        ]
+
+    @property
+    def turns_left(self) -> int:
+        """The student's own, with this one, if nobody else is eliminated."""
+        return -(-(self.c.turn_limit - self.v.turns) // len(set(self.v.owners)))
+
+    @property
+    def mission_parts(self) -> list[Holding]:
+        goal = self.goal
+        if goal.territories:
+            held = sum(self.v.armies[at] >= goal.armies_each for at in self.position.territories(STUDENT))
+            return [Holding(_("Territories"), held, goal.territories)]
+        parts = [self.holdings[index] for index in goal.continents]
+        if goal.any_third:
+            others = (holding for holding in self.holdings if holding not in parts)
+            nearest = min(others, key=lambda holding: holding.needed - holding.held)
+            parts.append(nearest._replace(name=_("A third, such as %s") % nearest.name))
+        return parts
+
+    def _player(self, seat: int) -> Player:
+        mission, position = MISSIONS.get(self.v.missions[seat]), self.position
+        return Player(
+            seat,
+            "" if seat == STUDENT else self.c.opponents[(seat - 1) % len(self.c.opponents)],
+            self.v.owners.count(seat),
+            position.total_armies(seat),
+            position.reinforcements(seat),
+            self.v.card_counts[seat],
+            mission.describe(seat) if mission else "",
+            mission.progress(position, seat) if mission else 0,
+            Cards(*self.v.cards[seat]),
+        )

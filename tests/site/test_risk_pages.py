@@ -1,0 +1,91 @@
+"""Risk in the site, without script."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from engine.risk.world import territory_id
+from tests.helpers import begin, text_of, variables_of
+
+BRAZIL, PERU, VENEZUELA = map(territory_id, ("brazil", "peru", "venezuela"))
+
+
+def skirmish(student, course, brazil=1, seed=1, **variables):
+    """The student has Brazil and Venezuela; blue has the rest."""
+    board = {
+        "owners": [int(at not in (BRAZIL, VENEZUELA)) for at in range(42)],
+        "armies": [brazil if at == BRAZIL else 2 for at in range(42)],
+        "missions": ["europe-oceania-third", "eliminate-red"],
+    }
+    return begin(student, course, "risk-1/duel", seed, board | variables, {"opponents": ["easy"]})
+
+
+def send(client, game, **fields):
+    response = client.post(reverse("submit_turn", args=[game.pk]), {"turn": game.turn, **fields}, follow=True)
+    game.refresh_from_db()
+    return response
+
+
+def routes_of(response):
+    return re.findall(r'<option value="([\d-]+)"', response.content.decode())
+
+
+def test_quick_set_up_leads_to_the_first_turn_and_tells_what_each_bot_placed(as_student, student, course):
+    game = begin(student, course, "risk-1/classic")
+    assert "Set up: 19 armies to place" in text_of(as_student.get(game.get_absolute_url()))
+    text = text_of(send(as_student, game, move="spread", route=""))
+    assert variables_of(game)["phase"] == "reinforce"
+    assert len(re.findall(r"Placed (19|20) armies", text)) == 4
+
+
+def test_an_attack_shows_its_odds_before_and_its_dice_after(as_student, student, course):
+    game = skirmish(student, course)
+    page = send(as_student, game, move="place", route=BRAZIL, amount="")
+    assert "Brazil → Peru (Blue, 2 armies): 66% to conquer" in text_of(page)
+    assert "37% you lose 0, they lose 2" in page.content.decode()
+    assert f"{BRAZIL}-{VENEZUELA}" not in routes_of(page)
+
+    page = send(as_student, game, move="attack", route=f"{BRAZIL}-{PERU}", amount="")
+    (throw,) = variables_of(game)["log"][0]["dice"]
+    assert "{}, {}, {} against {}, {}".format(*throw["attack"], *throw["defence"]) in text_of(page)
+
+
+@pytest.mark.parametrize(
+    ("route", "amount", "message"),
+    [
+        ("", "", "Choose a territory."),
+        (f"{BRAZIL}-{PERU}", "9", "Brazil can send at most 3"),
+        (f"{BRAZIL}-{VENEZUELA}", "", "Venezuela is your own"),
+        ("<b>-99-", "many", "Nothing has been played yet"),
+    ],
+)
+def test_a_refused_attack_says_why_and_keeps_what_was_typed(as_student, student, course, route, amount, message):
+    game = skirmish(student, course)
+    send(as_student, game, move="place", route=BRAZIL)
+    page = send(as_student, game, move="blitz", route=route, amount=amount)
+    assert (page.status_code, game.turn) == (422, 1)
+    assert message in text_of(page)
+    assert f'value="{amount}" placeholder' in page.content.decode()
+
+
+def test_a_full_hand_must_be_turned_in(as_student, student, course):
+    game = skirmish(student, course, cards=[[3, 1, 1], [0, 0, 0]])
+    text = text_of(as_student.get(game.get_absolute_url()))
+    assert "One of each: +10 armies" in text
+    assert "Keep my cards" not in text
+    assert "Place 7 armies" in text_of(send(as_student, game, card_set="infantry"))
+
+
+def test_a_rivals_mission_and_cards_are_told_only_at_the_end(as_student, student, course):
+    game = skirmish(student, course, cards=[[0, 0, 0], [0, 0, 2]])
+    page = as_student.get(game.get_absolute_url())
+    while not game.finished:
+        assert "Eliminate red" not in text_of(page)
+        assert "Artillery" not in text_of(page)
+        page = send(as_student, game)
+    assert "Blue: Eliminate red. Won." in text_of(page).replace("Blue :", "Blue:")
+    assert "Artillery ×" in text_of(page) or not variables_of(game)["cards"][1][2]
+    assert "from you." in text_of(page)
+    for route in ("history", "graphs", "debrief"):
+        assert as_student.get(reverse(route, args=[game.pk])).status_code == 200
