@@ -10,7 +10,7 @@ from engine.records import declare
 from engine.risk import checks, rules, series
 from engine.risk.bots import adjourn, at_random
 from engine.risk.equations import EQUATIONS
-from engine.risk.genetic import LINEAR, STRATEGIST
+from engine.risk.genetic import EVOLVED, LINEAR, STRATEGIST
 from engine.risk.missions import MISSIONS
 from engine.risk.scenarios import SCENARIOS
 from engine.risk.variables import NOBODY, Coefficients, History, Progress, Variables, YourMove
@@ -47,8 +47,8 @@ class Risk(Engine):
     derived = series.DERIVED
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
-    bots = {"random": at_random}
-    ladder = ("random", "random", "random")
+    bots = {"random": at_random, **EVOLVED}
+    ladder = ("random", "linear", "champion")
     genomes = (STRATEGIST, LINEAR)
     kit = "engine.risk.kit:RiskKit"
     scenarios = SCENARIOS

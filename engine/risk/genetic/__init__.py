@@ -1,8 +1,9 @@
 """Risk's players that have genes."""
 
 from functools import partial
+from pathlib import Path
 
-from engine.genes import Genome
+from engine.genes import Genome, shipped_genes
 from engine.risk.genetic import linear, strategist
 from engine.risk.genetic.player import GeneticPlayer
 
@@ -18,3 +19,9 @@ LINEAR = Genome(
     linear.GENES,
     partial(GeneticPlayer, "linear"),
 )
+
+_CHAMPIONS = Path(__file__).parents[1] / "champions"
+EVOLVED = {
+    "linear": LINEAR.bot(shipped_genes(_CHAMPIONS / "linear.json")),
+    "champion": STRATEGIST.bot(STRATEGIST.defaults()),
+}

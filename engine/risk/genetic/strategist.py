@@ -192,7 +192,7 @@ def _best_plan(p: Position, w: Weights, worth: Notes, source: int, ours: int) ->
 
 
 def _vanguard(p: Position, w: Weights, worth: Notes, source: int, target: int) -> int:
-    """How many to send: the armies are shared between what lies beyond the target and what is left beside the source."""
+    """How many to send. Armies are shared between what lies beyond the target and what is left beside the source."""
     hostile = WORLD & ~p.held[p.seat] & ~(1 << target)
     spare = p.armies[source] - 1
     ahead = _business(p, worth, AROUND[target] & hostile)
