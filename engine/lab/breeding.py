@@ -36,7 +36,7 @@ def next_pool(
     for _ in range(len(ranked) - len(parents)):
         mother, father = (parents[at] for at in luck.permutation(len(parents))[:2])
         values = [_combined(mother[gene.name], father[gene.name], luck) for gene in genes]
-        for at in np.flatnonzero(luck.random_sample(len(genes)) < max(MUTATED_SHARE, 1 / len(genes))):
+        for at in np.flatnonzero(luck.random_sample(len(genes)) < max(MUTATED_SHARE, 1 / len(genes))).tolist():
             values[at] += _mutation(genes[at], mutation, luck)
         children.append(_within_bounds(genes, values))
     return parents + children

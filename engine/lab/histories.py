@@ -26,7 +26,7 @@ def draw_evolution(
     columns = len(genes) if len(genes) <= GENES_IN_A_ROW + 1 else GENES_IN_A_ROW
     rows = -(-len(genes) // columns)
     heights = [2.2 * len(measures), 0.7 + 1.4 * rows]
-    upper, lower = titled(title, sum(heights)).subfigures(2, height_ratios=heights)
+    upper, lower = _parts(figure := titled(title, sum(heights)), heights)
     generations, marker = [row["generation"] for row in history], "." if len(history) < 20 else ""
 
     panels = upper.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
@@ -55,7 +55,6 @@ def draw_evolution(
         axes.set_ylim(gene.low - margin, gene.high + margin)
         axes.tick_params(labelsize=8)
         axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-    figure: Figure = upper.figure
     return figure
 
 
@@ -64,10 +63,10 @@ def draw_ladder(title: str, ranking: Sequence[Mapping[str, Any]], history: Mappi
     """The ladder, and under it each bot's skill over time. A few, from the first to the last, are picked out."""
     heights = [0.9 + 0.25 * len(ranking), 3.6]
     figure = titled(title, sum(heights))
-    ladder, course = (part.subplots() for part in figure.subfigures(2, height_ratios=heights))
+    ladder, course = (part.subplots() for part in _parts(figure, heights))
     names = [textwrap.shorten(row["bot"], 40, placeholder="…") for row in ranking]
     picked = np.unique(np.linspace(0, len(ranking) - 1, MOST_LINES).round().astype(int)).tolist()
-    lines = []
+    lines: list[Any] = []
     for at, row in enumerate(ranking):
         mu, sigma = (np.array(history[part][row["bot"]]) for part in ("mu", "sigma"))
         colour = COLOURS[picked.index(at)] if at in picked else MUTED
@@ -83,3 +82,7 @@ def draw_ladder(title: str, ranking: Sequence[Mapping[str, Any]], history: Mappi
     course.xaxis.get_major_locator().set_params(integer=True)
     course.legend(lines, [f"{ranking[at]['rank']}. {names[at]}" for at in picked], loc=2, bbox_to_anchor=(1, 1))
     return figure
+
+
+def _parts(figure: "Figure", heights: Sequence[float]) -> list[Any]:
+    return list(figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0])

@@ -26,7 +26,8 @@ def with_genes(**genes):
 def test_every_shipped_champion_is_whole_and_names_its_seed(path):
     saved = json.loads(path.read_text(encoding="utf-8"))
     assert read_champion(get_engine(saved["engine"]), path).genes == saved["genes"]
-    assert f"--seed {saved['seed']}" in saved["command"] and "interrupted_after_generation" not in saved
+    assert f"--seed {saved['seed']}" in saved["command"]
+    assert "interrupted_after_generation" not in saved
 
 
 def test_the_dilemmas_champion_is_what_its_command_breeds(tmp_path):
@@ -50,7 +51,8 @@ def test_a_file_plays_as_the_shipped_bot_does(tmp_path, name, encoding):
 def test_a_champion_can_found_a_pool_or_oppose_it():
     sizes = {"population": 4, "generations": 1, "games": 1, "playoff": 1, "judge": 1, "workers": 1}
     run = evolve("dilemma", include=[SHIPPED], opponents=[SHIPPED], **sizes)
-    assert SAVED["genes"] in run.lineage.ranked and run.judged_against == ["champion"]
+    assert SAVED["genes"] in run.lineage.ranked
+    assert run.judged_against == ["champion"]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,7 @@ def test_a_champion_can_found_a_pool_or_oppose_it():
         (TEXT[:-20], "not JSON"),
         ("[" * 100_000, "nested too deeply"),
         ("[]", "not a champion"),
-        (changed(format_version=2), "format_version is not 1"),
+        (changed(format_version=2), "format_version must be the number 1"),
         (changed(engine="village"), "a champion of “village”, not of dilemma"),
         (changed(genome=None), "no genome"),
         (changed(genes=[1]), "genes: Must give"),

@@ -39,7 +39,8 @@ def test_children_stay_within_bounds_and_the_best_survive(low, span, mutation, s
     pool = next_pool(genes, parents, seed, 1, mutation)
     assert (len(pool), pool[:3]) == (12, parents[:3])
     for one in [*parents, *pool, average(genes, pool)]:
-        assert isinstance(one["b"], int) and all(gene.low <= one[gene.name] <= gene.high for gene in genes)
+        assert isinstance(one["b"], int)
+        assert all(gene.low <= one[gene.name] <= gene.high for gene in genes)
 
 
 @pytest.mark.parametrize("fitness", ["mean", "trueskill"])
@@ -54,7 +55,8 @@ def test_it_learns_to_exploit_a_cooperator(fitness):
 def test_a_pool_that_plays_itself_learns_not_to_overbid(fitness):
     run = evolve("auction", BIDDER, fitness=fitness, workers=1, **SMALL | {"population": 12, "games": 8, "judge": 40})
     champion, defaults = run.judgement
-    assert run.genes["bid"] < 700_000 and champion["hoped_for"] > defaults["hoped_for"]
+    assert run.genes["bid"] < 700_000
+    assert champion["hoped_for"] > defaults["hoped_for"]
     assert simulate("auction", 2, bot=run.champion, workers=1).games == 2
 
 

@@ -98,12 +98,13 @@ def test_a_ladder_that_is_stopped_at_once_is_still_a_report():
     runner = Runner(1)
     runner.cancel()
     ladder = tournament("auction", ["random", "random"], trueskill=True, runner=runner)
-    assert "0 games" in str(ladder) and ladder.as_json()["interrupted"]
+    assert "0 games" in str(ladder)
+    assert ladder.as_json()["interrupted"]
 
 
 def test_the_command_draws_the_ratings(tmp_path, capsys):
     plot = tmp_path / "ladder.svg"
-    words = "tournament dilemma --trueskill --games 4 --workers 1 --json --plot".split()
+    words = ["tournament", "dilemma", "--trueskill", "--games", "4", "--workers", "1", "--json", "--plot"]
     assert main([*words, str(plot)]) == 0
     assert len(json.loads(capsys.readouterr().out)["ranking"]) == 21
     assert "Over time" in plot.read_text(encoding="utf-8")
