@@ -1,6 +1,6 @@
 """How each bot fares in each village scenario, and how the steward fares without the lever that a scenario teaches.
 
-python -m benchmarks.village_bots [--games N]
+python -m benchmarks.village_bots [--games N] [--scenario KEY]
 """
 
 import argparse
@@ -22,7 +22,7 @@ from engine.village.steward import steward
 
 VILLAGE = Village()
 FIRST_SEED = 1_000_000
-"""Far from the seeds below 1,000 on which the steward and the scenarios were tuned."""
+"""Far from the seeds on which the bots and the scenarios were tuned."""
 
 
 class Summary(NamedTuple):
@@ -72,10 +72,12 @@ def measure(start: State, bot: Bot, seeds: range, workers: int | None = 1) -> Su
     return Summary(mean(survived), median(seasons), median(scores))
 
 
-def table_rows(games: int) -> Iterator[str]:
+def table_rows(games: int, only: str | None = None) -> Iterator[str]:
     yield "| Scenario | Bot | Survived | Median seasons | Median score |"
     yield "|---|---|--:|--:|--:|"
     for scenario in VILLAGE.scenarios:
+        if only not in (None, scenario.key):
+            continue
         start = VILLAGE.starting_state(scenario)
         for name, bot in {**VILLAGE.bots, **WITHOUT_THE_LEVER.get(scenario.key, {})}.items():
             survived, seasons, score = measure(start, bot, range(FIRST_SEED, FIRST_SEED + games), workers=None)
@@ -85,10 +87,11 @@ def table_rows(games: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--games", type=int, default=300, help="games for each row (default: %(default)s)")
-    games = parser.parse_args().games
-    if games < 1:
+    parser.add_argument("--scenario", choices=[one.key for one in VILLAGE.scenarios], help="only this one")
+    arguments = parser.parse_args()
+    if arguments.games < 1:
         parser.error("--games must be at least 1")
-    for row in table_rows(games):
+    for row in table_rows(arguments.games, arguments.scenario):
         print(row, flush=True)
 
 

@@ -57,8 +57,9 @@ class Village(Engine):
         "idle": idle,
         "novice": steward.novice,
         "steward": steward.steward,
+        "champion": steward.champion,
     }
-    ladder = ("random", "novice", "steward")
+    ladder = ("random", "novice", "champion")
     genomes = (steward.GENOME,)
     kit = "engine.village.kit:VillageKit"
     scenarios = SCENARIOS

@@ -3,11 +3,13 @@
 import copy
 import random
 from functools import cache
+from importlib.resources import files
 
 import pytest
 
 from benchmarks import village_bots
 from benchmarks.village_bots import VILLAGE, WITHOUT_THE_LEVER, measure
+from engine.lab.champions import read_champion
 from engine.logic import SeededLuck, Turn, check_starting_state
 from engine.table import Table
 from engine.village.steward import GENOME, Steward, steward
@@ -143,6 +145,24 @@ def test_the_steward_is_far_better_than_idling():
     assert idling.survived == 0
     assert careful.survived > 0.68
     assert careful.score > 31_000_000 > 100 * idling.score
+
+
+def test_the_ladder_climbs_from_hopeless_through_middling_to_safe():
+    weak, ordinary, strong = (measure(DEFAULT, VILLAGE.bots[name], SEEDS) for name in VILLAGE.ladder)
+    assert weak.survived == 0 < ordinary.survived < 0.7 < strong.survived
+    assert ordinary.seasons > 15
+    assert strong.score > 1.3 * stewards_summary("default").score
+
+
+@pytest.mark.parametrize("key", [key for key in STARTS if key != "default"])
+def test_the_champion_wins_scenarios_that_it_was_not_bred_on(key):
+    assert measure(STARTS[key], VILLAGE.bots["champion"], SEEDS).survived >= 0.8
+
+
+@pytest.mark.parametrize("name", ["rich", "hardy", "champion"])
+def test_the_lab_can_read_the_champion_and_its_parents(name):
+    saved = read_champion(VILLAGE, str(files("engine.village") / "champions" / f"{name}.json"))
+    assert (saved.genes == vars(VILLAGE.bots["champion"].habits)) == (name == "champion")
 
 
 def test_the_steward_leaves_a_village_worth_living_in():

@@ -5,8 +5,10 @@ road. Then it borrows for fertilized cotton and the business, builds the other p
 it can keep.
 """
 
+from pathlib import Path
+
 from engine.contract import Decisions, State
-from engine.genes import Gene, Genes, Genome
+from engine.genes import Gene, Genes, Genome, shipped_genes
 from engine.luck import Luck
 from engine.records import declare
 from engine.village.steward import council, home, labour, trade
@@ -64,3 +66,4 @@ novice = Steward(
     }
 )
 """Has the right ideas and too little in reserve, like a middling student."""
+champion = Steward(shipped_genes(Path(__file__).parent.parent / "champions" / "champion.json"))
