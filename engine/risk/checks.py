@@ -10,7 +10,8 @@ from engine.risk.world import COLOURS, NAMES, TERRITORIES, IllegalMove
 from engine.text import gettext as _
 from engine.text import gettext_noop
 
-MOST_ARMIES = 2000
+MOST_ARMIES = 200
+"""On one territory at the start. The exact odds of much larger battles would slow a page."""
 MOST_CARDS = 30
 
 MOVES = {
@@ -117,7 +118,7 @@ def _check_board(v: Variables, players: int, faults: Faults) -> None:
         faults.add("variables.owners", _("Seat 0 and at least one other must hold a territory."))
     for territory, armies in enumerate(v.armies):
         if armies > MOST_ARMIES:
-            faults.add(f"variables.armies.{territory}", _("Must be %s or less.") % f"{MOST_ARMIES:,}")
+            faults.add(f"variables.armies.{territory}", _("Must be %s or less.") % MOST_ARMIES)
 
 
 def _check_missions(v: Variables, players: int, faults: Faults) -> None:

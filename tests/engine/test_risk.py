@@ -206,7 +206,7 @@ def test_an_illegal_move_is_refused_by_field(variables, decisions, field, messag
         ({"owners": [0, 1]}, "owners"),
         ({"owners": [1, 2] * 21}, "owners"),
         ({"owners": [0] * 41 + [4]}, "owners.41"),
-        ({"armies": [2001] + [1] * 41}, "armies.0"),
+        ({"armies": [201] + [1] * 41}, "armies.0"),
         ({"missions": ["", "eliminate-pink"]}, "missions.1"),
         ({"missions": [""] * 5}, "missions"),
         ({"cards": [[0, 0, 0]]}, "cards"),
