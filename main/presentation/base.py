@@ -84,7 +84,7 @@ class Presenter(ABC):
     """The one or two series that a debrief quotes for each round, beside the score."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
-    choice_labels: Mapping[str, Mapping[str, str]] = {}
+    choice_labels: Mapping[str, Mapping[Any, str]] = {}
     """By decision, a debrief's words for choices whose names would mean nothing to a player."""
     event_examples = EventExamples()
 

@@ -1,5 +1,7 @@
 """The report of each turn, and the list of them."""
 
+from itertools import groupby, pairwise
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -43,11 +45,17 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
-    reports = game.states.filter(turn__gt=0).order_by("-turn").values_list("turn", "report")
+    states = game.states.order_by("turn").values_list("turn", "rounds", "report", named=True)
+    rows = []
+    # The moves of one round share a row.
+    for rounds_before, steps in groupby(pairwise(states), key=lambda step: step[0].rounds):
+        played = [after for _before, after in steps]
+        notices = grouped([notice for state in played for notice in state.report["notices"]])
+        rows.append((rounds_before + 1, played[-1].rounds, [state.turn for state in played], notices))
     context = {
         "game": game,
         "engine": rules_of(game.rulebook_id).engine,
         "is_player": game.player_id == request.user.pk,
-        "turns": [(turn, grouped(report["notices"])) for turn, report in reports],
+        "rows": rows[::-1],
     }
     return render(request, "games/history.html", context)

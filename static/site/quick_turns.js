@@ -44,7 +44,7 @@ function show(page, pressed) {
 
 function spoken(part) {
   const copy = part.cloneNode(true);
-  for (const picture of copy.querySelectorAll("[aria-hidden]")) picture.remove();
+  for (const unspoken of copy.querySelectorAll("[aria-hidden], details:not([open])")) unspoken.remove();
   return copy.textContent.replace(/\s+/g, " ").trim();
 }
 

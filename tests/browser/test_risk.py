@@ -33,7 +33,7 @@ def test_a_turn_on_the_map_of_a_phone(page, visit, student, course):
 
 
 def test_the_map_by_keyboard(page, visit, student, course):
-    game = skirmish(student, course)
+    game = skirmish(student, course, brazil=200)
     visit(page, game.get_absolute_url(), student)
     page.locator("#world-window").focus()
     page.keyboard.press("Tab")
@@ -46,5 +46,5 @@ def test_the_map_by_keyboard(page, visit, student, course):
     page.keyboard.press("s")
     wait_for(page, "Fortify once")
     page.keyboard.press("e")
-    wait_for(page, "Blue: Placed")
+    wait_for(page, "Blue: ")
     assert variables_of(game)["turns"] == 2

@@ -85,7 +85,18 @@ def test_a_rivals_mission_and_cards_are_told_only_at_the_end(as_student, student
         assert "Artillery" not in text_of(page)
         page = send(as_student, game)
     assert "Blue: Eliminate red. Won." in text_of(page).replace("Blue :", "Blue:")
-    assert "Artillery ×" in text_of(page) or not variables_of(game)["cards"][1][2]
+    infantry, cavalry, artillery = variables_of(game)["cards"][1]
+    for kind, count in {"Infantry": infantry, "Cavalry": cavalry, "Artillery": artillery}.items():
+        assert (f"{kind} × {count}" in text_of(page)) == (count > 0)
     assert "from you." in text_of(page)
     for route in ("history", "graphs", "debrief"):
         assert as_student.get(reverse(route, args=[game.pk])).status_code == 200
+
+
+def test_the_list_of_reports_has_a_row_for_each_of_the_students_turns(as_student, student, course):
+    game = skirmish(student, course, brazil=200)
+    for _ in range(4):
+        send(as_student, game)
+    history = as_student.get(reverse("history", args=[game.pk]))
+    assert history.content.count(b"history-row") == 2
+    assert "1–2 Move 1 Move 2 Move 3" in text_of(history)

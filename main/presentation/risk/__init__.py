@@ -3,6 +3,8 @@
 from django.http import HttpRequest
 
 from engine.contract import State
+from engine.risk.world import NAMES
+from engine.text import gettext_noop
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.risk.orders import Orders, orders_for, read_orders
 from main.presentation.risk.table import Table
@@ -14,8 +16,11 @@ class RiskPresenter(Presenter):
     stylesheets = ("risk/risk.css",)
     scripts = ("risk/map.js",)
     has_quick_turns = True
-    key_series = ("territories/Red", "strength/Red")
-    routine_decisions = ("move", "source", "target", "amount", "card_set")
+    choice_labels = {
+        "source": dict(enumerate(NAMES)),
+        "target": dict(enumerate(NAMES)),
+        "move": {"blitz": gettext_noop("attack to the end"), "attack": gettext_noop("roll once")},
+    }
     event_examples = EventExamples("That was turn {after.turns}.", "after.turns > before.turns", "after.log")
 
     def board(self, rules: Rules, view: State) -> Table:

@@ -8,11 +8,19 @@ from typing import NamedTuple
 from engine.risk.atlas import HEIGHT, REGIONS, SEA_ROUTES, WIDTH, Line, Point
 from engine.risk.world import CONTINENTS, TERRITORIES, title
 
-_CONTINENT_LABELS = {
+_SHORT_NAMES = {
+    "eastern-united-states": "Eastern US",
+    "western-united-states": "Western US",
+    "northwest-territory": "NW Territory",
+    "northern-europe": "N Europe",
+    "southern-europe": "S Europe",
+    "western-europe": "W Europe",
+}
+_CONTINENT_LABELS: dict[str, Point] = {
     "africa": (462, 452),
     "asia": (926, 290),
     "europe": (468, 48),
-    "north-america": (84, 262),
+    "north-america": (76, 286),
     "oceania": (786, 484),
     "south-america": (194, 440),
 }
@@ -45,7 +53,7 @@ def _rings(territory: int) -> list[Line]:
 
 def _shape(territory: int) -> Shape:
     name = TERRITORIES[territory]
-    short = title(name).replace("United States", "US")
+    short = _SHORT_NAMES.get(name) or title(name)
     return Shape(_path(_rings(territory)), REGIONS[name].label, textwrap.wrap(short, 12))
 
 

@@ -1,5 +1,6 @@
 """What the student sees of the game: the map, the players, a mission and a hand."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -54,6 +55,9 @@ class Table:
             Holding(title(name), [self.v.owners[at] for at in territories].count(STUDENT), len(territories))
             for name, _bonus, territories in CONTINENTS
         ]
+
+    def named(self, territories: Iterable[int]) -> list[str]:
+        return [NAMES[territory] for territory in territories]
 
     @property
     def turns_left(self) -> int:
