@@ -9,6 +9,7 @@ from engine.risk.genetic.position import (
     BONUS_OF,
     COUNT_NEEDED,
     LAND_OF,
+    LANDS_NEEDED,
     NOWHERE,
     VICTIMS,
     WORLD,
@@ -27,34 +28,37 @@ from engine.risk.genetic.position import (
 from engine.risk.odds import battle_odds
 
 GENES = (
-    Gene("land", 0, 6, 1.5, "What any territory is worth.", "armies"),
-    Gene("mission", 0, 12, 3, "Extra worth of a territory that your mission names.", "armies"),
-    Gene("numbers", 0, 6, 1, "Extra worth of any territory when your mission is to hold 18 or 24.", "armies"),
-    Gene("hunt", 0, 12, 3, "Extra worth of a territory of the player whom you must eliminate.", "armies"),
-    Gene("finish", 0, 60, 15, "Worth shared among the conquests that your mission still needs.", "armies"),
-    Gene("approach", 0, 6, 1.5, "Extra worth of a territory on the way to one that your mission needs.", "armies"),
+    Gene("land", -2, 6, 2, "What any territory is worth.", "armies"),
+    Gene("mission", 0, 20, 6, "Extra worth of a territory that your mission names.", "armies"),
+    Gene("numbers", -3, 6, 0, "Extra worth of any territory when your mission is to hold 18 or 24.", "armies"),
+    Gene("hunt", 0, 20, 6, "Extra worth of a territory of the player whom you must eliminate.", "armies"),
+    Gene("finish", 0, 80, 30, "Worth shared among the conquests that your mission still needs.", "armies"),
+    Gene("approach", 0, 8, 2, "Extra worth of a territory on the way to one that your mission needs.", "armies"),
     Gene("continent", 0, 6, 1.5, "How much a continent’s bonus draws you, the more so the more of it you hold."),
-    Gene("compact", -4, 6, 1, "Extra worth of a territory that your own surround.", "armies"),
-    Gene("spoil", 0, 5, 1, "How much you want to break a continent that a rival holds, for each army of its bonus."),
-    Gene("hinder", -2, 4, 0.3, "The same for a continent that a rival is close to holding."),
-    Gene("leader", -3, 8, 1, "Extra worth of a territory of the leading rival, if it holds half the world.", "armies"),
-    Gene("alarm", 0, 12, 2, "Extra worth of a territory of a rival that holds 17 or more.", "armies"),
-    Gene("mercy", 0, 40, 12, "How much you avoid wiping out a player, which may be a rival’s mission.", "armies"),
-    Gene("foresight", 0, 1, 0.9, "How much each further conquest in a plan counts, next to the one before."),
-    Gene("depth", 1, 8, 5, "How far ahead to plan.", "conquests", whole=True),
+    Gene("compact", -2, 10, 3.5, "Extra worth of a territory that your own surround.", "armies"),
+    Gene("spoil", 0, 6, 3, "How much you want to break a continent that a rival holds, for each army of its bonus."),
+    Gene("hinder", -3, 3, -0.5, "The same for a continent that a rival is close to holding."),
+    Gene("leader", -3, 12, 5, "Extra worth of a territory of the leading rival, if it holds half the world.", "armies"),
+    Gene("alarm", 0, 15, 6, "Extra worth of a territory of a rival that holds 17 or more.", "armies"),
+    Gene("block", 0, 30, 6, "Extra worth of a territory whose holder is close to a mission’s continents.", "armies"),
+    Gene("mercy", 0, 80, 35, "How much you avoid wiping out a player, which may be a rival’s mission.", "armies"),
+    Gene("foresight", 0, 1, 0.85, "How much each further conquest in a plan counts, next to the one before."),
+    Gene("depth", 1, 12, 6, "How far ahead to plan.", "conquests", whole=True),
     Gene("victory", 0, 100, 40, "Extra worth of a plan that would complete your mission.", "armies"),
-    Gene("thrift", 0, 3, 1, "What it costs you to lose an army in an attack.", "armies"),
-    Gene("bloodlust", -0.5, 1.5, 0.3, "What it is worth to you to destroy a hostile army.", "armies"),
-    Gene("card", 0, 12, 3, "Extra worth of the turn’s first conquest, which earns a card.", "armies"),
-    Gene("least_chance", 0, 0.9, 0.4, "Never attack with a lower chance of conquest than this."),
-    Gene("caution", 0, 3, 0.4, "How much you mind leaving a territory open by attacking from it."),
-    Gene("attack_threshold", -6, 8, 0, "What an attack must be worth.", "armies"),
-    Gene("garrison", 0, 2, 0.3, "How many armies stay behind to face other enemies. With 0, all advance."),
-    Gene("defence", 0, 4, 0.5, "How much reinforcements go to protect territories rather than to attack."),
-    Gene("massing", -0.5, 1, 0.05, "How much reinforcements go where you already have the most armies."),
-    Gene("batch", 1, 12, 5, "How many armies you consider placing together.", "armies", whole=True),
-    Gene("pairs_from", 8, 19, 15, "With the two-army mission, man every territory from this many.", whole=True),
-    Gene("fortify_defence", 0, 3, 0.5, "How much you fortify towards danger rather than towards good targets."),
+    Gene("thrift", 0, 6, 2, "What it costs you to lose an army in an attack.", "armies"),
+    Gene("dash_from", 0.3, 3, 1, "Dash for the win once your border armies are this many times what it should take."),
+    Gene("dash_thrift", 0, 1.5, 0.3, "What it costs you to lose an army during that dash.", "armies"),
+    Gene("bloodlust", -0.5, 1.5, 0.15, "What it is worth to you to destroy a hostile army.", "armies"),
+    Gene("card", 0, 30, 13, "Extra worth of the turn’s first conquest, which earns a card.", "armies"),
+    Gene("least_chance", 0, 0.9, 0.55, "Never attack with a lower chance of conquest than this."),
+    Gene("caution", 0, 2, 0.2, "How much you mind leaving a territory open by attacking from it."),
+    Gene("attack_threshold", -4, 20, 6, "What an attack must be worth.", "armies"),
+    Gene("garrison", 0, 1, 0.1, "How many armies stay behind to face other enemies. With 0, all advance."),
+    Gene("defence", 0, 3, 0.9, "How much reinforcements go to protect territories rather than to attack."),
+    Gene("massing", -0.3, 3, 1, "How much reinforcements go where you already have the most armies."),
+    Gene("batch", 1, 16, 10, "How many armies you consider placing together.", "armies", whole=True),
+    Gene("pairs_from", 1, 19, 15, "With the two-army mission, man every territory from this many.", whole=True),
+    Gene("fortify_defence", 0, 4, 1.5, "How much you fortify towards danger rather than towards good targets."),
     Gene("smallest_set", 4, 11, 8, "Turn in a set early if it buys at least this many.", "armies", whole=True),
 )
 
@@ -62,6 +66,8 @@ TABLED = 48
 """Odds are exact for fewer armies a side than this. Larger battles are scaled down to fit."""
 _ODDS = [battle_odds(ours, theirs) for ours in range(TABLED) for theirs in range(TABLED)]
 CHANCES, LOSSES, KILLS = (tuple(column) for column in zip(*_ODDS, strict=True))
+Aim = tuple[int, int, float]
+"""The mission's territories, the conquests that it still needs, and the cost of losing an army."""
 SURE = 0.95
 ALARMING = 17
 FADING = 0.6
@@ -86,6 +92,7 @@ def appraise(p: Position, w: Weights, worth: Notes, pulls: Notes) -> None:
             if owner != VICTIMS[p.mission]:
                 value -= w.mercy / (theirs * theirs)
         worth[territory] = value
+    _block_rivals(p, w, worth)
     reached, pull = wanted & ~mine, w.approach
     ring = _beside(reached) & ~reached & ~mine
     while ring:
@@ -99,15 +106,15 @@ def appraise(p: Position, w: Weights, worth: Notes, pulls: Notes) -> None:
 def reinforce(p: Position, w: Weights, worth: Notes, pulls: Notes) -> tuple[int, int]:
     """Where a batch of armies adds most to its plans and to its safety, and how many to place."""
     mine = p.held[p.seat]
-    thin = mine & ~manned(p) if _needs_pairs(p, w) else 0
+    thin = mine & ~manned(p) if _least_garrison(p, w) > 1 else 0
     batch = min(p.reserve, max(int(w.batch), p.reserve // 2))
-    chosen, best = NOWHERE, -inf
+    chosen, best, aim = NOWHERE, -inf, _aim(p, w)
     for own in members(mine):
         hostile, armies = AROUND[own] & ~mine, p.armies[own]
         if thin >> own & 1 and (not hostile or size(mine) >= COUNT_NEEDED[p.mission]):
             return own, 1
         if hostile:
-            gain = _best_plan(p, w, worth, own, armies - 1 + batch) - _best_plan(p, w, worth, own, armies - 1)
+            gain = _best_plan(p, w, worth, aim, own, armies - 1 + batch) - _best_plan(p, w, worth, aim, own, armies - 1)
             threat = _threat(p, hostile)
             gain += w.defence * worth[own] * (_battle(threat, armies)[0] - _battle(threat, armies + batch)[0])
             gain += w.massing * min(armies, 20) + 0.01 * pulls[own]
@@ -123,15 +130,16 @@ def attack(p: Position, w: Weights, worth: Notes, pulls: Notes) -> tuple[int, in
     source, target, best, odds = NOWHERE, NOWHERE, w.attack_threshold, 0.0
     if is_accomplished(p):
         return 0, 0, 0, False
+    aim, kept = _aim(p, w), _least_garrison(p, w)
     for own in members(manned(p)):
-        hostile, ours = AROUND[own] & ~p.held[p.seat], p.armies[own] - 1
+        hostile, ours = AROUND[own] & ~p.held[p.seat], p.armies[own] - kept
         for other in members(hostile):
             chance = _battle(ours, p.armies[other])[0]
-            if chance < w.least_chance:
+            if chance <= w.least_chance:
                 continue
             threat = _threat(p, hostile & ~(1 << other))
-            exposure = _battle(threat, min(ours, 1))[0] - _battle(threat, ours + 1)[0]
-            value = _plan(p, w, worth, other, ours) - w.caution * worth[own] * exposure
+            exposure = _battle(threat, kept)[0] - _battle(threat, ours + kept)[0]
+            value = _plan(p, w, worth, aim, other, ours) - w.caution * worth[own] * exposure
             value += 0 if p.conquered else w.card * chance
             if value > best:
                 source, target, best, odds = own, other, value, chance
@@ -144,7 +152,7 @@ def attack(p: Position, w: Weights, worth: Notes, pulls: Notes) -> tuple[int, in
 def fortify(p: Position, w: Weights, worth: Notes, pulls: Notes) -> tuple[int, int, int]:
     """Source, target and armies (0 to stay): the most armies up the steepest pull."""
     mine, move, best = p.held[p.seat], (0, 0, 0), 0.0
-    kept = 2 if _needs_pairs(p, w) else 1
+    kept = _least_garrison(p, w)
     for source in members(manned(p)):
         spare = p.armies[source] - kept
         here = pulls[source] + w.fortify_defence * worth[source] * _danger(p, source, kept)
@@ -157,16 +165,28 @@ def fortify(p: Position, w: Weights, worth: Notes, pulls: Notes) -> tuple[int, i
     return move
 
 
-def _plan(p: Position, w: Weights, worth: Notes, target: int, ours: int) -> float:
+def _aim(p: Position, w: Weights) -> Aim:
+    """Armies come cheap when there seem to be enough of them to finish the mission."""
+    mine, wanted, needed = p.held[p.seat], goal(p), conquests_needed(p)
+    border = _beside(WORLD & ~mine) & mine
+    force = armies_on(p, border) - size(border) + p.reserve
+    cost = needed + (needed if COUNT_NEEDED[p.mission] else armies_on(p, wanted & ~mine))
+    if ARMIES_NEEDED[p.mission] > 1:
+        cost += COUNT_NEEDED[p.mission] - size(manned(p))
+    return wanted, needed, w.dash_thrift if force >= w.dash_from * cost else w.thrift
+
+
+def _plan(p: Position, w: Weights, worth: Notes, aim: Aim, target: int, ours: int) -> float:
     """The expected gain from attacking `target`, then the best neighbour with the survivors, and so on."""
-    taken, wanted, needed = p.held[p.seat], goal(p), conquests_needed(p)
+    taken = p.held[p.seat]
+    wanted, needed, thrift = aim
     value, best, likelihood = 0.0, -inf, 1.0
     for _ in range(int(w.depth)):
         chance, lost, killed = _battle(ours, p.armies[target])
         taken |= 1 << target
         needed -= wanted >> target & 1
         gain = worth[target] + (w.victory if needed == 0 and wanted >> target & 1 else 0.0)
-        value += likelihood * (chance * gain + w.bloodlust * killed - w.thrift * lost)
+        value += likelihood * (chance * gain + w.bloodlust * killed - thrift * lost)
         best = max(best, value)
         if chance < 0.1 or not AROUND[target] & ~taken:
             break
@@ -177,31 +197,29 @@ def _plan(p: Position, w: Weights, worth: Notes, target: int, ours: int) -> floa
         appeal = -inf
         for other in members(AROUND[target] & ~taken):
             # A dead end would strand the survivors.
-            promise = worth[other] * (1 if AROUND[other] & ~taken else 0.5) - w.thrift * p.armies[other]
+            promise = worth[other] * (1 if AROUND[other] & ~taken else 0.5) - thrift * p.armies[other]
             if promise > appeal:
                 target, appeal = other, promise
     return best
 
 
-def _best_plan(p: Position, w: Weights, worth: Notes, source: int, ours: int) -> float:
+def _best_plan(p: Position, w: Weights, worth: Notes, aim: Aim, source: int, ours: int) -> float:
     best = 0.0
     if ours:
         for target in members(AROUND[source] & ~p.held[p.seat]):
-            best = max(best, _plan(p, w, worth, target, ours))
+            best = max(best, _plan(p, w, worth, aim, target, ours))
     return best
 
 
 def _vanguard(p: Position, w: Weights, worth: Notes, source: int, target: int) -> int:
     """How many to send. Armies are shared between what lies beyond the target and what is left beside the source."""
     hostile = WORLD & ~p.held[p.seat] & ~(1 << target)
-    spare = p.armies[source] - 1
+    spare = p.armies[source] - _least_garrison(p, w)
     ahead = _business(p, worth, AROUND[target] & hostile)
     behind = w.garrison * _business(p, worth, AROUND[source] & hostile & ~AROUND[target])
     if not ahead and AROUND[source] & hostile:
         return min(spare, 3)
     staying = int(max(0, spare - p.armies[target]) * behind / (ahead + behind)) if behind else 0
-    if _needs_pairs(p, w):
-        staying = max(staying, 1)
     return max(min(spare, 3), spare - staying)
 
 
@@ -235,8 +253,18 @@ def _danger(p: Position, own: int, armies: int) -> float:
     return hostile / (hostile + armies)
 
 
-def _needs_pairs(p: Position, w: Weights) -> bool:
-    return bool(ARMIES_NEEDED[p.mission] > 1 and size(p.held[p.seat]) >= w.pairs_from)
+def _least_garrison(p: Position, w: Weights) -> int:
+    return ARMIES_NEEDED[p.mission] if size(p.held[p.seat]) >= w.pairs_from else 1
+
+
+def _block_rivals(p: Position, w: Weights, worth: Notes) -> None:
+    """Missions are secret, so any pair of continents that a rival nearly holds may be the one that it needs."""
+    for seat in range(len(p.held)):
+        for lands in LANDS_NEEDED:
+            missing = size(lands & ~p.held[seat])
+            if seat != p.seat and missing < 5:
+                for territory in members(lands & p.held[seat]):
+                    worth[territory] += w.block / (2 + missing)
 
 
 def _leading_rival(p: Position) -> int:
