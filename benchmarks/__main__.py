@@ -7,6 +7,7 @@ from benchmarks import (
     dilemma_speed,
     editor_speed,
     engine_speed,
+    fitness,
     graph_speed,
     lab_speed,
     mod10_speed,
@@ -16,6 +17,7 @@ from benchmarks import (
 from benchmarks.site import temporary_site
 
 goals_met = [engine_speed.main(), mod10_speed.main(), dilemma_speed.main(), lab_speed.main()]
+goals_met.append(fitness.speed())
 with temporary_site():
     for benchmark in (site_speed, editor_speed, roster_speed, graph_speed, class_speed):
         goals_met.append(benchmark.main())
