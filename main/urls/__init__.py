@@ -43,6 +43,10 @@ urlpatterns = [
     path("", include("main.urls.results")),
     path("", include("main.urls.class_debrief")),
     path("", include("main.urls.exports")),
+    path("", include("main.urls.jobs")),
+    path("", include("main.urls.experiments")),
+    path("", include("main.urls.playtests")),
+    path("", include("main.urls.tournaments")),
     path("", courses.home, name="home"),
     path("healthz", errors.healthz, name="healthz"),
 ]

@@ -1,0 +1,1 @@
+"""Runs the lab in the background: queueing, the worker, progress and resuming."""

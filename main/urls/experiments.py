@@ -1,0 +1,5 @@
+"""Experiments."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Background jobs."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

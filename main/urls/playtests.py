@@ -1,0 +1,5 @@
+"""Test-play by bots."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

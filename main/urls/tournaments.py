@@ -1,0 +1,5 @@
+"""Class tournaments."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
