@@ -88,13 +88,9 @@ def _cached_for(sources: str) -> Callable[..., None]:
 def _digest() -> str:
     risk = Path(__file__).parents[1]
     files = [*sorted(risk.rglob("*.py")), risk.parent / "luck.py", risk.parent / "lab" / "compiled.py"]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.stem in _COMPILED_IN)).hexdigest()
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-_COMPILED_IN = {
-    *("luck", "compiled", "world", "missions", "cards", "dice", "odds", "bots"),
-    *("position", "linear", "strategist", "translation", "table", "players"),
-}
 play = _cached_for(_digest())
 
 

@@ -43,7 +43,7 @@ def random_turn(p: Record, game: Record, setting_up: bool) -> None:
         if source < 0:
             break
         before = p.armies[source]
-        attack(p, game, source, target, before - 1, np.bool_(False))
+        attack(p, game, source, target, before - 1, False)
         mine = p.held[seat]
         moved_in = p.armies[target] * (mine >> target & 1)
         total += p.armies[source] + moved_in - before
@@ -115,4 +115,4 @@ def _any_move(sources: int, targets: int, luck: np.uint64) -> tuple[int, int]:
 def _nth(mask: int, index: int) -> int:
     for _ in range(index):
         mask &= mask - 1
-    return int(size((mask & -mask) - 1))
+    return size((mask & -mask) - 1)

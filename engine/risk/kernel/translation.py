@@ -1,6 +1,9 @@
 """Compiles modules of plain Python as they are written, so that a bot's thinking exists only once."""
 
-from collections.abc import Callable
+# Numba's means of extending itself have no types.
+# mypy: disable-error-code="no-untyped-call, name-defined, misc"
+
+from collections.abc import Callable, Iterable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -17,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls. It cannot allocate, and so counts no references."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
@@ -38,13 +41,13 @@ def translated(*modules: ModuleType) -> list[Any]:
     return results
 
 
-class _Members(types.SimpleIteratorType):  # type: ignore[misc]
+class _Members(types.SimpleIteratorType):
     def __init__(self) -> None:
         super().__init__("members", types.int64)
 
 
 @register_model(_Members)
-class _MembersModel(models.StructModel):  # type: ignore[misc]
+class _MembersModel(models.StructModel):
     def __init__(self, manager: Any, kind: _Members) -> None:
         super().__init__(manager, kind, [("rest", types.EphemeralPointer(types.int64))])
 
@@ -73,5 +76,6 @@ def _size(_typing: Any, mask: Any) -> Any:
     return types.int64(types.int64), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
 
 
-members, size = intrinsic(_members), intrinsic(_size)
+members = cast(Callable[[int], Iterable[int]], intrinsic(_members))
+size = cast(Callable[[int], int], intrinsic(_size))
 lower_builtin("iternext", _Members)(iternext_impl(RefType.UNTRACKED)(_next_member))
