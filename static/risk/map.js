@@ -110,15 +110,23 @@ function showZoom() {
   button.parentElement.classList.toggle("is-zoomed", isZoomed);
 }
 
-const centreOnPlay = () => centre(marker(chosen()?.dataset.to ?? source) ?? main.querySelector(".marker.is-mine"));
+function isInSight(part) {
+  const [inner, outer] = [part.getBoundingClientRect(), byId("world-window").getBoundingClientRect()];
+  return inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
+}
+
+function centreOnPlay() {
+  const likely = main.querySelector(".marker.is-playable") ?? main.querySelector(".marker.is-mine");
+  centre(marker(chosen()?.dataset.to ?? source) ?? likely);
+}
 
 function start() {
   const likely = moves().find(({ dataset }) => dataset.from === list().dataset.start);
   source = (chosen() ?? likely)?.dataset.from;
   showZoom();
   draw();
-  if (scrolled && !source) byId("world-window").scrollTo(...scrolled);
-  else centreOnPlay();
+  if (scrolled) byId("world-window").scrollTo(...scrolled);
+  if (source || ![...main.querySelectorAll(".marker.is-playable")].some(isInSight)) centreOnPlay();
 }
 
 main.addEventListener("click", ({ target }) => {
