@@ -13,10 +13,11 @@ from benchmarks import (
     mod10_speed,
     roster_speed,
     site_speed,
+    village_speed,
 )
 from benchmarks.site import temporary_site
 
-goals_met = [engine_speed.main(), mod10_speed.main(), dilemma_speed.main(), lab_speed.main()]
+goals_met = [engine_speed.main(), village_speed.main(), mod10_speed.main(), dilemma_speed.main(), lab_speed.main()]
 goals_met.append(fitness.speed())
 with temporary_site():
     for benchmark in (site_speed, editor_speed, roster_speed, graph_speed, class_speed):

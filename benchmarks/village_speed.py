@@ -23,7 +23,8 @@ def seasons_a_second(kit: Kit, bot: str) -> float:
 
 
 def main() -> bool:
-    village, rates = get_engine("village"), []
+    village = get_engine("village")
+    rates: list[float] = []
     print(f"| Games of | Every decision checked | In the lab (goal: {GOAL:,}) | Ratio |\n|---|--:|--:|--:|")
     for bot in ("novice", "steward", "champion"):
         passes = [[seasons_a_second(kit, bot) for kit in (Kit(village), kit_for(village))] for _ in range(PASSES)]

@@ -59,7 +59,8 @@ class Village(Engine):
         "steward": steward.steward,
         "champion": steward.champion,
     }
-    ladder = ("random", "novice", "champion")
+    # The champion was bred on the default scenario alone. The steward is the safer judge of any other.
+    ladder = ("random", "novice", "steward")
     genomes = (steward.GENOME,)
     kit = "engine.village.kit:VillageKit"
     scenarios = SCENARIOS
