@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -106,6 +107,8 @@ def _playing(parser: Parser, hidden: bool) -> None:
 
     add("--seed", "N", "repeats a run exactly (default: a new one, which is printed)")
     add("--workers", "N", "processes (default: one for each core)", type=int)
+    scheduler = os.environ.get("MVSIM_SCHEDULER")
+    add("--scheduler", "ADDRESS", "play on a Dask cluster (default: MVSIM_SCHEDULER, if set)", default=scheduler)
     add("--state", "FILE", "a starting state's file, or a scenario's key")
     add("--set", "NAME=VALUE", "change a variable or coefficient; may be repeated", action="append", type=_setting)
 

@@ -57,7 +57,7 @@ def _run(command: str, arguments: Namespace) -> int:
     with writing(arguments.plot, binary=True) as plot:
         # What a user's bot prints must not end up in the JSON.
         with progress_bar() as progress, redirect_stdout(sys.stderr):
-            runner = Runner(arguments.workers, progress)
+            runner = Runner(arguments.workers, progress, scheduler=arguments.scheduler)
             report = _report(command, arguments, runner, stdout)
         seconds = time.monotonic() - began
         if arguments.plot:

@@ -1,4 +1,4 @@
-"""Runs pieces of work on several processes. All of the lab's parallel work goes through a Runner."""
+"""Runs pieces of work on several processes or machines. All of the lab's parallel work goes through a Runner."""
 
 import multiprocessing
 import os
@@ -36,13 +36,19 @@ class Runner:
     """Override `executor` to run pieces elsewhere, and `results` to save them or to supply saved ones."""
 
     def __init__(
-        self, workers: int | None = None, progress: Progress | None = None, start_method: str | None = None
+        self,
+        workers: int | None = None,
+        progress: Progress | None = None,
+        start_method: str | None = None,
+        scheduler: str | None = None,
     ) -> None:
         if workers is not None and not 1 <= workers <= MOST_WORKERS:
             raise LabError(f"workers: Must be from 1 to {MOST_WORKERS}.")
         self.workers = workers or min(cores(), MOST_WORKERS)
         self.progress = progress
         self.start_method = start_method
+        self.scheduler = (scheduler or "").strip()
+        """A Dask scheduler's address. Every piece then runs on its cluster, which decides `workers`."""
         self.interrupted = False
         """Whether Ctrl-C or `cancel` has cut the work short. From then on, `map` yields nothing."""
         self._may_raise = False
@@ -94,10 +100,10 @@ class Runner:
 
     def results(self, function: Callable[[Piece], Result], pieces: Iterator[Piece]) -> Generator[Result, None, None]:
         # The first piece runs here. That compiles any kernel once for all workers, and a small job starts none.
-        if not self._pool:
+        if not self._pool and not self.scheduler:
             yield from map(function, islice(pieces, None if self.workers == 1 else 1))
         ahead = list(islice(pieces, self.workers))
-        if len(ahead) < 2:
+        if len(ahead) < (1 if self.scheduler else 2):
             yield from map(function, ahead)
             return
         packed = _pack(function)
@@ -128,6 +134,13 @@ class Runner:
 
     @contextmanager
     def executor(self, workers: int) -> Iterator[Executor]:
+        if self.scheduler:
+            from engine.lab.cluster import connected
+
+            with connected(self.scheduler) as cluster:
+                self.workers = cluster.threads
+                yield cluster
+            return
         # Forking is quick and shares the compiled kernels, but is safe only on Linux and without threads.
         may_fork = sys.platform == "linux" and threading.active_count() == 1
         context = multiprocessing.get_context(self.start_method or ("fork" if may_fork else "spawn"))
