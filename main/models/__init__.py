@@ -7,6 +7,7 @@ from main.models.jobs import Job
 from main.models.offerings import Offering
 from main.models.people import Invitation
 from main.models.rosters import RosterEntry
+from main.models.tournaments import Tournament, TournamentEntry
 
 __all__ = [
     "CampusIdentity",
@@ -24,6 +25,8 @@ __all__ = [
     "RosterEntry",
     "Rulebook",
     "State",
+    "Tournament",
+    "TournamentEntry",
     "UserInput",
     "Variable",
 ]

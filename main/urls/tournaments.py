@@ -1,5 +1,7 @@
 """Class tournaments."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from main.views import tournaments
+
+urlpatterns = [path("courses/<int:course_id>/tournaments/", tournaments.tournaments, name="tournaments")]
