@@ -23,5 +23,5 @@ LINEAR = Genome(
 _CHAMPIONS = Path(__file__).parents[1] / "champions"
 EVOLVED = {
     "linear": LINEAR.bot(shipped_genes(_CHAMPIONS / "linear.json")),
-    "champion": STRATEGIST.bot(STRATEGIST.defaults()),
+    "champion": STRATEGIST.bot(shipped_genes(_CHAMPIONS / "champion.json")),
 }
