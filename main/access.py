@@ -11,7 +11,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.models import CourseSection, Event, Game, Offering, State
+from main.models import CourseSection, Event, Game, Job, Offering, State
 from main.presentation import FLAGSHIP
 
 
@@ -119,3 +119,12 @@ def current_state(game: Game) -> State:
     state = get_object_or_404(State.objects.only("game", "steps", "data"), game=game.pk, turn=game.turn)
     state.game = game
     return state
+
+
+def visible_job(request: HttpRequest, course_id: int, job_id: int) -> Job:
+    """The user's own job, one that is shared with their course, or any in a course that they teach."""
+    course = my_course(request, course_id)
+    jobs = Job.objects.filter(course=course).select_related("course", "owner")
+    if not course.is_true_faculty(request.user):
+        jobs = jobs.filter(Q(owner=user_of(request)) | Q(is_shared=True))
+    return get_object_or_404(jobs, pk=job_id)

@@ -14,7 +14,8 @@ from django.urls import reverse
 
 from engine.logic import SeededLuck
 from main.access import current_state
-from main.models import Offering, State
+from main.jobs import sittings
+from main.models import Job, Offering, State
 from main.playing import play_turn, start_game
 
 ROOT = Path(__file__).parent.parent
@@ -52,6 +53,12 @@ def let_bot_play(game, bot, turns=1000):
             break
         current = current_state(game)
         play_turn(current, game.turn, engine.bots[bot](engine.view(current.data, 0), 0, SeededLuck(7, game.turn)))
+
+
+def run_jobs():
+    """Run every waiting job to its end, in this process."""
+    while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
+        sittings.run(sittings.claim(job, "test"))
 
 
 def variables_of(game):

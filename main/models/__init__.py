@@ -3,7 +3,7 @@ from main.models.configurations import Configuration, UserInput, Variable
 from main.models.courses import CourseSection
 from main.models.events import Event, EventFailure
 from main.models.games import Game, Reflection, Rulebook, State
-from main.models.jobs import Job
+from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.offerings import Offering
 from main.models.people import Invitation
 from main.models.rosters import RosterEntry
@@ -20,7 +20,9 @@ __all__ = [
     "Game",
     "Invitation",
     "Job",
+    "JobFile",
     "Offering",
+    "PieceBatch",
     "Reflection",
     "RosterEntry",
     "Rulebook",

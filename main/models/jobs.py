@@ -1,10 +1,16 @@
 """Work that the lab does in the background."""
 
+from datetime import timedelta
+
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from main.jobs.kinds import KINDS
+from main.jobs.limits import STUDENT
 from main.models.games import new_seed
 
 
@@ -31,10 +37,61 @@ class Job(models.Model):
     failure = models.TextField(blank=True)
     # Until the job is done, the result so far.
     result = models.JSONField(default=dict)
+    stored_bytes = models.BigIntegerField(default=0)
+    is_compiling = models.BooleanField(default=False)
+    seconds_left = models.FloatField(null=True, blank=True)
+
+    # Each sitting is a task of its own. Only the process that runs this one may write to the job.
+    task_id = models.UUIDField(null=True, editable=False)
+    heartbeat = models.DateTimeField(null=True, editable=False)
+    last_turn = models.DateTimeField(null=True, editable=False, db_index=True)
+    seconds_used = models.FloatField(default=0)
+    seconds_allowed = models.FloatField(default=STUDENT.seconds_a_job)
+    # Since it last saved a piece.
+    crashes = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["status"])]
 
     def __str__(self) -> str:
         return self.title
 
+    def get_absolute_url(self) -> str:
+        return reverse(KINDS[self.kind].route, args=[self.course_id, self.pk])
+
     @property
     def is_active(self) -> bool:
         return self.status in (self.Status.WAITING, self.Status.RUNNING)
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether it has been left so long that there may be no worker."""
+        lately = timezone.now() - timedelta(seconds=30)
+        return self.is_active and self.created < lately and not Job.objects.filter(last_turn__gt=lately).exists()
+
+    def may_be_cancelled_by(self, user: User) -> bool:
+        return self.owner_id == user.pk or bool(self.course.is_true_faculty(user))
+
+
+class PieceBatch(models.Model):
+    """The results of some consecutive pieces of an unfinished job, as compressed lines of JSON."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="batches")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk} of job {self.job_id}"
+
+
+class JobFile(models.Model):
+    """A chart or download. It is in the database so that a worker needs no folder in common with the site."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=100)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "name"], name="one_job_file_of_a_name")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,5 +1,10 @@
 """Background jobs."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from main.views import jobs
+
+urlpatterns = [
+    path("courses/<int:course_id>/jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel_job"),
+    path("courses/<int:course_id>/jobs/<int:job_id>/files/<str:name>", jobs.file, name="job_file"),
+]

@@ -1,0 +1,13 @@
+"""The kinds of job."""
+
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    work: str
+    """The path of a `function(job, bench)` that returns the result. As text, it keeps Numba out of web requests."""
+    route: str
+    """The job's page, which takes the ids of the course and the job."""
+
+
+KINDS: dict[str, Kind] = {}

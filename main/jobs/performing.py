@@ -1,0 +1,68 @@
+"""Does a job's work in this process, and records how it ended."""
+
+import logging
+import os
+from concurrent.futures import BrokenExecutor
+from typing import Any
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from numba.core import event
+
+from engine.lab.errors import LabError
+from main.jobs import sittings
+from main.jobs.kinds import KINDS
+from main.jobs.turns import Baton
+from main.jobs.workbench import JobLost, Workbench
+from main.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def perform(job_id: int, task_id: UUID, baton: Baton | None = None, workers: int = 1, **runner_options: Any) -> None:
+    job = Job.objects.filter(pk=job_id, task_id=task_id).first()
+    if job is None:
+        return
+    try:
+        bench = Workbench(job, baton or Baton(may_run=True), workers=workers, **runner_options)
+        with event.install_listener("numba:compile", _CompilingNotice(job)):
+            result = import_string(KINDS[job.kind].work)(job, bench)
+        bench.finish(result)
+    except JobLost:
+        pass
+    except (InterfaceError, OperationalError):
+        raise  # The database is at fault and not the job, which the worker will queue again.
+    except LabError as error:
+        if isinstance(error.__context__, BrokenExecutor):
+            sittings.put_back(sittings.held(job), crashed=True)
+        else:
+            _fail(job, str(error))
+    except MemoryError:
+        _fail(job, _("The server ran out of memory. Try a smaller job."))
+    except Exception:
+        if sittings.held(job).exists():
+            logger.exception("Job %d failed", job.pk)
+        reason = _("MVSim met a fault of its own. The site's admin can find it in the log, under job %(number)d.")
+        _fail(job, reason % {"number": job.pk})
+
+
+def _fail(job: Job, reason: str) -> None:
+    sittings.end(sittings.held(job), Job.Status.FAILED, failure=reason)
+
+
+class _CompilingNotice(event.Listener):  # type: ignore[misc]
+    """Marks the job while Numba compiles, which it does not do for a kernel that is cached."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.depth, self.process = job, 0, os.getpid()
+
+    def on_start(self, _event: object) -> None:
+        self.depth += 1
+        # The runner's forked processes inherit this listener, and must leave the database connection alone.
+        if self.depth == 1 and os.getpid() == self.process:
+            sittings.held(self.job).update(is_compiling=True)
+
+    def on_end(self, _event: object) -> None:
+        self.depth -= 1

@@ -1,0 +1,52 @@
+"""What every kind of job has: cancelling, and its files."""
+
+import zlib
+from pathlib import PurePath
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.cache import get_conditional_response, patch_cache_control
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from main.access import user_of, visible_job
+from main.jobs import queue
+from main.views.downloads import attachment
+
+CONTENT_TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
+}
+
+
+@require_POST
+def cancel(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
+    job = visible_job(request, course_id, job_id)
+    if not job.may_be_cancelled_by(user_of(request)):
+        raise Http404
+    queue.cancel(job)
+    if job.status != job.Status.CANCELLED:
+        messages.info(request, _("It had already ended."))
+    return redirect(job)
+
+
+@require_safe
+def file(request: HttpRequest, course_id: int, job_id: int, name: str) -> HttpResponse:
+    job = visible_job(request, course_id, job_id)
+    content = bytes(get_object_or_404(job.files, name=name).content)
+    path = PurePath(name)
+    # Only a figure is kept under a name with no extension.
+    extension = path.suffix.removeprefix(".") or "svg"
+    content_type = CONTENT_TYPES.get(extension, "application/octet-stream")
+    etag = f'"{zlib.crc32(content)}"'
+    response = get_conditional_response(request, etag=etag) or HttpResponse(content, content_type)
+    response["ETag"] = etag
+    # matplotlib's SVG has inline styles. Opened on its own, it may have those and nothing else.
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    if "download" in request.GET or not content_type.startswith("image/"):
+        response["Content-Disposition"] = attachment(f"{job.title[:50]} {path.stem}", extension)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
