@@ -10,6 +10,7 @@ OVERVIEW = """\
 MVSim: classroom simulations, played turn by turn in a browser.
 
   mvsim serve [--demo] [--host H] [--port P]   Run the site
+  mvsim worker [--scheduler ADDRESS]           Run background jobs apart from the site
   mvsim createsuperuser                        Add an admin
   mvsim check_state FILE                       Check a starting state
   mvsim check_events FILE                      Check an events file

@@ -58,7 +58,8 @@ def let_bot_play(game, bot, turns=1000):
 def run_jobs():
     """Run every waiting job to its end, in this process."""
     while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
-        sittings.run(sittings.claim(job, "test"))
+        sittings.claim(job, "test")
+        sittings.run(job.task_id)
 
 
 def variables_of(game):

@@ -14,7 +14,7 @@ from numba.core import event
 from engine.lab.errors import LabError
 from main.jobs import sittings
 from main.jobs.kinds import KINDS
-from main.jobs.turns import Baton
+from main.jobs.process import Baton
 from main.jobs.workbench import JobLost, Workbench
 from main.models import Job
 

@@ -43,9 +43,9 @@ class ResumingRunner(Runner):
                 line = json.dumps(result, separators=(",", ":")).encode()
                 self._unsaved.append(line)
                 self.has_played = True
-                self._after_piece()
                 # Work gets what it would get in a replay: lists for tuples, and text for keys.
                 yield json.loads(line)
+                self._after_piece()
 
 
 def _lines_of(batch_id: int) -> list[bytes]:

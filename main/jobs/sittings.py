@@ -41,20 +41,21 @@ def held(job: Job) -> QuerySet[Job]:
 
 
 @transaction.atomic
-def claim(job: Job, worker_id: str) -> "DBTaskResult[Any, Any] | None":
-    """The job's task, unless another worker was quicker."""
+def claim(job: Job, worker_id: str) -> bool:
+    """False if another worker was quicker."""
     if not held(job).filter(status=Job.Status.WAITING).update(status=Job.Status.RUNNING, heartbeat=timezone.now()):
-        return None
-    claimed = DBTaskResult.objects.filter(pk=str(job.task_id)).first()
-    if claimed:
-        claimed.claim(worker_id)
-    else:  # Someone has emptied the table of tasks.
+        return False
+    if not DBTaskResult.objects.filter(pk=job.task_id).exists():  # Someone has emptied the table of tasks.
         enqueue(job)
-    return claimed
+        held(job).update(status=Job.Status.RUNNING)
+    DBTaskResult.objects.get(pk=job.task_id).claim(worker_id)
+    return True
 
 
-def run(claimed: "DBTaskResult[Any, Any]", **options: Any) -> None:
-    claimed.task.call(*claimed.args_kwargs["args"], task_id=claimed.pk, **options)
+def run(task_id: str, **options: Any) -> None:
+    """Run a claimed task, unless its job has been cancelled since."""
+    if claimed := DBTaskResult.objects.filter(pk=task_id).first():
+        claimed.task.call(*claimed.args_kwargs["args"], task_id=claimed.pk, **options)
 
 
 @transaction.atomic
@@ -67,7 +68,7 @@ def put_back(jobs: QuerySet[Job], crashed: bool = False) -> None:
             end(held(job), Job.Status.FAILED, failure=reason % {"times": crashes})
             continue
         held(job).update(crashes=crashes, is_compiling=False, seconds_left=None)
-        DBTaskResult.objects.filter(pk=str(job.task_id)).delete()
+        DBTaskResult.objects.filter(pk=job.task_id).delete()
         enqueue(job)
 
 

@@ -1,9 +1,7 @@
 """Whose turn it is."""
 
-import ctypes
-import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import Max
@@ -14,18 +12,10 @@ from main.models import Job
 MEMORY = timedelta(hours=1)
 
 
-class Baton(ctypes.Structure):
-    """What a worker and a job's process share. It has no lock for a killed process to leave held."""
-
-    _fields_ = [("may_run", ctypes.c_bool), ("has_caught_up", ctypes.c_bool)]
-
-    def wait(self) -> None:
-        while not self.may_run:
-            time.sleep(0.05)
-
-
-def in_fair_order(jobs: Iterable[Job]) -> list[Job]:
+def in_fair_order(jobs: Collection[Job]) -> list[Job]:
     """First the course that has waited longest for a turn, within it the owner who has, and then the job."""
+    if not jobs:
+        return []
     # Turns of jobs that have ended count too, or a stream of short jobs would always come first.
     recent = Job.objects.filter(last_turn__gt=timezone.now() - MEMORY).values_list("course", "owner")
     courses: dict[int, float] = defaultdict(float)

@@ -19,7 +19,7 @@ from engine.lab.report import Report, Sheet
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.jobs import limits, sittings
 from main.jobs.pieces import ResumingRunner
-from main.jobs.turns import Baton
+from main.jobs.process import Baton
 from main.models import Job, JobFile, PieceBatch
 
 if TYPE_CHECKING:
@@ -123,10 +123,8 @@ class Workbench:
             self._paced_from = time.monotonic(), reached
 
     def _after_piece(self) -> None:
-        if self.runner.has_played:
-            if self._is_save_due() or not self._baton.may_run:
-                self._save()
-            self._baton.has_caught_up = True
+        if self.runner.has_played and (self._is_save_due() or not (self._baton.may_run and self._baton.has_caught_up)):
+            self._save()
         self._baton.wait()
 
     def _is_save_due(self) -> bool:
@@ -155,6 +153,7 @@ class Workbench:
                 files, update_conflicts=True, update_fields=["content"], unique_fields=["job", "name"]
             )
         self._unsaved_files, self._unsaved_fields, self._saved_at = {}, {}, time.monotonic()
+        self._baton.has_caught_up |= bool(batch)
 
 
 def _check_size(size: int, most: int) -> None:

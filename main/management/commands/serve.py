@@ -2,7 +2,7 @@ import signal
 import socket
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +13,8 @@ from django.db import DatabaseError, connection
 from waitress.server import create_server
 
 from main import demo, demo_class
+from main.jobs.keeper import keeping_a_worker
+from main.management.commands.worker import add_scheduler_option
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -24,12 +26,14 @@ def port_number(text: str) -> int:
 
 
 class Command(BaseCommand):
-    help = "Bring the database up to date, install what the engines ship, and serve the site."
+    help = "Bring the database up to date, install what the engines ship, serve the site and run its jobs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a demo course, with one-click sign-in on loopback")
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=port_number, default=8000, help="0 for any free one (default: %(default)s)")
+        parser.add_argument("--no-worker", action="store_true", help="leave background jobs to `mvsim worker`")
+        add_scheduler_option(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         try:
@@ -56,7 +60,8 @@ class Command(BaseCommand):
         self.stdout.flush()
         # Waitress lets running requests finish when it sees SystemExit.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        server.run()
+        with nullcontext() if options["no_worker"] else keeping_a_worker(options["scheduler"]):
+            server.run()
 
 
 def _listen(host: str, port: int) -> Any:
