@@ -47,6 +47,23 @@ class Result:
     """One of the engine's `endings`, or None while the game goes on."""
 
 
+@dataclass(frozen=True)
+class Play:
+    """One player's part in one round of a game between bots."""
+
+    score: float
+    """So far."""
+    move: str = ""
+    """In a word, if it is that simple."""
+    is_hostile: bool = False
+    notes: Sequence[str] = ()
+    decisions: Sequence[Decisions] = ()
+
+
+Duel = Callable[[State, Bot, Bot, int], Sequence[Sequence[Play]]]
+"""Plays two bots against each other from a starting state and a seed, and gives both sides of each round."""
+
+
 class Engine(ABC):
     """A game's rules. They are pure: they change no argument and use no clock, file or global random state."""
 
@@ -85,6 +102,8 @@ class Engine(ABC):
 
     genomes: "Sequence[Genome]" = ()
     """Its bots that have genes. The first is the one to evolve unless another is named."""
+    duel: Duel | None = None
+    """For an engine with one seat whose bots can still meet. It gives the scores that its kit's `meet` does."""
     kit: str = ""
     """`module:Class` of its `engine.lab.kit.Kit`, if it has one. A name, so that only the lab loads a kernel."""
 
@@ -169,6 +188,16 @@ class Engine(ABC):
     def setbacks(self, view: State) -> Mapping[str, int]:
         """What has gone wrong so far and how often, such as deaths by cause, under words marked for translation."""
         return {}
+
+    # For the lab's forms, which cannot load a kit
+
+    def bots_meet(self, start: State) -> bool:
+        """Whether the lab sets bots against each other in one game."""
+        return self.seats(start) > 1
+
+    def games_a_second(self, start: State) -> float:
+        """Roughly, on one core and with the slowest bot. It sets how large an experiment may be."""
+        return 20
 
     # The same for every engine
 

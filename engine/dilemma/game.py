@@ -6,8 +6,9 @@ from pathlib import Path
 from engine.contract import Decisions, Engine, State
 from engine.dilemma import rules, series
 from engine.dilemma.bots import BOTS
+from engine.dilemma.duel import duel
 from engine.dilemma.equations import EQUATIONS
-from engine.dilemma.genome import CHAMPION, MEMORY_ONE
+from engine.dilemma.genome import CHAMPION, MEMORY_ONE, STATE_MACHINE
 from engine.dilemma.scenarios import SCENARIOS
 from engine.dilemma.scoring import tally
 from engine.dilemma.variables import HIDDEN, TRANSIENT, Coefficients, Variables
@@ -45,7 +46,8 @@ class Dilemma(Engine):
     setbacks_name = gettext_noop("Costly turns")
     bots = BOTS | {"champion": CHAMPION}
     ladder = ("cooperator", "random", "tit-for-tat")
-    genomes = (MEMORY_ONE,)
+    genomes = (MEMORY_ONE, STATE_MACHINE)
+    duel = staticmethod(duel)
     kit = "engine.dilemma.kit:DilemmaKit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
@@ -74,6 +76,14 @@ class Dilemma(Engine):
 
     def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
         return series.score_parts(view)
+
+    def bots_meet(self, start: State) -> bool:
+        return True
+
+    def games_a_second(self, start: State) -> float:
+        c = start["coefficients"]
+        turns = c["turns"] + c["continuation"] / (1 - c["continuation"])
+        return float(20_000_000 / (turns + 20) / len(start["variables"]["opponents"]))
 
     def rounds(self, view: State) -> int:
         return int(view["variables"]["turns_played"])

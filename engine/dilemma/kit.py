@@ -1,10 +1,8 @@
 """How the lab plays the dilemma."""
 
 import inspect
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +20,6 @@ from engine.dilemma.tournament import play_tournament
 from engine.dilemma.trace import trace
 from engine.dilemma.variables import SURPRISE
 from engine.dilemma.wiring import can_wire, wire
-from engine.files import read_text
 from engine.lab import players as lab_players
 from engine.lab.errors import LabError
 from engine.lab.kit import Batch, Kit, Seeds
@@ -67,9 +64,6 @@ class DilemmaKit(Kit):
         both = _compared(start, tallies[:, 0], tallies[:, 1])
         return both._replace(endings=both.endings[:, :1], scores=both.scores[:, :1])
 
-    def bots_meet(self, start: State) -> bool:
-        return True
-
     def meet(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """Two bots play a match for each seed, as `match` would. Each ends ahead of, level with or behind the other."""
         a, b = map(self._strategy, bots)
@@ -94,15 +88,9 @@ class DilemmaKit(Kit):
 
     def _gives_turns(self, state: StateGiven) -> bool:
         """Whether a state, which the lab has already read and checked, has a length of its own."""
-        if state is None:
-            return False
         if isinstance(state, dict):
             return "turns" in state.get("coefficients", {})
-        for scenario in self.engine.scenarios:
-            if scenario.key == state:
-                return "turns" in scenario.coefficients
-        # A pipe cannot be read twice, so it keeps the length that it was read with.
-        return not Path(state).is_file() or self._gives_turns(json.loads(read_text(Path(state))))
+        return any(one.key == state and "turns" in one.coefficients for one in self.engine.scenarios)
 
     def _strategy(self, bot: Bot) -> Strategy:
         if isinstance(player := self.adopt(bot), Player):

@@ -31,7 +31,7 @@ def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None)
         for label, one in [(name, tally), *([(f"{name} ({rival[0]})", rival[1])] if rival else [])]:
             estimates.append((label, one.fraction(name), wilson(one.outcomes[name].count, one.games)))
     heights = {"outcomes": 0.2 + 0.3 * len(estimates)}
-    if overall.turns.frequencies:
+    if overall.turns.frequencies and tally.fixed_turns() is None:
         heights |= {"turns": 2.4, "chance": 2.0}
     if len(overall.score.frequencies) > 1:
         heights["score"] = 1.6

@@ -70,7 +70,7 @@ class Kit:
 
     def bots_meet(self, start: State) -> bool:
         """Whether `meet` sets bots against each other in one game."""
-        return self.engine.seats(start) > 1
+        return self.engine.bots_meet(start)
 
     def meet(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """Set bots against each other. In a game for one, each plays alone under the same luck."""

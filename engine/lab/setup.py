@@ -68,7 +68,8 @@ def prepare(
         values[name] = checked(name, option.parse or bool, given)
         if option.sets:
             changes[option.sets] = values[name]
-    start = _changed(kit.engine, kit.configure(_starting_state(kit.engine, state), values | {"state": state}), changes)
+    start, as_given = _starting_state(kit.engine, state)
+    start = _changed(kit.engine, kit.configure(start, values | {"state": as_given}), changes)
     seed = secrets.randbelow(10**9) if seed is None else checked("seed", whole_number(0, 2**64 - 1), seed)
     return Setup(kit, start, seed, values, runner)
 
@@ -107,17 +108,19 @@ def _mix(values: Seeds) -> Seeds:
     return values ^ (values >> np.uint64(31))
 
 
-def _starting_state(engine: Engine, given: StateGiven) -> State:
+def _starting_state(engine: Engine, given: StateGiven) -> tuple[State, StateGiven]:
+    """The whole state, and what was given. A file's content stands for its name, as a pipe cannot be read twice."""
     if given is None:
-        return engine.default_state()
+        return engine.default_state(), None
     if isinstance(given, dict):
-        return checked("state", lambda _name: read_state(json.dumps(given), engine).state, "state")
+        return checked("state", lambda _name: read_state(json.dumps(given), engine).state, "state"), given
     scenarios = {scenario.key: scenario for scenario in engine.scenarios}
     if isinstance(given, str) and given in scenarios:
-        return engine.starting_state(scenarios[given])
+        return engine.starting_state(scenarios[given]), given
     if not os.path.exists(given):
         raise LabError(f"{given}: There is no such file or scenario. The scenarios are: {', '.join(scenarios)}.")
-    return checked("state", lambda path: read_state(read_text(Path(path)), engine).state, given)
+    text = checked("state", lambda path: read_text(Path(path)), given)
+    return checked("state", lambda _path: read_state(text, engine).state, given), json.loads(text)
 
 
 def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
@@ -131,11 +134,22 @@ def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
             raise LabError(f"There is no variable or coefficient {quoted(path)} in {engine.key}.{hint}")
         if homes[0] == "variables" and name in engine.transient:
             raise LabError(f"{name}: It only records how a game has gone, so a starting state cannot set it.")
-        changed[homes[0]][name] = value
+        declared = engine.state_shape.attributes_by_name[homes[0]].attributes_by_name[name]
+        changed[homes[0]][name] = _entries(value) if declared.type == "list" else value
     try:
         return read_state(json.dumps(changed, default=_plain), engine).state
     except UnreadableFile as error:
         raise LabError(first_problem(error)) from None
+
+
+def _entries(value: Any) -> Any:
+    """A list may be typed as `grudger,joss` or `3,4`, or as its only entry."""
+    if not isinstance(value, str):
+        return [value] if isinstance(value, int | float) else value
+    try:
+        return json.loads(f"[{value}]")
+    except (ValueError, RecursionError):
+        return [entry.strip() for entry in value.split(",") if entry.strip()]
 
 
 def _plain(value: Any) -> Any:

@@ -47,6 +47,9 @@ class Summary(Report):
             return [self._outcomes()]
         sheets = [self._outcomes(), self._moments("turns"), self._moments("score"), self._setbacks()]
         sheets += [self._frequencies("turns"), self._frequencies("score"), self._chances()]
+        if (turns := self.tally.fixed_turns()) is not None:
+            outcomes = self._outcomes()._replace(note=f"Every game lasted {turns:,} turn{'s' * (turns != 1)}.")
+            sheets = [outcomes, self._moments("score"), self._setbacks(), self._frequencies("score")]
         return [sheet for sheet in sheets if sheet.rows]
 
     def figure(self) -> "Figure":

@@ -75,6 +75,11 @@ class Tally:
     def fraction(self, ending: str) -> float:
         return self.outcomes[ending].count / (self.games or 1)
 
+    def fixed_turns(self) -> int | None:
+        """How long every game lasted, if there are several and all agree. Their turns then tell nothing more."""
+        turns = self.overall().turns.moments
+        return int(turns.least) if turns.count == self.games > 1 and turns.least == turns.greatest else None
+
     def chances(self) -> list[Chance]:
         """At the start, and at each turn on which a game ended."""
         ended, hoped = self.overall().turns.frequencies, self.outcomes[self.hoped_for].turns.frequencies

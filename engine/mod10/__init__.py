@@ -9,6 +9,7 @@ from engine.luck import Luck
 from engine.mod10 import checks, rules, series
 from engine.mod10.bots import BOTS
 from engine.mod10.equations import EQUATIONS
+from engine.mod10.genome import FIXED_ORDER
 from engine.mod10.scenarios import SCENARIOS
 from engine.mod10.variables import Coefficients, LastMove, Memory, Progress, Variables, YourMove
 from engine.records import declare
@@ -44,6 +45,7 @@ class Mod10(Engine):
     mark_kinds = series.MARK_KINDS
     bots = BOTS
     ladder = ("random", "standard", "lookahead")
+    genomes = (FIXED_ORDER,)
     kit = "engine.mod10.kit:Mod10Kit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
@@ -73,6 +75,11 @@ class Mod10(Engine):
             "piles": c["points_per_pile"] * v["piles_cleared"],
             "win": c["points_for_winning"] * (v["outcome"] == "win"),
         }
+
+    def games_a_second(self, start: State) -> float:
+        if start["variables"]["piles"]:  # The kernel plays only from the first deal.
+            return 100
+        return float(200_000 * min(1, 2000 / start["coefficients"]["turn_limit"]))
 
     def rounds(self, view: State) -> int:
         return int(view["variables"]["turns"])

@@ -107,6 +107,9 @@ class Risk(Engine):
             "win": c["points_for_winning"] * won,
         }
 
+    def games_a_second(self, start: State) -> float:
+        return float(2000 * min(1, 1500 / start["coefficients"]["turn_limit"]))
+
     def rounds(self, view: State) -> int:
         return int(view["variables"]["turns"])
 

@@ -87,6 +87,9 @@ class Village(Engine):
     def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
         return score.whole_parts(view["variables"])
 
+    def games_a_second(self, start: State) -> float:
+        return float(2000 / start["coefficients"]["game_length"])
+
     def rounds(self, view: State) -> int:
         return int(view["variables"]["seasons_played"])
 
