@@ -10,4 +10,6 @@ class Kind(NamedTuple):
     """The job's page, which takes the ids of the course and the job."""
 
 
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, Kind] = {
+    "experiment": Kind("main.experiments.work.run_experiment", "experiment"),
+}

@@ -1,0 +1,1 @@
+"""Simulations, tournaments and evolutions that faculty and students run from forms."""

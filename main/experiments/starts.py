@@ -1,0 +1,56 @@
+"""The starting states that someone may experiment on, and what the lab gets of each."""
+
+import json
+
+from courseaffils.models import Course
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from engine import contract
+from engine.contract import Engine
+from engine.files import UnreadableFile
+from engine.logic import SeededLuck
+from engine.state_file import read_state
+from main import access
+from main.models import State
+
+
+def usable_states(request: HttpRequest, course: Course) -> list[State]:
+    """For a student, those on offer to them that have opened."""
+    states = access.course_states(course).defer("data")
+    if not course.is_true_faculty(request.user):
+        offered = access.my_offerings(request, course).defer("state__data")
+        states = states.filter(pk__in=[offering.state_id for offering in offered if offering.has_opened])
+    return [state for state in states if state.configuration.is_installed]
+
+
+def lab_start(state: State, for_student: bool) -> contract.State:
+    """Without a Configuration's own variables, which no engine reads. Raises UnreadableFile if it cannot be played."""
+    engine = state.configuration.engine
+    declared = engine.default_state()
+    start = checked(
+        engine, {part: {n: v for n, v in state.data[part].items() if n in declared[part]} for part in declared}
+    )
+    if not for_student:
+        return start
+    try:
+        return checked(engine, _without_secrets(engine, start))
+    except UnreadableFile:
+        raise UnreadableFile(_("It depends on something that is hidden from players.")) from None
+
+
+def checked(engine: Engine, start: contract.State) -> contract.State:
+    return read_state(json.dumps(start), engine).state
+
+
+def _without_secrets(engine: Engine, start: contract.State) -> contract.State:
+    """Whatever a player's first view hides or masks goes back to its default, which leaves it to chance."""
+    begun = engine.start(start, SeededLuck(0, 0))
+    view, blank = engine.view(begun, 0), engine.default_state()
+    return {
+        part: {
+            name: value if name in view[part] and view[part][name] == begun[part][name] else blank[part][name]
+            for name, value in values.items()
+        }
+        for part, values in start.items()
+    }

@@ -1,0 +1,41 @@
+"""Runs an experiment in the worker. Web requests never import this."""
+
+from typing import Any
+
+from engine.contract import Engine
+from engine.lab import LabError, evolve, simulate, tournament
+from engine.lab.champions import checked_genes, find_genome
+from engine.lab.players import Player
+from engine.registry import UnknownEngine, get_engine
+from main.jobs.workbench import Workbench
+from main.models import Job
+
+
+def run_experiment(job: Job, bench: Workbench) -> dict[str, Any]:
+    given = job.parameters
+    try:
+        engine = get_engine(*given["engine"])
+    except UnknownEngine as error:
+        raise LabError(str(error)) from None
+    options = given["options"] | {"state": given["state"], "settings": given["settings"], "seed": job.seed}
+    for name in options.keys() & {"bot", "against"}:
+        options[name] = _player(engine, options[name], given["champions"])
+    for name in options.keys() & {"bots", "opponents"}:
+        names = [options[name]] if isinstance(options[name], str) else options[name]
+        options[name] = [_player(engine, one, given["champions"]) for one in names]
+
+    if given["command"] == "evolve":
+        evolution = evolve(engine, runner=bench.runner, **options)
+        return {"report": bench.store(evolution, "results"), "champion": evolution.champion_json()}
+    play = simulate if given["command"] == "simulate" else tournament
+    return {"report": bench.store(play(engine, runner=bench.runner, **options), "results")}
+
+
+def _player(engine: Engine, name: str, champions: dict[str, Any]) -> Player:
+    """The lab is never given the name itself, which it could take for a file to run."""
+    if champion := champions.get(name):
+        genome = find_genome(engine, champion["genome"])
+        return Player(name, genome.bot(checked_genes(genome, champion["genes"])))
+    if name not in engine.bots:
+        raise LabError(f"There is no bot {name} in {engine.key}.")
+    return Player(name)
