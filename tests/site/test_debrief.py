@@ -100,7 +100,7 @@ def test_several_turns_make_one_round(as_student, student, course, monkeypatch):
         (2, 11, 20, ["Day 2 closed"]),
         (3, 21, 25, []),
     ]
-    assert "and 2 more turns" in text_of(page(as_student, auction))
+    assert "and 2 more moves" in text_of(page(as_student, auction))
 
 
 def test_a_longer_game_takes_no_more_queries(as_student, game):
