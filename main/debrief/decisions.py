@@ -20,17 +20,19 @@ class Describer:
         self.variables = rules.input_shape.attributes
         self.defaults = {variable.name: variable.fresh_default() for variable in self.variables}
         standing = set(engine.decisions) - set(engine.transient) if engine.turn_is_round else set()
-        self.standing = standing | set(presenter_for(engine).routine_decisions)
-        self.choice_labels = presenter_for(engine).choice_labels
+        self.presenter = presenter_for(engine)
+        self.standing = standing | set(self.presenter.routine_decisions)
 
     def __call__(self, decisions: Decisions, before: Decisions) -> list[str]:
+        if (own_words := self.presenter.describe_move(decisions)) is not None:
+            return [own_words]
         lines = []
         for variable in self.variables:
             default = self.defaults[variable.name]
             value = decisions.get(variable.name, default)
             was = before.get(variable.name) if variable.name in self.standing else None
             if value != (default if was is None else was) or (was is None and value and variable.name in self.standing):
-                labels = self.choice_labels.get(variable.name)
+                labels = self.presenter.choice_labels.get(variable.name)
                 text = _(labels[value]) if labels and value in labels else _changed(variable, value, was)
                 lines += [f"{_(variable.label or words(variable.name))}: {text}"] if text else []
         return lines

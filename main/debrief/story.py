@@ -1,14 +1,16 @@
 """A game round by round, and the rounds on which it turned. It reads no blobs, and no other seat's moves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from engine.contract import Decisions
 from engine.series import Mark
+from engine.table import Move
 from engine.text import number
 from main.debrief.decisions import Describer
 from main.models import Game
@@ -55,10 +57,26 @@ class TurningPoint(NamedTuple):
     reasons: list[str]
 
 
+class Row(NamedTuple):
+    """The columns of a State that a story needs."""
+
+    turn: int
+    rounds: int
+    score: float
+    marks: list[Mark]
+    series: dict[str, float]
+    moves: list[Move]
+    report: dict[str, Any]
+
+
 def rounds_of(game: Game) -> list[Round]:
-    describe = Describer(rules_of(game.rulebook_id))
     states = game.states.filter(turn__lte=game.turn).order_by("turn")
-    rows = states.values_list("turn", "rounds", "score", "marks", "series", "moves", "report", named=True)
+    return rounds_from(game, map(Row._make, states.values_list(*Row._fields)))
+
+
+def rounds_from(game: Game, rows: Iterable[Row]) -> list[Round]:
+    """Of any path under this game's rules, played from its seat."""
+    describe = Describer(rules_of(game.rulebook_id))
     rounds: list[Round] = []
     decided: Decisions = {}
     for before, state in pairwise(rows):

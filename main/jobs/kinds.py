@@ -11,5 +11,8 @@ class Kind(NamedTuple):
 
 
 KINDS: dict[str, Kind] = {
+    "playtest": Kind("main.playtests.work.playtest", "playtest"),
+    "sweep": Kind("main.playtests.work.sweep", "playtest"),
+    "champion": Kind("main.playtests.work.champion", "playtest"),
     "experiment": Kind("main.experiments.work.run_experiment", "experiment"),
 }

@@ -117,6 +117,7 @@ class OfferingForm(forms.ModelForm):
             "attempts",
             "shared_luck",
             "luck_released",
+            "shows_yardstick",
             "high_scores",
         ]
         widgets = {"high_scores": forms.RadioSelect}
@@ -124,13 +125,18 @@ class OfferingForm(forms.ModelForm):
             "is_visible": _("Students can see it"),
             "attempts": _("Attempts"),
             "luck_released": _("Release the luck"),
+            "shows_yardstick": _("Show a yardstick in the debrief"),
             "high_scores": _("High scores"),
         }
         help_texts = {
             "attempts": _("For each student. Empty: no limit."),
             "luck_released": _(
-                "Until you do, a student’s what-if stops at the last turn that they have played. "
-                "Afterwards it can show them what is coming, so wait until the graded games are over."
+                "Until you do, a student’s what-if and yardstick stop at the last turn that they have played. "
+                "Afterwards these can show them what is coming, so wait until the graded games are over."
+            ),
+            "shows_yardstick": _(
+                "When their game is over, students see what the strong bot decided and scored under their luck. "
+                "They can copy its decisions in a later attempt."
             ),
             "high_scores": _("Students see the best of their own section, and their own place."),
         }

@@ -12,11 +12,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from engine.variables import Variable
+from engine.charts.lines import draw_lines
 from main import access
+from main.charts.images import chart_image
+from main.debrief.paths import Point, declared_series, key_figures, paths_chart
 from main.debrief.reflections import ReflectionForm
 from main.debrief.story import rounds_of, turning_points
 from main.debrief.what_if import branch, why_no_what_if
+from main.debrief.yardstick import yardstick_of
 from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
@@ -81,10 +84,23 @@ def compare(request: HttpRequest, game_id: int) -> HttpResponse:
         "pairs": list(zip_longest(real, imagined)),
         "level_rounds": level.rounds,
         "results": [engine.result(state.data, game.seat) for state in (level, current)],
-        "figures": _figures(rules),
+        "figures": key_figures(rules),
         "charts": _charts(rules, level.series, original),
     }
     return render(request, "debrief/compare.html", context)
+
+
+@require_safe
+def yardstick_chart(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if not (yardstick := yardstick_of(game)) or not yardstick.rounds:
+        raise Http404
+    paths = {
+        _("You"): list(map(Point._make, game.states.order_by("turn").values_list(*Point._fields))),
+        _("Strong bot"): [Point(one.rounds, one.result.score, one.series) for one in yardstick.moments],
+    }
+    chart = paths_chart(rules_of(game.rulebook_id), paths, "narrow" in request.GET)
+    return chart_image(request, chart, lambda: draw_lines(chart), game.name, "svg")
 
 
 def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> HttpResponse:
@@ -103,8 +119,9 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "report": presenter.report(rules, *views) if game.finished and game.turn else None,
         "rounds": rounds,
         "turning_points": turning_points(rounds),
-        "figures": _figures(rules),
+        "figures": key_figures(rules),
         "charts": _charts(rules, rounds[-1].series) if rounds else [],
+        "yardstick": yardstick_of(game),
         "can_branch": is_player and not obstacle,
         "obstacle": obstacle,
         "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
@@ -114,21 +131,11 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
     return render(request, "debrief/debrief.html", context, status=status)
 
 
-def _declared(rules: Rules) -> dict[str, Variable]:
-    variables = rules.state_shape.attributes_by_name["variables"].attributes
-    return {variable.name: variable for variable in (*variables, *rules.engine.derived)}
-
-
-def _figures(rules: Rules) -> list[Variable]:
-    declared = _declared(rules)
-    return [declared[name] for name in presenter_for(rules.engine).key_series if name in declared]
-
-
 def _charts(rules: Rules, series: dict[str, float], original: Game | None = None) -> list[Chart]:
     """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
     overlay = {"with": original.pk} if original else {}
-    figures = _figures(rules)
+    figures = key_figures(rules)
     presets = [Chart(preset.title, {"preset": preset.key, **overlay}) for preset in rules.engine.presets]
-    singles = figures or [variable for name, variable in _declared(rules).items() if name in series]
+    singles = figures or [variable for name, variable in declared_series(rules).items() if name in series]
     plain = [Chart(variable.label or variable.name, {"y": variable.name, **overlay}) for variable in singles]
     return (plain if (original and figures) or not presets else presets)[:MOST_CHARTS]

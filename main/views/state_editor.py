@@ -20,6 +20,7 @@ from main.rules import current_rules
 from main.schemas import InvalidData
 from main.teaching.forms import StateForm
 from main.teaching.states import EditConflict, create_state, update_state
+from main.views.playtests import start_playtest
 from main.views.states import try_state
 
 
@@ -71,6 +72,8 @@ def _save(
         return _page(request, course, state, editor, form, typed, conflict=conflict)
     if "then_try" in form.data:
         return try_state(request, course.pk, state.pk)
+    if "then_test" in form.data:
+        return start_playtest(request, course.pk, state.pk)
     messages.success(request, _("“%s” has been saved.") % name if changed else _("Nothing had changed."))
     return redirect("offer_state" if "then_offer" in form.data else "view_state", course.pk, state.pk)
 

@@ -1,0 +1,107 @@
+"""Has several bots play starting states in a student's seat, all on the same luck. docs/test-play.md describes it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine.contract import Engine, State
+from engine.lab.held import held
+from engine.lab.kit import Kit, kit_for
+from engine.lab.players import Player
+from engine.lab.playthrough import lineup
+from engine.lab.runner import Runner
+from engine.lab.setup import game_seeds
+from engine.lab.statistics import wilson
+
+LEVELS = ("weak", "ordinary", "strong")
+PERCENTILES = (0, 10, 25, 50, 75, 90, 100)
+FIRST_GAMES = 3
+"""Played by the readable rules, so that the first results do not wait for a kernel to compile."""
+MOST_IN_A_PIECE = 100
+SLOW_CHUNK, SLOW_SHARE = 5, 5
+"""A kit that plays fewer games than this in a chunk plays only one in so many of those asked for."""
+
+Figures = dict[str, Any]
+"""How one bot fared from one start, as plain JSON."""
+
+
+def ladder_of(engine: Engine) -> dict[str, Player]:
+    return {level: Player(name) for level, name in zip(LEVELS, engine.ladder, strict=True)}
+
+
+@dataclass
+class Record:
+    """One bot's games from one start, in order."""
+
+    endings: list[int] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    rounds: list[int] = field(default_factory=list)
+    setbacks: Counter[str] = field(default_factory=Counter)
+
+    def add(self, played: Mapping[str, Any]) -> None:
+        self.endings += played["endings"]
+        self.scores += played["scores"]
+        self.rounds += played["rounds"]
+        self.setbacks.update(played["setbacks"])
+
+    def figures(self, engine: Engine) -> Figures:
+        games, hoped_for = len(self.endings), self.endings.count(0)
+        order = np.argsort(self.scores, kind="stable").tolist()
+        at_percentiles = [order[(games - 1) * percent // 100] for percent in PERCENTILES]
+        return {
+            "games": games,
+            "endings": {name: self.endings.count(at) for at, name in enumerate(engine.endings)},
+            "hoped_for": hoped_for / games,
+            "interval": list(wilson(hoped_for, games)),
+            "scores": [self.scores[game] for game in at_percentiles],
+            "median_score": self.scores[at_percentiles[3]],
+            "median_rounds": sorted(self.rounds)[(games - 1) // 2],
+            "score_a_round": sum(self.scores) / max(1, sum(self.rounds)),
+            "setbacks": {name: count for name, count in sorted(self.setbacks.items()) if count},
+            "examples": {"worst": order[0] + 1, "typical": at_percentiles[3] + 1, "best": order[-1] + 1},
+        }
+
+
+@dataclass(frozen=True)
+class Trial:
+    engine: Engine
+    starts: Sequence[State]
+    players: Mapping[str, Player]
+    seed: int
+    decisions: Collection[str] | None = None
+    """Those that the players may make. None stands for all."""
+
+    def run(self, games: int, runner: Runner, is_watched: bool = True) -> Iterator[list[dict[str, Figures]]]:
+        """The figures so far, for each start and player. They all advance together, and the last are the whole."""
+        kit, records = kit_for(self.engine), [{name: Record() for name in self.players} for _start in self.starts]
+        strongest = held(self.engine, list(self.players.values())[-1].bot(self.engine), self.decisions)
+        size = min(kit.games_in_a_chunk(start, [strongest, *lineup(self.engine, start)]) for start in self.starts)
+        games = max(1, games // SLOW_SHARE) if size < SLOW_CHUNK else games
+        first, size = min(games, FIRST_GAMES) * is_watched, min(size, MOST_IN_A_PIECE)
+        spans = [(0, first)] * is_watched + [(at, min(size, games - at)) for at in range(first, games, size)]
+        pieces = [(start, *span) for span in spans for start in range(len(self.starts))]
+        for at, played in enumerate(runner.map(partial(play_piece, self, first), pieces, len(pieces))):
+            start = pieces[at][0]
+            for name, record in records[start].items():
+                record.add(played[name])
+            if start == len(self.starts) - 1:
+                yield [{name: record.figures(self.engine) for name, record in row.items()} for row in records]
+
+
+def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int, int]) -> dict[str, Any]:
+    engine, (at, first, count) = trial.engine, piece
+    kit, start = Kit(engine) if first < readable_games else kit_for(engine), trial.starts[at]
+    seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, start), {}
+    for name, player in trial.players.items():
+        batch = kit.play(start, [held(engine, player.bot(engine), trial.decisions), *opponents], seeds)
+        played[name] = {
+            "endings": batch.endings[:, 0].tolist(),
+            "scores": batch.scores[:, 0].tolist(),
+            "rounds": batch.rounds.tolist(),
+            "setbacks": dict(batch.setbacks),
+        }
+    return played

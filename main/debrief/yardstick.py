@@ -1,0 +1,73 @@
+"""The strong bot's game under a player's own luck."""
+
+import hashlib
+from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.utils.translation import gettext as _
+
+from engine.lab.held import Stuck, held
+from engine.lab.playthrough import Moment, play_through
+from engine.table import Table
+from main.debrief.luck import horizon_of
+from main.debrief.story import Round, Row, rounds_from
+from main.models import Game
+from main.presentation import presenter_for
+from main.rules import rules_of
+
+KEPT_FOR_SECONDS = 24 * 3600
+
+
+class Yardstick(NamedTuple):
+    moments: list[Moment]
+    """As far as the player may see. There may be none."""
+    rounds: list[Round]
+    limit: str
+    """Why there is no more, unless the bot's game is shown to its end."""
+
+
+def yardstick_of(game: Game) -> Yardstick | None:
+    """None unless the game is over and faculty allow it. Their own practice needs no leave."""
+    is_allowed = game.is_practice or (game.offering and game.offering.shows_yardstick)
+    if game.original_id or not game.finished or not is_allowed:
+        return None
+    horizon = horizon_of(game)
+    if horizon and horizon.keeps_secrets:
+        return Yardstick(
+            [],
+            [],
+            _(
+                "The bot’s game could give away what is still hidden. It appears when your instructor releases the luck."
+            ),
+        )
+    whole = _whole_game(game)
+    moments = list(takewhile(lambda moment: not horizon or horizon.allows(moment.turn, moment.steps), whole))
+    if len(moments) < len(whole):
+        limit = _(
+            "The bot stops where your luck ran to. The rest of its game appears when your instructor releases the luck."
+        )
+    else:
+        limit = "" if whole[-1].result.ending else _("The bot could not finish this game.")
+    rows = [
+        Row(one.turn, one.rounds, one.result.score, one.marks, one.series, one.moves, {"notices": []})
+        for one in moments
+    ]
+    return Yardstick(moments, rounds_from(game, rows), limit)
+
+
+def _whole_game(game: Game) -> list[Moment]:
+    """Classmates with the same luck share one."""
+    start = game.states.values_list("begun_from", flat=True).get(turn=0)
+    key = "yardstick/" + hashlib.sha256(repr((game.rulebook_id, game.seed, game.seat, start)).encode()).hexdigest()
+    moments: list[Moment] | None = cache.get(key)
+    if moments is None:
+        rules, moments = rules_of(game.rulebook_id), []
+        engine = rules.engine
+        bot = held(engine, engine.bots[engine.ladder[-1]], rules.input_shape.attributes_by_name)
+        table = Table.begin(engine, start, game.seed)
+        with suppress(Stuck):
+            moments.extend(play_through(table, bot, engine.opponent, presenter_for(engine).key_series, game.seat))
+        cache.set(key, moments, KEPT_FOR_SECONDS)
+    return moments

@@ -1,0 +1,93 @@
+"""What the worker does for a test-play, a sweep and a champion."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from engine.contract import Engine
+from engine.lab import evolve
+from engine.lab.difficulty import Figures, Trial, ladder_of
+from engine.lab.held import held
+from engine.lab.kit import kit_for
+from engine.lab.players import Player
+from engine.lab.playthrough import lineup
+from engine.registry import get_engine
+from main.jobs.workbench import Workbench
+from main.models import Job
+
+Result = dict[str, Any]
+
+
+def playtest(job: Job, bench: Workbench) -> Result:
+    given, trial = job.parameters, _trial(job)
+    engine, default = trial.engine, given["default"]
+    plain = replace(trial, starts=[engine.starting_state(engine.scenarios[0])], decisions=None)
+    needs_default = default is None and trial != plain
+    known = {"default": default, "counts": kit_for(engine).result_to_evolve}
+    with bench.stage(0.5 if needs_default else 1):
+        result = _watch(bench, trial.run(given["games"], bench.runner), lambda rows: known | {"bots": rows[0]})
+    if needs_default:
+        with bench.stage(0.5):
+            *_earlier, (default,) = plain.run(given["games"], bench.runner)
+    return result | {"default": default or result["bots"]}
+
+
+def sweep(job: Job, bench: Workbench) -> Result:
+    given, trial = job.parameters, _trial(job)
+    start = given["start"]
+    starts = [start | {"coefficients": start["coefficients"] | {given["coefficient"]: one}} for one in given["values"]]
+    with bench.stage(1):
+        return _watch(
+            bench, replace(trial, starts=starts).run(given["games"], bench.runner), lambda rows: {"rows": rows}
+        )
+
+
+def champion(job: Job, bench: Workbench) -> Result:
+    given, trial = job.parameters, _trial(job)
+    engine, genome = trial.engine, trial.engine.genomes[0]
+    with bench.stage(0.6):
+        evolution = evolve(
+            engine,
+            replace(genome, bot=lambda genes: held(engine, genome.bot(genes), trial.decisions)),
+            state=_as_declared(engine, given["start"]),
+            opponents=lineup(engine, given["start"]),
+            include=["defaults"],
+            seed=job.seed,
+            runner=bench.runner,
+            **given["recipe"],
+        )
+    known = {
+        "champion": evolution.champion_json(),
+        "recipe": evolution.recipe._asdict(),
+        "counts": evolution.recipe.result,
+    }
+    # It was bred on the job's own seed, so the trial's luck is new to it.
+    players = {"strong": trial.players["strong"], "champion": Player("champion", genome.bot(evolution.genes))}
+    with bench.stage(0.4):
+        rows = replace(trial, players=players).run(given["games"], bench.runner)
+        return _watch(bench, rows, lambda rows: known | {"bots": rows[0]})
+
+
+def _trial(job: Job) -> Trial:
+    given = job.parameters
+    engine = get_engine(given["engine"], given["version"])
+    return Trial(engine, [given["start"]], ladder_of(engine), given["luck"], given["decisions"])
+
+
+def _watch(
+    bench: Workbench, progress: Iterator[list[dict[str, Figures]]], shape: Callable[[list[dict[str, Figures]]], Result]
+) -> Result:
+    """Publishes results as they come, and returns the last."""
+    result: Result = {}
+    for rows in progress:
+        result = shape(rows)
+        bench.publish(result)
+    return result
+
+
+def _as_declared(engine: Engine, start: dict[str, Any]) -> dict[str, Any]:
+    """Without the variables that an admin has added, which the lab does not know."""
+    return {
+        part: {name: start[part][name] for name in names if name in start[part]}
+        for part, names in engine.default_state().items()
+    }
