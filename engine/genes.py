@@ -20,6 +20,12 @@ class Gene:
     """A sentence that a student can act on."""
     unit: str = ""
     whole: bool = False
+    label: str = ""
+    """For a form, where the name does not explain the gene."""
+    group: str = ""
+    """A heading in a form, which neighbouring genes share."""
+    choices: Sequence[str] = ()
+    """For a whole gene that picks rather than measures: words for each value from `low` to `high`."""
 
 
 @dataclass(frozen=True)

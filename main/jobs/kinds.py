@@ -11,6 +11,8 @@ class Kind(NamedTuple):
 
 
 KINDS: dict[str, Kind] = {
+    "class_tournament": Kind("main.tournaments.work.play", "tournament_results"),
+    "tournament_trial": Kind("main.tournaments.work.play", "tournament_results"),
     "playtest": Kind("main.playtests.work.playtest", "playtest"),
     "sweep": Kind("main.playtests.work.sweep", "playtest"),
     "champion": Kind("main.playtests.work.champion", "playtest"),

@@ -1,0 +1,77 @@
+"""Who takes part in a tournament, and the parameters into which a job freezes them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from engine.contract import Bot, Engine, State
+from engine.genes import Genome
+from engine.registry import get_engine
+from engine.schedule import Schedule
+from engine.table import Table
+from main.models import CourseSection, Job, Tournament, TournamentEntry
+from main.people.students import students_by_section
+
+Entrant = dict[str, Any]
+"""A house bot's `name`, or an entry's `name`, `student`, `genome` and `genes`."""
+
+
+def public_start(engine: Engine, state: State) -> State:
+    """The state with whatever a player cannot see put back to its default, so that no result can give it away."""
+    begun, default = Table.begin(engine, state, 0).state, engine.default_state()
+    views = [engine.view(begun, seat) for seat in range(engine.seats(begun))]
+    return {
+        part: {
+            name: value if all(view[part].get(name) == begun[part].get(name) for view in views) else default[part][name]
+            for name, value in state[part].items()
+            if name in default[part]
+        }
+        for part in default
+    }
+
+
+def genome_named(engine: Engine, name: str) -> Genome:
+    return next(genome for genome in engine.genomes if genome.name == name)
+
+
+def bot_of(engine: Engine, entrant: Entrant) -> Bot:
+    if "genome" in entrant:
+        return genome_named(engine, entrant["genome"]).bot(entrant["genes"])
+    return engine.bots[entrant["name"]]
+
+
+def audience(tournament: Tournament) -> list[tuple[User, CourseSection]]:
+    """The students who may enter, in order of section and family name."""
+    chosen = set(tournament.sections.all())
+    return [
+        (student, section)
+        for section, students in students_by_section(tournament.course).items()
+        if tournament.is_for_everyone or section in chosen
+        for student in students
+    ]
+
+
+def counted_entries(tournament: Tournament) -> list[TournamentEntry]:
+    """Without those of students who have left."""
+    students = {student.pk for student, _section in audience(tournament)}
+    return [entry for entry in tournament.entries.all() if entry.student_id in students]
+
+
+def parameters(tournament: Tournament, entries: Iterable[TournamentEntry], bots: Iterable[str]) -> dict[str, Any]:
+    own = [{"name": one.name, "student": one.student_id, "genome": one.genome, "genes": one.genes} for one in entries]
+    return {
+        "tournament": tournament.pk,
+        "engine": tournament.engine_key,
+        "version": tournament.engine.version,
+        "start": tournament.start,
+        "format": tournament.format,
+        "rounds": tournament.rounds,
+        "entrants": [*own, *({"name": name} for name in bots)],
+    }
+
+
+def schedule_of(job: Job, rounds: int) -> Schedule:
+    given = job.parameters
+    engine, is_ladder = get_engine(given["engine"], given["version"]), given["format"] == Tournament.Format.LADDER
+    return Schedule(engine, given["start"], len(given["entrants"]), rounds, job.seed, is_ladder)

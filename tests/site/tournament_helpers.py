@@ -1,0 +1,46 @@
+"""Tournaments, set up and entered as a browser would."""
+
+from django.urls import reverse
+
+from engine.registry import get_engine
+from main.models import State, Tournament
+from tests.helpers import run_jobs
+
+
+def settings_for(game, **changes):
+    return {
+        "name": "Autumn cup",
+        "state": State.objects.filter(configuration__engine_key=game, course=None, game=None).earliest("pk").pk,
+        "deadline": "2999-01-01T12:00",
+        "genomes": [genome.name for genome in get_engine(game).genomes],
+        "format": "round_robin",
+        "rounds": 2,
+    } | changes
+
+
+def set_up(as_teacher, course, game="dilemma", **changes):
+    response = as_teacher.post(
+        f"{reverse('add_tournament', args=[course.pk])}?game={game}", settings_for(game, **changes)
+    )
+    assert response.status_code == 302
+    return Tournament.objects.latest("pk")
+
+
+def address(route, tournament):
+    return reverse(route, args=[tournament.course_id, tournament.pk])
+
+
+def send_entry(client, tournament, name, genome=0, button="save", **genes):
+    genome = tournament.engine.genomes[genome]
+    fields = {f"gene_{gene}": value for gene, value in (genome.defaults() | genes).items()}
+    return client.post(
+        f"{address('tournament_entry', tournament)}?genome={genome.name}", {"name": name, button: ""} | fields
+    )
+
+
+def play(as_teacher, tournament):
+    as_teacher.post(address("run_tournament", tournament))
+    run_jobs()
+    tournament.refresh_from_db()
+    assert tournament.job.status == "done", tournament.job.failure
+    return tournament.job
