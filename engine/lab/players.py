@@ -42,7 +42,7 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
     bots = kit.engine.bots
     if isinstance(given, Player):
         return given
-    if callable(given):
+    if not isinstance(given, str | os.PathLike):
         known = next((name for name, bot in bots.items() if bot is given), None)
         return Player(known) if known else Player(getattr(given, "__name__", "bot").strip("<>"), kit.adopt(given))
     text = os.fspath(given).strip()
@@ -50,7 +50,7 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
         return Player(name)
     if text.casefold().endswith(".json") or (os.path.isfile(text) and not text.endswith(".py")):
         genome, genes = read_champion(kit.engine, text)
-        return Player(Path(text).stem, genome.bot(genes))
+        return Player(Path(text).name if Path(text).stem in bots else Path(text).stem, genome.bot(genes))
     path, _, function = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not path.endswith(".py"):
         raise LabError(
