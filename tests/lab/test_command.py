@@ -109,3 +109,33 @@ mvsim.cli.main()
     run = subprocess.run([sys.executable, "-c", script, *words], cwd=tmp_path, env=environment, capture_output=True)
     assert run.returncode == 0, run.stderr.decode()
     assert (json.loads(run.stdout)["games"], list(tmp_path.iterdir())) == (3, [])
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdin"), reason="It needs a pipe that has a name.")
+def test_a_piped_state_plays_as_its_file_does(lab, tmp_path):
+    line, state = (
+        "tournament dilemma --bots cooperator,defector --seed 1 --json --state",
+        '{"coefficients": {"reward": 4}}',
+    )
+    (tmp_path / "state.json").write_text(state)
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w") as pipe:
+        pipe.write(state)
+        pipe.close()
+        piped = lab(f"{line} /dev/fd/{reading}")[1]
+    assert piped == lab(f"{line} state.json")[1] == lab(f"{line} state.json --set turns=200")[1] != ""
+
+
+def test_a_list_may_be_set_with_commas(lab):
+    line = "simulate dilemma --games 5 --seed 1 --json --set opponents="
+    assert lab(f"{line}grudger,joss")[1] == lab(f'{line}["grudger","joss"]')[1] != ""
+    assert lab(f"{line}grudger")[1] == lab(f'{line}["grudger"]')[1] != ""
+    assert "“jos” is not one of" in lab(f"{line}grudger,jos")[2]
+
+
+def test_games_of_one_length_get_a_line_instead_of_tables_and_plots_of_turns(lab, tmp_path):
+    output = lab("simulate dilemma --games 5 --seed 1 --plot fixed.svg")[1]
+    assert "Every game lasted 40 turns." in output
+    assert "Frequency of turns" not in output
+    assert "When games ended" not in (tmp_path / "fixed.svg").read_text()
+    assert "Frequency of turns" in lab("simulate dilemma --games 5 --seed 1 --set continuation=0.5")[1]
