@@ -251,7 +251,7 @@ class EvolveForm(ExperimentForm):
             fields
             | count("population", _("Bots in the pool"), 4, 500)
             | count("generations", _("Generations"), 1, 200)
-            | count("games", _("Games for each bot in a generation"), 1, 1000, self.limit())
+            | count("games", _("Games for each bot"), 1, 1000, gettext("In each generation. %s") % self.limit())
             | count("playoff", _("Games for each finalist"), 1, 10_000)
             | count("judge", _("Games to judge the champion"), 1, 10_000)
             | {"fitness": forms.ChoiceField(label=_("Rank the pool by"), choices=fitnesses, initial="mean")}
