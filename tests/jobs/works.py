@@ -1,0 +1,61 @@
+"""Small kinds of job. As a script, this is the `mvsim` command with those kinds added."""
+
+import os
+import signal
+import time
+from functools import partial
+
+from main.jobs.kinds import KINDS, Kind
+
+
+def play(pause, fatal, log, number):
+    if log:
+        with open(log, "a") as file:
+            file.write(f"{number}\n")
+    if number == fatal:
+        os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(pause)
+    return number, number * number
+
+
+def squares(job, bench):
+    """Sums squares, in two stages."""
+    given, total = job.parameters, 0
+    function = partial(play, given.get("pause", 0), given.get("fatal"), given.get("log"))
+    half = given["pieces"] // 2
+    for numbers in (range(half), range(half, 2 * half)):
+        with bench.stage(0.5):
+            for _number, square in bench.runner.map(function, numbers, half):
+                total += square
+                bench.publish({"total": total})
+    return {"total": total}
+
+
+def simulation(job, bench):
+    from engine.lab import simulate
+
+    return bench.store(simulate(**job.parameters, seed=job.seed, runner=bench.runner), "games")
+
+
+def total_of(pieces):
+    return {"total": sum(number * number for number in range(pieces))}
+
+
+TEST_KINDS = {name: Kind(f"tests.jobs.works.{name}", "cancel_job") for name in ("squares", "simulation")}
+
+if __name__ == "__main__":
+    from main.jobs import process
+    from mvsim.cli import main
+
+    assert process.START_METHOD == "fork"
+    KINDS.update(TEST_KINDS)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mvsim.settings"
+    import django
+
+    django.setup()
+    from main.jobs import worker
+
+    worker.SECONDS_A_TURN = worker.SECONDS_BETWEEN_RECOVERIES = 0.3
+    worker.IDLE_PAUSE = 0.1
+    worker.MOST_SITTINGS = 2
+    main()
