@@ -8,6 +8,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, reverse
 
 from main import urls
+from main.experiments.forms import SimulateForm
+from main.experiments.sizes import Sizes
+from main.jobs.queue import submit
 from main.models import Event, Invitation, Offering
 from tests.helpers import let_bot_play
 
@@ -20,8 +23,14 @@ PUBLIC = {
 ROUTES_BY_AUDIENCE = {
     "home logout password_change": set(PEOPLE),
     "my_games start_game high_scores": MEMBERS,
-    "game history report game_equations game_equation graphs graph_image graph_csv debrief compare": {"student", "teacher"},
+    "game history report game_equations game_equation graphs graph_image graph_csv debrief compare": {
+        "student",
+        "teacher",
+    },
     "submit_turn forecast rename_game delete_game restore_game reflect what_if": {"student"},
+    "experiments new_experiment": MEMBERS,
+    """experiment rename_experiment share_experiment rerun_experiment delete_experiment
+    experiment_state experiment_champion""": {"student", "teacher"},
     "answer_invitation": {"invited"},
     """teach class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -47,6 +56,13 @@ def invited(db):
     return User.objects.create_user("invited")
 
 
+def students_experiment(student, state):
+    form = SimulateForm({"bot": "idle", "games": 1}, Sizes(state.configuration.engine, state.data, True), [])
+    assert form.is_valid()
+    parameters = form.parameters() | {"state_id": state.pk, "state_name": state.name, "champions": {"cash": {}}}
+    return submit(state.course, student, "experiment", "A try", parameters)
+
+
 @pytest.fixture
 def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
@@ -68,6 +84,8 @@ def url_of(game, course, own_state, student, teacher, invited):
 
     def url_of(route):
         values["user_id"] = teacher.pk if route == "remove_teacher" else student.pk
+        if "experiment" in route:
+            values["job_id"] = students_experiment(student, own_state).pk
         return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
 
     return url_of

@@ -23,7 +23,12 @@ from tests.site.test_access import ALLOWED, routes
 
 TURNS = 2
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
-STUDENT_ROUTES = {name: parameters for name, parameters in routes() if "student" in ALLOWED.get(name, ())}
+# A job reads no game. test_experiments.py checks what one gets of a starting state.
+STUDENT_ROUTES = {
+    name: parameters
+    for name, parameters in routes()
+    if "student" in ALLOWED.get(name, ()) and "job_id" not in parameters
+}
 ABSENT = object()
 
 
