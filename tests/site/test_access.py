@@ -7,11 +7,15 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, reverse
 
+from engine.lab import Runner
+from engine.lab.difficulty import Trial
+from engine.lab.players import Player
 from main import urls
 from main.experiments.forms import SimulateForm
 from main.experiments.sizes import Sizes
 from main.jobs.queue import submit
 from main.models import Event, Invitation, Offering
+from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
 
 PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin", "invited")
@@ -31,6 +35,9 @@ ROUTES_BY_AUDIENCE = {
     "experiments new_experiment": MEMBERS,
     """experiment rename_experiment share_experiment rerun_experiment delete_experiment
     experiment_state experiment_champion""": {"student", "teacher"},
+    "yardstick_chart": {"student", "teacher"},
+    """start_playtest playtests playtest start_sweep start_champion
+    playtest_champion playtest_game playtest_chart""": {"teacher"},
     "answer_invitation": {"invited"},
     """teach class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -63,6 +70,16 @@ def students_experiment(student, state):
     return submit(state.course, student, "experiment", "A try", parameters)
 
 
+def teachers_playtest(teacher, state):
+    """With figures and a champion, so that each of its pages has something to show."""
+    job, engine = start_playtest(state.course, teacher, state), state.configuration.engine
+    players = {"strong": Player("idle"), "weak": Player("idle")}
+    ((bots,),) = Trial(engine, [state.data], players, 1).run(1, Runner(1))
+    job.result = {"bots": bots, "counts": "ending", "champion": {"genes": engine.genomes[0].defaults()}}
+    job.save()
+    return job
+
+
 @pytest.fixture
 def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
@@ -84,6 +101,11 @@ def url_of(game, course, own_state, student, teacher, invited):
 
     def url_of(route):
         values["user_id"] = teacher.pk if route == "remove_teacher" else student.pk
+        if route == "yardstick_chart":
+            Offering.objects.update(shows_yardstick=True)
+            let_bot_play(game, "idle")
+        if "playtest" in route or route in ("start_sweep", "start_champion"):
+            values["job_id"] = teachers_playtest(teacher, own_state).pk
         if "experiment" in route:
             values["job_id"] = students_experiment(student, own_state).pk
         return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
