@@ -93,6 +93,8 @@ def main() -> bool:
     from main.jobs.queue import cancel, submit
     from main.models.courses import create_course
 
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     course, teacher = create_course("Job benchmark"), User.objects.create_user("Job benchmark teacher")
     teacher.groups.add(course.group, course.faculty_group)
     usual: list[float] = []
@@ -128,7 +130,5 @@ if __name__ == "__main__":
 
         cli.main()
     else:
-        if hasattr(os, "sched_setaffinity"):
-            os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
         with temporary_site():
             sys.exit(0 if main() else 1)

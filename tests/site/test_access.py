@@ -38,6 +38,7 @@ ROUTES_BY_AUDIENCE = {
     "yardstick_chart": {"student", "teacher"},
     """start_playtest playtests playtest start_sweep start_champion
     playtest_champion playtest_game playtest_chart""": {"teacher"},
+    "cancel_job job_file": {"student", "teacher"},
     "answer_invitation": {"invited"},
     """teach class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -108,6 +109,8 @@ def url_of(game, course, own_state, student, teacher, invited):
             values["job_id"] = teachers_playtest(teacher, own_state).pk
         if "experiment" in route:
             values["job_id"] = students_experiment(student, own_state).pk
+        if route in ("cancel_job", "job_file"):
+            values["job_id"] = students_experiment(student, own_state).files.create(name="cash", content=b"1").job_id
         return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
 
     return url_of
