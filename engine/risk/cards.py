@@ -50,8 +50,8 @@ class Cards(NamedTuple):
     def best_set(self) -> str | None:
         return next(reversed(self.sets()), None)
 
-    def without(self, name: str) -> "Cards":
+    def without(self, name: str | None) -> "Cards":
         """What is left once this set is turned in."""
-        if name not in self.sets():
+        if name is None or name not in self.sets():
             raise IllegalMove(_("These cards do not make the set %s.") % quoted(name), "card_set")
         return Cards(*(held - needed for held, needed in zip(self, SETS[name].cards, strict=True)))

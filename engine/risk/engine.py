@@ -78,7 +78,7 @@ class Risk(Engine):
         if v["phase"] == "over":
             return state
         missions = [mission if holder == seat else "" for holder, mission in enumerate(v["missions"])]
-        cards = [hand if holder == seat else [] for holder, hand in enumerate(v["cards"])]
+        cards: list[list[int]] = [hand if holder == seat else [] for holder, hand in enumerate(v["cards"])]
         return {**state, "variables": {**v, "missions": missions, "cards": cards}}
 
     def opponent(self, state: State, seat: int) -> Bot:

@@ -1,12 +1,13 @@
 """Risk in the lab: its kernel plays the random player and any genetic ones, in any seats."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from engine.contract import Bot, State
+from engine.lab.errors import LabError
 from engine.lab.kit import Batch, Kit, Seeds
 from engine.risk import series
 from engine.risk.bots import at_random
@@ -15,6 +16,7 @@ from engine.risk.genetic.position import MISSION_KEYS
 from engine.risk.kernel import games
 from engine.risk.kernel.table import GAME, POSITION
 from engine.risk.missions import Mission
+from engine.risk.players import as_bot
 from engine.risk.variables import NOBODY
 from engine.risk.world import STARTING_ARMIES
 
@@ -23,6 +25,14 @@ _WIN, _LOSS, _TIMEOUT = range(3)
 
 
 class RiskKit(Kit):
+    def adopt(self, function: Callable[..., Any]) -> Bot:
+        """A player of the library, or its class, is a bot too."""
+        try:
+            bot = as_bot(function)
+        except (TypeError, ValueError) as error:
+            raise LabError(str(error)) from error
+        return bot if _kernel_can_play([bot]) else super().adopt(bot)
+
     def games_in_a_chunk(self, start: State, bots: Sequence[Bot]) -> int:
         return 400 if _kernel_can_play(bots) else 1
 

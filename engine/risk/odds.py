@@ -1,10 +1,11 @@
 """Exact odds. `attackers` are the armies sent, so they leave out the one that stays behind."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import product
+from operator import le
 from typing import NamedTuple
-
-from engine.risk.dice import read_throw
 
 _SMALL = 120
 """Battles of up to this many armies are all remembered."""
@@ -64,10 +65,16 @@ def battle_odds(attackers: int, defenders: int) -> BattleOdds:
 
 @cache
 def _roll_odds(attack_dice: int, defence_dice: int) -> tuple[RollOutcome, ...]:
-    # Dice that are not rolled change nothing, so only the throws that show them as ones are read.
-    throws = [low + 6**3 * high for low in range(6**attack_dice) for high in range(6**defence_dice)]
-    counts = Counter(read_throw(throw, attack_dice, defence_dice)[2:] for throw in throws)
-    return tuple(RollOutcome(lost, killed, count / len(throws)) for (lost, killed), count in sorted(counts.items()))
+    pairs, throws = min(attack_dice, defence_dice), 6 ** (attack_dice + defence_dice)
+    by_losses = [0] * (pairs + 1)
+    for (attack, ours), (defence, theirs) in product(_highest(attack_dice, pairs), _highest(defence_dice, pairs)):
+        by_losses[sum(map(le, attack, defence))] += ours * theirs
+    return tuple(RollOutcome(lost, pairs - lost, count / throws) for lost, count in enumerate(by_losses))
+
+
+def _highest(dice: int, kept: int) -> Iterable[tuple[tuple[int, ...], int]]:
+    """The dice that count, and how many throws give them. Every process works this out, so like throws go together."""
+    return Counter(tuple(sorted(throw, reverse=True)[:kept]) for throw in product(range(6), repeat=dice)).items()
 
 
 @cache
