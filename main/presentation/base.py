@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from engine.contract import Decisions, Engine, State
 from engine.variables import Variable
+from main.presentation.slots import Slots
 from main.rules import Rules
 
 FORM_MACHINERY = ("csrfmiddlewaretoken", "turn")
@@ -86,6 +87,8 @@ class Presenter(ABC):
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
     choice_labels: Mapping[str, Mapping[Any, str]] = {}
     """By decision, a debrief's words for choices whose names would mean nothing to a player."""
+    slots: Mapping[str, Slots] = {}
+    """By variable or coefficient, the lists that the state editor shows with a name on each place."""
     event_examples = EventExamples()
 
     def __init__(self, engine: Engine) -> None:
@@ -93,6 +96,10 @@ class Presenter(ABC):
 
     def events_file(self) -> Path | None:
         return self.engine.events_file
+
+    def describe_move(self, decisions: Decisions) -> str | None:
+        """A played move in a debrief's words. With None, the debrief lists the decisions that are news."""
+        return None
 
     @abstractmethod
     def board(self, rules: Rules, view: State) -> Any: ...

@@ -20,6 +20,7 @@ from markupsafe import Markup
 from engine.text import words
 from engine.variables import Variable
 from main.presentation.base import whole_number
+from main.presentation.slots import Slots
 from main.schemas import schema_for
 
 with warnings.catch_warnings(action="ignore"):  # Deform warns that it uses pkg_resources.
@@ -80,10 +81,12 @@ def to_text(variable: Variable, value: Any) -> Any:
 class Fields:
     """The fields for a dict's attributes. The page supplies the form element, its CSRF token and its buttons."""
 
-    def __init__(self, variable: Variable) -> None:
+    def __init__(self, variable: Variable, slots: Mapping[str, Slots] | None = None) -> None:
         self.variable = variable
         self.schema = schema_for(variable)
         _choose_widgets(self.schema)
+        for name, named_places in (slots or {}).items():
+            _give_slots(self.schema[name], named_places)
 
     def render(
         self, typed: Mapping[str, Any], faults: Mapping[str, str], skip: Collection[str] = ()
@@ -130,6 +133,15 @@ def _choose_widgets(node: colander.SchemaNode) -> None:
         _choose_widgets(child)
 
 
+def _give_slots(node: colander.SchemaNode, slots: Slots) -> None:
+    node.widget = widget.SequenceWidget(is_group=True, slots=slots)
+    node.description = slots.hint
+    (entry,) = node.children
+    entry.bounds = ""
+    if slots.options:
+        entry.widget = widget.SelectWidget(values=list(slots.options.items()))
+
+
 def bounds_of(variable: Variable) -> str:
     """In words. A ceiling that nobody would come near is left out."""
     low, high = variable.minimum, variable.maximum if abs(variable.maximum or 0) < 100_000 else None
@@ -161,9 +173,14 @@ def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) ->
         attributes["aria-invalid"] = "true"
     field.attributes = attributes
     if isinstance(field.widget, widget.SequenceWidget):
+        slots: Slots | None = getattr(field.widget, "slots", None)
+        if slots:
+            field.cstruct = slots.boxes(field.cstruct)
         field.sequence_fields = [field.children[0].clone() for _ in field.cstruct]
         for entry, cstruct in zip(field.sequence_fields, field.cstruct, strict=True):
             entry.cstruct = cstruct
+        for entry, name in zip(field.sequence_fields, slots.names if slots else (), strict=False):
+            entry.title = name
         new_entry = field.children[0]
         declaration = new_entry.schema.declaration
         new_entry.cstruct = _showable(declaration, to_text(declaration, declaration.fresh_default()))

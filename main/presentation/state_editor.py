@@ -11,7 +11,7 @@ from engine.expressions import as_text
 from engine.faults import Faults
 from engine.text import words
 from engine.variables import Variable, unknown_name
-from main.presentation import deform_forms
+from main.presentation import deform_forms, presenter_for
 from main.presentation.base import Fault
 from main.rules import Rules
 from main.schemas import InvalidData
@@ -46,7 +46,8 @@ class StateEditor:
         }
         editable = [v for part in rules.state_shape.attributes for v in part.attributes if v.name in self.part_of]
         self.shape = Variable("data", "dict", attributes=tuple(editable))
-        self.fields = deform_forms.Fields(self.shape)
+        self.slots = {name: slots for name, slots in presenter_for(rules.engine).slots.items() if name in self.part_of}
+        self.fields = deform_forms.Fields(self.shape, self.slots)
         self.defaults: dict[str, Any] = self.shape.fresh_default()
         self.typed_defaults = deform_forms.to_text(self.shape, self.defaults)
 
@@ -59,7 +60,7 @@ class StateEditor:
         if unknown := typed.keys() - self.part_of.keys():
             raise InvalidData(Faults({name: unknown_name(name) for name in unknown}))
         state = {part: dict(values) for part, values in stored.items()}
-        for name, value in deform_forms.from_text(self.shape, typed).items():
+        for name, value in self._read(typed).items():
             values = state[self.part_of[name]]
             if name not in values or not self._same(name, value, values[name]):
                 values[name] = value
@@ -74,7 +75,7 @@ class StateEditor:
         return self.differences(state, {})
 
     def categories(self, typed: dict[str, Any], faults: dict[str, Fault]) -> list[Category]:
-        values, at_fault = deform_forms.from_text(self.shape, typed), {path.partition(".")[0] for path in faults}
+        values, at_fault = self._read(typed), {path.partition(".")[0] for path in faults}
         untouched = {name for name, default in self.typed_defaults.items() if typed.get(name) == default} - at_fault
         messages = {path: fault.message for path, fault in faults.items()}
         controls = self._default_controls | self.fields.render(typed, messages, skip=untouched)
@@ -105,6 +106,13 @@ class StateEditor:
         """Drawing is most of the editor's cost, and most settings of any state are at their defaults."""
         return self.fields.render(self.typed_defaults, {})
 
+    def _read(self, typed: dict[str, Any]) -> dict[str, Any]:
+        lists = {
+            name: slots.entries(typed[name]) for name, slots in self.slots.items() if isinstance(typed.get(name), list)
+        }
+        values: dict[str, Any] = deform_forms.from_text(self.shape, typed | lists)
+        return values
+
     def _label(self, path: str) -> str:
         variable = self.shape
         labels: list[str] = []
@@ -113,7 +121,8 @@ class StateEditor:
             if part is None:
                 break
             if variable.listof and step.isdigit():
-                labels[-1] += f" {int(step) + 1}"
+                names = self.slots[variable.name].names if variable.name in self.slots else ()
+                labels[-1] += f", {gettext(names[int(step)])}" if int(step) < len(names) else f" {int(step) + 1}"
             else:
                 labels.append(gettext(part.label or words(part.name)))
             variable = part
@@ -125,6 +134,8 @@ class StateEditor:
         }
 
     def _same(self, name: str, one: Any, other: Any) -> bool:
+        if name in self.slots and isinstance(one, list) and isinstance(other, list):
+            return self.slots[name].boxes(one) == self.slots[name].boxes(other)
         variable = self.shape.attributes_by_name[name]
         return bool(_in_order(variable, one) == _in_order(variable, other))
 

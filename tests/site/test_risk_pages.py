@@ -6,7 +6,11 @@ import pytest
 from django.urls import reverse
 
 from engine.risk.world import territory_id
+from main.debrief.story import rounds_of
+from main.models import State
+from main.teaching.states import copy_state
 from tests.helpers import begin, text_of, variables_of
+from tests.site.test_state_editor import Editor
 
 BRAZIL, PERU, VENEZUELA = map(territory_id, ("brazil", "peru", "venezuela"))
 
@@ -100,3 +104,43 @@ def test_the_list_of_reports_has_a_row_for_each_of_the_students_turns(as_student
     history = as_student.get(reverse("history", args=[game.pk]))
     assert history.content.count(b"history-row") == 2
     assert "1–2 Move 1 Move 2 Move 3" in text_of(history)
+
+
+def test_the_debrief_tells_each_move_in_words(as_student, student, course):
+    afghanistan, china = territory_id("afghanistan"), territory_id("china")
+    game = skirmish(student, course, owners=[int(at != afghanistan) for at in range(42)])
+    send(as_student, game, move="place", route=afghanistan, amount="")
+    send(as_student, game, move="attack", route=f"{afghanistan}-{china}", amount="1")
+    assert rounds_of(game)[0].decisions == [
+        ["Placed 3 armies on Afghanistan"],
+        ["Rolled once against China from Afghanistan, with 1 army"],
+    ]
+
+
+def fill(editor, list_name, boxes):
+    first = editor.pairs.index(["__start__", f"{list_name}:sequence"]) + 1
+    for place, text in boxes.items():
+        editor.pairs[first + place][1] = text
+
+
+def test_the_editor_has_a_box_for_each_territory_and_seat(as_teacher, course):
+    state = copy_state(course, State.objects.get(key="risk-1/classic"))
+    editor = Editor(as_teacher, state)
+    assert "Nothing had changed" in text_of(editor.send())
+
+    fill(editor, "armies", {PERU: "201"})
+    assert "Armies, Peru : Must be 200 or less." in text_of(editor.send())
+
+    owners = [at % 4 for at in range(42)]
+    fill(editor, "owners", dict(enumerate(map(str, owners))))
+    fill(editor, "armies", {PERU: "20"})
+    fill(editor, "missions", {1: "africa-asia"})
+    fill(editor, "opponents", {0: "hard", 1: "hard", 2: "easy"})
+    editor.send()
+    v = state.data["variables"]
+    assert (v["owners"], v["missions"]) == (owners, ["", "africa-asia"])
+    assert v["armies"] == [20 if at == PERU else 1 for at in range(42)]
+
+    fill(editor, "opponents", {0: "easy", 2: "hard"})
+    editor.send()
+    assert state.data["coefficients"]["opponents"] == ["easy", "hard", "hard"]

@@ -2,11 +2,11 @@
 
 from django.http import HttpRequest
 
-from engine.contract import State
-from engine.risk.world import NAMES
-from engine.text import gettext_noop
+from engine.contract import Decisions, State
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
+from main.presentation.risk.moves import describe
 from main.presentation.risk.orders import Orders, orders_for, read_orders
+from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
 from main.rules import Rules
 
@@ -16,12 +16,11 @@ class RiskPresenter(Presenter):
     stylesheets = ("risk/risk.css",)
     scripts = ("risk/map.js",)
     has_quick_turns = True
-    choice_labels = {
-        "source": dict(enumerate(NAMES)),
-        "target": dict(enumerate(NAMES)),
-        "move": {"blitz": gettext_noop("attack to the end"), "attack": gettext_noop("roll once")},
-    }
+    slots = SLOTS
     event_examples = EventExamples("That was turn {after.turns}.", "after.turns > before.turns", "after.log")
+
+    def describe_move(self, decisions: Decisions) -> str | None:
+        return describe(decisions)
 
     def board(self, rules: Rules, view: State) -> Table:
         return Table(view)

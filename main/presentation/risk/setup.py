@@ -1,0 +1,32 @@
+"""The lists of a starting state, by territory and by seat."""
+
+from engine.risk.engine import LEVELS
+from engine.risk.missions import MISSIONS
+from engine.risk.world import COLOURS, NAMES
+from engine.text import gettext_noop
+from main.presentation.slots import Slots
+
+_PLAYERS = (gettext_noop("Red (the student)"), *(colour.capitalize() for colour in COLOURS[1:]))
+
+SLOTS = {
+    "owners": Slots(
+        NAMES,
+        gettext_noop("Give every territory an owner, or none for a random deal."),
+        {"": "–", **{str(seat): player for seat, player in enumerate(_PLAYERS)}},
+    ),
+    "armies": Slots(
+        NAMES,
+        gettext_noop("Leave all empty for the players to place their own. Otherwise an empty box is one army."),
+        filler="1",
+    ),
+    "missions": Slots(
+        _PLAYERS,
+        gettext_noop("Players see only their own until the end."),
+        {"": gettext_noop("Drawn at random"), **{key: mission.describe() for key, mission in MISSIONS.items()}},
+    ),
+    "opponents": Slots(
+        _PLAYERS[1:],
+        gettext_noop("The bots that a student faces. If the last are left empty, those before them repeat."),
+        {"": "–", **{level: level.capitalize() for level in LEVELS}},
+    ),
+}
