@@ -159,12 +159,14 @@ def test_the_champion_outscores_the_steward():
     assert champion.score > 1.3 * stewards_summary("default").score
 
 
-OVERSPENDS = pytest.mark.xfail(reason="It pays the doctor with the money for the next net.", strict=True)
-
-
-@pytest.mark.parametrize("key", ["one-class", "lake", "road", pytest.param("fever", marks=OVERSPENDS)])
+@pytest.mark.parametrize("key", ["one-class", "lake", "road"])
 def test_the_champion_wins_scenarios_that_it_was_not_bred_on(key):
     assert measure(STARTS[key], VILLAGE.bots["champion"], SEEDS).survived >= 0.8
+
+
+def test_in_fever_the_champion_mostly_survives_but_the_steward_is_the_safer():
+    champion = measure(STARTS["fever"], VILLAGE.bots["champion"], SEEDS)
+    assert 0.5 < champion.survived < stewards_summary("fever").survived
 
 
 @pytest.mark.parametrize("name", ["rich", "hardy", "champion"])
