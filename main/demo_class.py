@@ -1,25 +1,30 @@
 """The demo course's class: bots, named as such, whose games give the class pages something to show."""
 
 from contextlib import suppress
+from datetime import timedelta
 from itertools import cycle
 from typing import NamedTuple
 
 from courseaffils.models import Course
 from django.contrib.auth.models import Group, User
 from django.db import transaction
+from django.utils import timezone
 
 from engine.contract import Decisions, Engine, State
+from engine.genes import Gene
 from engine.logic import IllegalDecision, Turn
 from engine.luck import SeededLuck, derive_seed
 from main import access
-from main.models import Game, Offering
+from main.models import Game, Offering, Tournament
 from main.models.offerings import HighScores
 from main.playing import play_turn, start_game
 from main.rules import rules_of
+from main.tournaments.entrants import public_start
 
 GROUP = "Demo bots"
 GAMES = 30
 NOT_STARTED = 3
+ENTRIES = 11
 UNFINISHED_ONE_IN = 5
 WEAK, ORDINARY, STRONG = range(3)
 
@@ -63,6 +68,34 @@ def install(course: Course) -> None:
             # Never saved: it gives each bot luck of its own, which is the same in every demo.
             offering.shared_luck, offering.seed = True, number
             _play(start_game(bot, offering), style, finishes=number % UNFINISHED_ONE_IN != 0)
+    _open_a_tournament(course, group)
+
+
+def _open_a_tournament(course: Course, bots: Group) -> None:
+    """The bots have entered random strategies. It waits to be run, so that starting up plays no game."""
+    if not (state := next((one for one in access.course_states(course) if one.configuration.engine.duel), None)):
+        return
+    engine = state.configuration.engine
+    tournament = Tournament.objects.create(
+        course=course,
+        name="The demo cup",
+        instructions="The demo's bots have entered strategies drawn at random. Can you design one that beats them?",
+        deadline=timezone.now() + timedelta(days=365),
+        state=state,
+        engine_key=engine.key,
+        start=public_start(engine, state.data),
+        genomes=[genome.name for genome in engine.genomes],
+        house_bots=list(engine.ladder),
+    )
+    entrants = bots.user_set.order_by("username")[:ENTRIES]
+    for number, (bot, genome) in enumerate(zip(entrants, cycle(engine.genomes)), start=1):
+        genes = {gene.name: _drawn(gene, SeededLuck(number)) for gene in genome.genes}
+        tournament.entries.create(student=bot, name=f"Bot’s guess {number}", genome=genome.name, genes=genes)
+
+
+def _drawn(gene: Gene, luck: SeededLuck) -> float:
+    steps = int(gene.high - gene.low) if gene.whole else 10
+    return gene.low + (gene.high - gene.low) * luck.draw(gene.name, steps) / steps
 
 
 def _short_offering(course: Course) -> Offering | None:

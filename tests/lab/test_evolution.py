@@ -141,7 +141,7 @@ def test_the_command_in_a_champion_writes_it_again(tmp_path):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("mod10", "No bot of mod10 has genes"),
+        ("auction", "No bot of auction has genes"),
         ("dilemma --genome linear", "It has: memory-one"),
         ("dilemma --population 3", "population: Must be a whole number from 4"),
         ("dilemma --population 1000 --games 100000", "Population times games"),

@@ -17,6 +17,7 @@ from main.jobs.queue import submit
 from main.models import Event, Invitation, Offering
 from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
+from tests.site.tournament_helpers import published_tournament
 
 PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin", "invited")
 MEMBERS = {"student", "classmate", "teacher"}
@@ -39,6 +40,9 @@ ROUTES_BY_AUDIENCE = {
     """start_playtest playtests playtest start_sweep start_champion
     playtest_champion playtest_game playtest_chart""": {"teacher"},
     "cancel_job job_file": {"student", "teacher"},
+    "tournaments tournament_entry tournament_results tournament_player tournament_match": MEMBERS,
+    """add_tournament tournament edit_tournament run_tournament publish_tournament
+    tournament_grades delete_tournament""": {"teacher"},
     "answer_invitation": {"invited"},
     """teach class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -111,6 +115,9 @@ def url_of(game, course, own_state, student, teacher, invited):
             values["job_id"] = students_experiment(student, own_state).pk
         if route in ("cancel_job", "job_file"):
             values["job_id"] = students_experiment(student, own_state).files.create(name="cash", content=b"1").job_id
+        if "tournament" in route:
+            tournament = published_tournament(teacher, course)
+            values.update(tournament_id=tournament.pk, job_id=tournament.job_id, place=1, rival=2)
         return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
 
     return url_of

@@ -1,9 +1,11 @@
 """Tournaments, set up and entered as a browser would."""
 
 from django.urls import reverse
+from django.utils import timezone
 
 from engine.registry import get_engine
 from main.models import State, Tournament
+from main.tournaments import running
 from tests.helpers import run_jobs
 
 
@@ -44,3 +46,21 @@ def play(as_teacher, tournament):
     tournament.refresh_from_db()
     assert tournament.job.status == "done", tournament.job.failure
     return tournament.job
+
+
+def published_tournament(teacher, course, game="dilemma"):
+    engine = get_engine(game)
+    tournament = course.tournaments.create(
+        name="Autumn cup",
+        deadline=timezone.now(),
+        engine_key=game,
+        start=engine.default_state(),
+        genomes=[engine.genomes[0].name],
+        house_bots=list(engine.ladder),
+        rounds=1,
+    )
+    running.run(tournament, teacher)
+    run_jobs()
+    course.tournaments.update(shown="entry_names")
+    tournament.refresh_from_db()
+    return tournament

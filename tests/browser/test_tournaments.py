@@ -1,0 +1,47 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from main.models import Tournament
+from tests.browser.checks import assert_accessible
+from tests.helpers import run_jobs
+
+
+def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, student):
+    home = reverse("tournaments", args=[course.pk])
+    visit(page, home, teacher)
+    page.get_by_role("link", name="New tournament").click()
+    page.get_by_role("link", name="dilemma").click()
+    page.get_by_label("Name", exact=True).fill("Autumn cup")
+    page.get_by_label("Deadline").fill("2999-01-01T12:00")
+    page.get_by_role("button", name="Open it to students").click()
+    expect(page.get_by_role("heading", name="Entered: 0 of 1")).to_be_visible()
+
+    visit(page, home, student)
+    page.get_by_role("link", name="Enter a strategy").click()
+    page.get_by_role("link", name="State machine").click()
+    page.get_by_label("Name of your entry").fill("Never forgets")
+    page.get_by_role("group", name="Mood 2").get_by_label("If they cooperate").select_option("Mood 2")
+    assert_accessible(page)
+    page.get_by_role("button", name="Try it against house bots").click()
+    expect(page.get_by_text("Waiting for its turn")).to_be_visible()
+    run_jobs()
+    expect(page.get_by_role("heading", name="Ranking")).to_be_visible(timeout=15_000)
+    page.get_by_role("link", name="Change it, or enter it").click()
+    page.get_by_role("button", name="Save my entry").click()
+    expect(page.get_by_text("You entered “Never forgets”")).to_be_visible()
+    assert Tournament.objects.get().entries.get().genes["mood_2_after_c"] == 2
+
+    visit(page, home, teacher)
+    page.get_by_role("link", name="Autumn cup").click()
+    page.get_by_role("button", name="Close the entries now").click()
+    expect(page.get_by_text("Waiting for its turn")).to_be_visible()
+    run_jobs()
+    page.get_by_role("button", name="Publish under entry names").click(timeout=15_000)
+    expect(page.get_by_role("button", name="Hide from students")).to_be_visible()
+
+    visit(page, home, student)
+    page.get_by_role("link", name="See the results").click()
+    assert_accessible(page)
+    page.get_by_role("region", name="Heat map").get_by_role("link").first.click()
+    expect(page.get_by_role("heading", name="Game 1 of 40")).to_be_visible()
+    expect(page.get_by_text("Cooperated").first).to_be_visible()
