@@ -23,11 +23,11 @@ from tests.site.test_access import ALLOWED, routes
 
 TURNS = 2
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
-# A job reads no game. test_experiments.py checks what one gets of a starting state.
+# Jobs and tournaments read no game. Their own tests check what they get of a starting state.
 STUDENT_ROUTES = {
     name: parameters
     for name, parameters in routes()
-    if "student" in ALLOWED.get(name, ()) and "job_id" not in parameters
+    if "student" in ALLOWED.get(name, ()) and not {"job_id", "tournament_id"} & set(parameters)
 }
 ABSENT = object()
 
