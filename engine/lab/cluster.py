@@ -26,7 +26,7 @@ SECONDS_BETWEEN_CHECKS = 1.0
 def connected(address: str) -> Iterator["Cluster"]:
     """Leaving withdraws the pieces that have not begun."""
     try:
-        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (ValueError, TypeError):
         raise LabError(f"scheduler: {address} is not an address such as tcp://HOST:8786.") from None
     except OSError:

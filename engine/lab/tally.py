@@ -78,7 +78,7 @@ class Tally:
     def fixed_turns(self) -> int | None:
         """How long every game lasted, if there are several and all agree. Their turns then tell nothing more."""
         turns = self.overall().turns.moments
-        return int(turns.least) if turns.count == self.games > 1 and turns.least == turns.greatest else None
+        return int(turns.least or 0) if turns.count == self.games > 1 and turns.least == turns.greatest else None
 
     def chances(self) -> list[Chance]:
         """At the start, and at each turn on which a game ended."""

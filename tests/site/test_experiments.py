@@ -95,7 +95,7 @@ def test_every_form_accepts_its_own_defaults(as_student, course):
 
 
 def test_an_engine_without_genes_says_so(as_teacher, course):
-    url = form_url(course, State.objects.get(configuration__engine_key="auction").key, "evolve")
+    url = form_url(course, State.objects.filter(configuration__engine_key="auction")[0].key, "evolve")
     assert "nothing to evolve" in text_of(as_teacher.get(url, follow=True))
 
 
