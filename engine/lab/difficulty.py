@@ -75,14 +75,14 @@ class Trial:
     decisions: Collection[str] | None = None
     """Those that the players may make. None stands for all."""
 
-    def run(self, games: int, runner: Runner, is_watched: bool = True) -> Iterator[list[dict[str, Figures]]]:
+    def run(self, games: int, runner: Runner) -> Iterator[list[dict[str, Figures]]]:
         """The figures so far, for each start and player. They all advance together, and the last are the whole."""
         kit, records = kit_for(self.engine), [{name: Record() for name in self.players} for _start in self.starts]
         strongest = held(self.engine, list(self.players.values())[-1].bot(self.engine), self.decisions)
         size = min(kit.games_in_a_chunk(start, [strongest, *lineup(self.engine, start)]) for start in self.starts)
         games = max(1, games // SLOW_SHARE) if size < SLOW_CHUNK else games
-        first, size = min(games, FIRST_GAMES) * is_watched, min(size, MOST_IN_A_PIECE)
-        spans = [(0, first)] * is_watched + [(at, min(size, games - at)) for at in range(first, games, size)]
+        first, size = min(games, FIRST_GAMES), min(size, MOST_IN_A_PIECE)
+        spans = [(0, first), *((at, min(size, games - at)) for at in range(first, games, size))]
         pieces = [(start, *span) for span in spans for start in range(len(self.starts))]
         for at, played in enumerate(runner.map(partial(play_piece, self, first), pieces, len(pieces))):
             start = pieces[at][0]

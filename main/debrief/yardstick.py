@@ -38,16 +38,12 @@ def yardstick_of(game: Game) -> Yardstick | None:
         return Yardstick(
             [],
             [],
-            _(
-                "The bot’s game could give away what is still hidden. It appears when your instructor releases the luck."
-            ),
+            _("The bot’s game could give away what is hidden, so it waits until your instructor releases the luck."),
         )
     whole = _whole_game(game)
     moments = list(takewhile(lambda moment: not horizon or horizon.allows(moment.turn, moment.steps), whole))
     if len(moments) < len(whole):
-        limit = _(
-            "The bot stops where your luck ran to. The rest of its game appears when your instructor releases the luck."
-        )
+        limit = _("The bot goes no further than you played, until your instructor releases the luck.")
     else:
         limit = "" if whole[-1].result.ending else _("The bot could not finish this game.")
     rows = [

@@ -36,7 +36,7 @@ def paths(job: Job, is_narrow: bool) -> "Figure":
 def scores(job: Job, is_narrow: bool) -> "Figure":
     """Each bot has its own scale, as the strong one may score thousands of times as much as the weak."""
     levels = levels_of(job)
-    figure = new_figure(3.8 if is_narrow else 9, 0.4 + len(levels))
+    figure = new_figure(3.8 if is_narrow else 6, 0.4 + len(levels))
     for at, (level, axes) in enumerate(zip(levels, figure.subplots(len(levels)), strict=True)):
         _least, low, lower, median, upper, high, _most = job.result["bots"][level]["scores"]
         axes.plot([low, high], [0, 0], color=INK, marker="|", markersize=10, zorder=1)

@@ -45,20 +45,20 @@ class SweepForm(forms.Form):
         name, low, high, count = (self.cleaned_data[field] for field in ("coefficient", "low", "high", "count"))
         if high <= low:
             raise forms.ValidationError({"high": _("It must be above the first value.")})
-        self.coefficient = self.coefficients[name]
+        self.swept = self.coefficients[name]
         self._check("low", low)
         self._check("high", high)
         between = [low + (high - low) * at / (count - 1) for at in range(1, count - 1)]
         values = [low, *(float(f"{value:.10g}") for value in between), high]
-        self.values = sorted({round(value) if self.coefficient.type == "int" else value for value in values})
+        self.values = sorted({round(value) if self.swept.type == "int" else value for value in values})
         for value in self.values[1:-1]:
             if not self.errors:
                 self._check("count", value)
 
     def _check(self, field: str, value: float) -> None:
-        name = self.coefficient.name
+        name = self.swept.name
         try:
             self.rules.valid_start(self.start | {"coefficients": self.start["coefficients"] | {name: value}})
         except InvalidData as error:
-            told = {"name": gettext(self.coefficient.label or name), "value": exact(value)}
+            told = {"name": gettext(self.swept.label or name), "value": exact(value)}
             self.add_error(field, f"{_('“%(name)s” cannot be %(value)s.') % told} {next(iter(error.faults.values()))}")

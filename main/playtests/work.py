@@ -22,14 +22,20 @@ def playtest(job: Job, bench: Workbench) -> Result:
     given, trial = job.parameters, _trial(job)
     engine, default = trial.engine, given["default"]
     plain = replace(trial, starts=[engine.starting_state(engine.scenarios[0])], decisions=None)
-    needs_default = default is None and trial != plain
-    known = {"default": default, "counts": kit_for(engine).result_to_evolve}
+    is_default = trial == plain
+    needs_default = default is None and not is_default
+
+    def so_far(rows: list[dict[str, Figures]]) -> Result:
+        counts = kit_for(engine).result_to_evolve
+        return {"bots": rows[0], "default": rows[0] if is_default else default, "counts": counts}
+
     with bench.stage(0.5 if needs_default else 1):
-        result = _watch(bench, trial.run(given["games"], bench.runner), lambda rows: known | {"bots": rows[0]})
+        result = _watch(bench, trial.run(given["games"], bench.runner), so_far)
     if needs_default:
         with bench.stage(0.5):
             *_earlier, (default,) = plain.run(given["games"], bench.runner)
-    return result | {"default": default or result["bots"]}
+        return result | {"default": default}
+    return result
 
 
 def sweep(job: Job, bench: Workbench) -> Result:

@@ -57,7 +57,7 @@ def start_sweep(request: HttpRequest, course_id: int, job_id: int) -> HttpRespon
         return _page(request, job, form)
     owner = access.user_of(request)
     try:
-        return redirect("playtest", course_id, starting.start_sweep(job, owner, form.coefficient, form.values).pk)
+        return redirect("playtest", course_id, starting.start_sweep(job, owner, form.swept, form.values).pk)
     except Refused as reason:
         form.add_error(None, str(reason))
         return _page(request, job, form)
