@@ -6,12 +6,12 @@ from engine.risk.world import COLOURS, NAMES
 from engine.text import gettext_noop
 from main.presentation.slots import Slots
 
-_PLAYERS = (gettext_noop("Red (the student)"), *(colour.capitalize() for colour in COLOURS[1:]))
+_PLAYERS = tuple(colour.capitalize() for colour in COLOURS)
 
 SLOTS = {
     "owners": Slots(
         NAMES,
-        gettext_noop("Give every territory an owner, or none for a random deal."),
+        gettext_noop("Give every territory an owner, or none for a random deal. The student is red."),
         {"": "–", **{str(seat): player for seat, player in enumerate(_PLAYERS)}},
     ),
     "armies": Slots(
@@ -21,7 +21,7 @@ SLOTS = {
     ),
     "missions": Slots(
         _PLAYERS,
-        gettext_noop("Players see only their own until the end."),
+        gettext_noop("The student is red. Players see only their own until the end."),
         {"": gettext_noop("Drawn at random"), **{key: mission.describe() for key, mission in MISSIONS.items()}},
     ),
     "opponents": Slots(
