@@ -108,7 +108,8 @@ def test_faults_are_listed_and_at_their_fields_and_nothing_is_stored(as_teacher,
 @given(data=st.data())
 def test_a_mangled_form_never_stores_an_invalid_state(as_teacher, own_state, data):
     editor = Editor(as_teacher, own_state)
-    position = data.draw(st.integers(4, len(editor.pairs) - 1))
+    # An earlier example may have saved a shorter form, and a draw's range must not depend on that.
+    position = 4 + data.draw(st.integers(0, 1000)) % (len(editor.pairs) - 4)
     editor.pairs[position : position + data.draw(st.integers(0, 3))] = data.draw(
         st.lists(
             st.tuples(
