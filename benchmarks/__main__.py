@@ -1,26 +1,48 @@
-"""Measures every speed goal, and exits 1 if one is missed."""
+"""Measures the speed goals, and exits 1 if one is missed.
 
+A benchmark is any module here named NAME_speed, with a `main()` that says whether its goals were met.
+"""
+
+import argparse
+import pkgutil
+import subprocess
 import sys
+from contextlib import nullcontext
+from importlib import import_module
 
-from benchmarks import (
-    class_speed,
-    dilemma_speed,
-    editor_speed,
-    engine_speed,
-    fitness,
-    graph_speed,
-    lab_speed,
-    mod10_speed,
-    roster_speed,
-    site_speed,
-    village_speed,
-)
-from benchmarks.site import temporary_site
+import benchmarks
 
-goals_met = [engine_speed.main(), village_speed.main(), mod10_speed.main(), dilemma_speed.main(), lab_speed.main()]
-goals_met.append(fitness.speed())
-with temporary_site():
-    for benchmark in (site_speed, editor_speed, roster_speed, graph_speed, class_speed):
-        goals_met.append(benchmark.main())
+
+def names() -> list[str]:
+    modules = (module.name for module in pkgutil.iter_modules(benchmarks.__path__))
+    return sorted(name.removesuffix("_speed") for name in modules if name.endswith("_speed"))
+
+
+def meets_goals(name: str) -> bool:
+    """One that imports `temporary_site` is run within it."""
+    benchmark = import_module(f"benchmarks.{name}_speed")
+    with getattr(benchmark, "temporary_site", nullcontext)():
+        return bool(benchmark.main())
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(names())} (default: all)")
+    chosen = [name.removesuffix("_speed") for name in parser.parse_args(arguments).names] or names()
+    if unknown := [name for name in chosen if name not in names()]:
+        parser.error(f"there is no benchmark {', '.join(unknown)}. Choose from: {', '.join(names())}.")
+    if len(chosen) == 1:
+        return 0 if meets_goals(chosen[0]) else 1
+    missed = []
+    for name in chosen:
+        # A process each, so that none meets the database, caches or threads of another.
+        print(f"## {name}\n", flush=True)
+        if subprocess.run([sys.executable, "-m", "benchmarks", name], check=False).returncode:
+            missed.append(name)
         print()
-sys.exit(0 if all(goals_met) else 1)
+    print(f"Missed a goal, or failed: {', '.join(missed)}." if missed else "Every goal was met.")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

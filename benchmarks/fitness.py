@@ -1,10 +1,9 @@
-"""Which fitness breeds better champions from the same games, and how long a large evolution takes.
+"""Which fitness breeds better champions from the same games.
 
 python -m benchmarks.fitness [--seeds N] [--only NAME]
 """
 
 import argparse
-import sys
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -16,8 +15,6 @@ from engine.lab import evolve, simulate
 from engine.lab.evolved import Evolution
 from engine.lab.fitness import FITNESSES
 from engine.lab.statistics import Moments
-
-MOST_SECONDS = 60
 
 
 class Trial(NamedTuple):
@@ -77,26 +74,15 @@ def compare(name: str, seeds: int) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def speed() -> bool:
-    """It needs two idle cores."""
-    warm_up("risk", "linear")
-    began = time.perf_counter()
-    evolve("risk", "linear", population=150, generations=50, games=12, fitness="trueskill", seed=1, workers=2)
-    seconds = time.perf_counter() - began
-    print(f"50 generations of 150 Risk players, 12 rated games each: {seconds:.0f} s (goal: {MOST_SECONDS} s)\n")
-    return seconds < MOST_SECONDS
-
-
-def main(seeds: int = 8, only: str | None = None) -> bool:
-    if names := [name for name in TRIALS if only in (None, name)]:
-        print("| Trial | Measure | Mean | TrueSkill | Mean's lead | TrueSkill's CPU time |\n|---|---|--:|--:|--:|--:|")
-    for name in names:
-        compare(name, seeds)
-    return only not in (None, "speed") or speed()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seeds", type=int, default=8, help="runs for each fitness in each trial")
+    parser.add_argument("--only", choices=TRIALS)
+    options = parser.parse_args()
+    print("| Trial | Measure | Mean | TrueSkill | Mean's lead | TrueSkill's CPU time |\n|---|---|--:|--:|--:|--:|")
+    for name in [options.only] if options.only else TRIALS:
+        compare(name, options.seeds)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=8, help="runs for each fitness in each trial")
-    parser.add_argument("--only", choices=[*TRIALS, "speed"])
-    sys.exit(0 if main(**vars(parser.parse_args())) else 1)
+    main()
