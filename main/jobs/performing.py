@@ -52,7 +52,7 @@ def _fail(job: Job, reason: str) -> None:
     sittings.end(sittings.held(job), Job.Status.FAILED, failure=reason)
 
 
-class _CompilingNotice(event.Listener):  # type: ignore[misc]
+class _CompilingNotice(event.Listener):
     """Marks the job while Numba compiles, which it does not do for a kernel that is cached."""
 
     def __init__(self, job: Job) -> None:

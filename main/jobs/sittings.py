@@ -45,10 +45,10 @@ def claim(job: Job, worker_id: str) -> bool:
     """False if another worker was quicker."""
     if not held(job).filter(status=Job.Status.WAITING).update(status=Job.Status.RUNNING, heartbeat=timezone.now()):
         return False
-    if not DBTaskResult.objects.filter(pk=job.task_id).exists():  # Someone has emptied the table of tasks.
+    if not _task_of(job).exists():  # Someone has emptied the table of tasks.
         enqueue(job)
         held(job).update(status=Job.Status.RUNNING)
-    DBTaskResult.objects.get(pk=job.task_id).claim(worker_id)
+    _task_of(job).get().claim(worker_id)
     return True
 
 
@@ -68,7 +68,7 @@ def put_back(jobs: QuerySet[Job], crashed: bool = False) -> None:
             end(held(job), Job.Status.FAILED, failure=reason % {"times": crashes})
             continue
         held(job).update(crashes=crashes, is_compiling=False, seconds_left=None)
-        DBTaskResult.objects.filter(pk=job.task_id).delete()
+        _task_of(job).delete()
         enqueue(job)
 
 
@@ -76,7 +76,7 @@ def put_back(jobs: QuerySet[Job], crashed: bool = False) -> None:
 def end(jobs: QuerySet[Job], status: Job.Status, **fields: Any) -> None:
     for job in jobs.filter(status__in=ACTIVE).only("task_id").select_for_update():
         held(job).update(status=status, task_id=None, is_compiling=False, seconds_left=None, **fields)
-        DBTaskResult.objects.filter(pk=job.task_id).delete()
+        _task_of(job).delete()
         PieceBatch.objects.filter(job=job).delete()
 
 
@@ -89,3 +89,7 @@ def recover() -> None:
     strays = DBTaskResult.objects.filter(task_path=sit.module_path).exclude(pk__in=wanted)
     if strays.exists():
         strays.delete()
+
+
+def _task_of(job: Job) -> "QuerySet[DBTaskResult[Any, Any]]":
+    return DBTaskResult.objects.filter(pk=job.task_id) if job.task_id else DBTaskResult.objects.none()
