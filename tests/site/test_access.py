@@ -13,8 +13,7 @@ from engine.lab.players import Player
 from main import urls
 from main.experiments.forms import SimulateForm
 from main.experiments.sizes import Sizes
-from main.jobs.queue import submit
-from main.models import Event, Invitation, Offering
+from main.models import Event, Invitation, Job, Offering
 from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
 from tests.site.tournament_helpers import published_tournament
@@ -72,7 +71,7 @@ def students_experiment(student, state):
     form = SimulateForm({"bot": "idle", "games": 1}, Sizes(state.configuration.engine, state.data, True), [])
     assert form.is_valid()
     parameters = form.parameters() | {"state_id": state.pk, "state_name": state.name, "champions": {"cash": {}}}
-    return submit(state.course, student, "experiment", "A try", parameters)
+    return Job.objects.create(course=state.course, owner=student, kind="experiment", parameters=parameters)
 
 
 def teachers_playtest(teacher, state):
@@ -135,6 +134,8 @@ def test_only_the_right_people_get_in(route, url_of, client_of, request):
     # The allowed come last, as some of them delete what the others are trying to reach.
     for person in sorted(PEOPLE, key=lambda person: person in ALLOWED[route]):
         client = client_of(request.getfixturevalue(person))
+        if route == "delete_experiment":  # Two people may delete it, so each gets one.
+            url = url_of(route)
         statuses = {client.get(url).status_code, client.post(url, {"turn": 1}).status_code} - {405}
         # An empty post may be refused as malformed, but only by a view that has let the person in.
         assert statuses, person
