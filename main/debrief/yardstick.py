@@ -56,6 +56,7 @@ def yardstick_of(game: Game) -> Yardstick | None:
 def _whole_game(game: Game) -> list[Moment]:
     """Classmates with the same luck share one."""
     start = game.states.values_list("begun_from", flat=True).get(turn=0)
+    assert start is not None
     key = "yardstick/" + hashlib.sha256(repr((game.rulebook_id, game.seed, game.seat, start)).encode()).hexdigest()
     moments: list[Moment] | None = cache.get(key)
     if moments is None:
