@@ -199,6 +199,10 @@ class Engine(ABC):
         """Roughly, on one core and with the slowest bot. It sets how large an experiment may be."""
         return 20
 
+    def tell(self, decisions: Decisions) -> str:
+        """Settled decisions in words, for a replay. If this is empty, they are listed by name."""
+        return ""
+
     # The same for every engine
 
     def default_state(self) -> State:

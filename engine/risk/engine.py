@@ -7,7 +7,7 @@ from engine.contract import Bot, Decisions, Engine, State
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import declare
-from engine.risk import checks, rules, series
+from engine.risk import checks, rules, series, telling
 from engine.risk.bots import adjourn, at_random
 from engine.risk.equations import EQUATIONS
 from engine.risk.genetic import EVOLVED, LINEAR, STRATEGIST
@@ -80,6 +80,9 @@ class Risk(Engine):
         missions = [mission if holder == seat else "" for holder, mission in enumerate(v["missions"])]
         cards: list[list[int]] = [hand if holder == seat else [] for holder, hand in enumerate(v["cards"])]
         return {**state, "variables": {**v, "missions": missions, "cards": cards}}
+
+    def tell(self, decisions: Decisions) -> str:
+        return telling.tell(decisions)
 
     def opponent(self, state: State, seat: int) -> Bot:
         """Once the student is eliminated, the bots do not play on."""

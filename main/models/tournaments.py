@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.contract import Engine
 from engine.registry import get_engine
+from main.models.courses import CourseSection
 from main.models.games import State, new_seed
 from main.models.jobs import Job
 
@@ -30,7 +31,7 @@ class Tournament(models.Model):
     instructions = models.TextField(blank=True, max_length=LONGEST_INSTRUCTIONS)
     # A tournament of the whole course also takes in sections that are made later.
     is_for_everyone = models.BooleanField(default=True)
-    sections = models.ManyToManyField("CourseSection", blank=True, related_name="tournaments")
+    sections = models.ManyToManyField(CourseSection, blank=True, related_name="tournaments")
     deadline = models.DateTimeField()
 
     # `start` is a copy without the hidden variables, so that the state can be changed or deleted.

@@ -46,5 +46,5 @@ def in_words(engine: Engine, submissions: Sequence[Decisions]) -> list[str]:
             f"{one.label or words(one.name)}: {written(value, one, False)} {one.unit}".strip() for one, value in made
         ]
         times = len(list(repeats))
-        lines.append(" · ".join(parts) + f" (× {times})" * (times > 1))
+        lines.append((engine.tell(decisions) or " · ".join(parts)) + f" (× {times})" * (times > 1))
     return lines
