@@ -7,7 +7,7 @@ from engine.text import words
 
 
 def tell(decisions: Decisions) -> str:
-    move, places = decisions["move"], {end: NAMES[decisions[end]] for end in ("source", "target")}
+    move, places = decisions["move"], {end: NAMES[decisions[end]] for end in ("source", "target") if end in decisions}
     sentences = {
         "place": _("Reinforce %(target)s"),
         "attack": _("Attack %(target)s from %(source)s"),
@@ -16,4 +16,4 @@ def tell(decisions: Decisions) -> str:
     }
     if move not in sentences:
         return words(move).capitalize()
-    return sentences[move] % places + (_(" with %d") % decisions["amount"] if decisions["amount"] else "")
+    return sentences[move] % places + (_(" with %d") % decisions["amount"] if decisions.get("amount") else "")
