@@ -27,7 +27,7 @@ def title_of(genome_name: str) -> str:
     return genome_name.replace("-", " ").capitalize()
 
 
-class TournamentForm(forms.ModelForm):
+class TournamentForm(forms.ModelForm):  # type: ignore[type-arg]
     """Its instance has a course and an engine already."""
 
     name = NameField(LONGEST_NAME)

@@ -1,6 +1,6 @@
 """Class tournaments."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from main.views import tournaments, tournaments_results, tournaments_teaching
 
@@ -20,7 +20,7 @@ result_patterns = [
     path("<int:place>/against/<int:rival>/", tournaments_results.match, name="tournament_match"),
 ]
 
-course_patterns = [
+course_patterns: list[URLPattern | URLResolver] = [
     path("", tournaments.tournaments, name="tournaments"),
     path("new/", tournaments_teaching.add, name="add_tournament"),
     path("<int:tournament_id>/", include(tournament_patterns)),

@@ -70,7 +70,7 @@ def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespo
 
 def _form(request: HttpRequest, tournament: Tournament, earlier: Entrant) -> EntryForm:
     usual = earlier["genome"] if earlier.get("genome") in tournament.genomes else tournament.genomes[0]
-    if (name := request.GET.get("genome", usual)) not in tournament.genomes:
+    if (name := str(request.GET.get("genome", usual))) not in tournament.genomes:
         raise Http404
     genes = earlier["genes"] if earlier.get("genome") == name else {}
     data = request.POST if request.method == "POST" else None
