@@ -31,6 +31,7 @@ def is_available(request: HttpRequest) -> bool:
     """Only in demo mode, to a browser on this machine that is talking to the server directly."""
     return (
         settings.MVSIM_DEMO
+        and not settings.MVSIM_SITE_URL
         and is_loopback(request.META.get("REMOTE_ADDR", ""))
         and is_loopback(split_domain_port(request.get_host())[0])
         and not any(header in request.headers for header in PROXY_HEADERS)

@@ -7,15 +7,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 
 
-def web_address(variable: str, value: str) -> str:
-    if value and not value.startswith(("https://", "http://")):
-        raise ImproperlyConfigured(f"{variable} must begin with https://.")
-    return value.rstrip("/")
-
-
 def cas_server(value: str) -> str:
-    if not web_address("MVSIM_CAS_URL", value):
+    if not value:
         return ""
+    if not value.startswith(("https://", "http://")):
+        raise ImproperlyConfigured("MVSIM_CAS_URL must begin with https://.")
     if not find_spec("django_cas_ng"):
         raise ImproperlyConfigured("MVSIM_CAS_URL is set, but the cas extra is missing: pip install '.[cas]'")
     # Without the slash, the client would drop the last part of the path.

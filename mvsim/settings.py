@@ -9,8 +9,9 @@ from zoneinfo import ZoneInfo
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from mvsim.campus_settings import cas_server, cas_version, course_string_mapper, web_address
+from mvsim.campus_settings import cas_server, cas_version, course_string_mapper
 from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
+from mvsim.production_settings import host_of, site_url, trusted_proxies
 
 env = environ.Env()
 
@@ -23,6 +24,24 @@ MVSIM_DEMO = False
 DEBUG = env.bool("MVSIM_DEBUG", False)
 SECRET_KEY = env.str("MVSIM_SECRET_KEY", "") or stored_secret_key(MVSIM_DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MVSIM_ALLOWED_HOSTS", default=[])]
+
+# A public address means production: HTTPS only, behind a proxy. docs/security.md says what follows from it.
+MVSIM_SITE_URL = site_url(env.str("MVSIM_SITE_URL", ""))
+MVSIM_TRUSTED_PROXY = trusted_proxies(env.str("MVSIM_TRUSTED_PROXY", ""))
+if MVSIM_SITE_URL:
+    if DEBUG:
+        raise ImproperlyConfigured("MVSIM_DEBUG would show the site's insides to everyone at MVSIM_SITE_URL.")
+    ALLOWED_HOSTS.append(host_of(MVSIM_SITE_URL))
+    CSRF_TRUSTED_ORIGINS = [
+        MVSIM_SITE_URL,
+        *(f"https://{name}" for name in env.list("MVSIM_ALLOWED_HOSTS", default=[])),
+    ]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers' preload list takes only a whole domain, which is its owner's to pledge.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -39,6 +58,7 @@ INSTALLED_APPS = [
     "main.campus",
 ]
 MIDDLEWARE = [
+    "main.proxy.public_request",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "main.middleware.content_security_policy",
@@ -118,7 +138,6 @@ CSRF_FAILURE_VIEW = "main.views.errors.csrf_failure"
 # Only django-cas-ng's client is used. Its backend would sign a campus user called admin in as our admin.
 CAS_SERVER_URL = cas_server(env.str("MVSIM_CAS_URL", ""))
 CAS_VERSION = cas_version(env.str("MVSIM_CAS_VERSION", "") or "3")
-CAS_ROOT_PROXIED_AS = web_address("MVSIM_CAS_SITE_URL", env.str("MVSIM_CAS_SITE_URL", ""))
 CAS_AFFILIATIONS_KEY = env.str("MVSIM_CAS_AFFILIATIONS", "") or "affiliation"
 # courseaffils asks whether this is defined, and fails on None.
 if _mapper := env.str("MVSIM_COURSESTRING_MAPPER", ""):

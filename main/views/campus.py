@@ -61,7 +61,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
 
 def _service(request: HttpRequest) -> str:
     path = f"{reverse('campus_return')}?state={request.session['campus_state']}"
-    return settings.CAS_ROOT_PROXIED_AS + path if settings.CAS_ROOT_PROXIED_AS else request.build_absolute_uri(path)
+    return request.build_absolute_uri(path)
 
 
 def _refuse(request: HttpRequest, reason: str) -> HttpResponse:

@@ -44,7 +44,7 @@ class Command(BaseCommand):
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from None
         connection.close()
-        settings.MVSIM_DEMO = options["demo"] and demo.is_loopback(host)
+        settings.MVSIM_DEMO = options["demo"] and demo.is_loopback(host) and not settings.MVSIM_SITE_URL
         names = _names_of(host)
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
         server = _listen(host, port)
@@ -78,7 +78,7 @@ def _listen(host: str, port: int) -> Any:
         connection_limit=1000,
         asyncore_use_poll=True,
         max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        # Django trusts none of these headers, and the demo's sign-in must see them to refuse a proxy.
+        # main.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.
         clear_untrusted_proxy_headers=False,
     )
 
