@@ -1,9 +1,12 @@
 import doctest
 import re
+import shlex
 
 import pytest
 
 from engine.events_file import read_events
+from engine.lab import cli
+from engine.lab.arguments import parse
 from engine.registry import get_engine
 from tests.helpers import ROOT
 
@@ -15,6 +18,26 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def lab_commands(page):
+    """The words after `mvsim lab`, up to any pipe, redirection or comment."""
+    text = page.read_text(encoding="utf-8").replace("\\\n", " ")
+    return [shlex.split(line) for line in re.findall(r"^(?:\.venv/bin/)?mvsim lab ([^|>#\n]*)", text, re.MULTILINE)]
+
+
+@pytest.mark.parametrize("page", filter(lab_commands, PAGES), ids=lambda page: page.name)
+def test_the_lab_understands_every_command_shown(page):
+    for command, *words in lab_commands(page):
+        assert vars(parse(command, words))
+
+
+def test_the_lessons_commands_run_at_a_small_size(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    small = {"evolve": "--population 6 --generations 2 --games 4 --playoff 4 --judge 4"}
+    for words in lab_commands(ROOT / "docs" / "lessons.md"):
+        assert cli.main([*words, "--workers", "1", *small.get(words[0], "--games 20").split()]) == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"noise.png", "turns.png", "genes.png", "class.json"}
 
 
 def test_the_example_events_load():
