@@ -10,6 +10,7 @@ from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
 from engine.logic import SeededLuck
@@ -17,6 +18,7 @@ from main.access import current_state
 from main.jobs import sittings
 from main.models import Job, Offering, State
 from main.playing import play_turn, start_game
+from tests import postgres
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "maize and millet 42"
@@ -150,7 +152,16 @@ def send_plan(client, game, changes=None, route="submit_turn", **extra):
     return client.post(reverse(route, args=[game.pk]), form, **extra)
 
 
+def url_of_test_database():
+    """The DATABASE_URL with which another process shares this test's database."""
+    name = connection.settings_dict["NAME"]
+    return postgres.url_of(name) if postgres.SERVER_URL else f"sqlite:///{name}"
+
+
 def environment(data_dir, **extra):
+    """On PostgreSQL too, each data folder has a database of its own."""
+    if postgres.SERVER_URL and "DATABASE_URL" not in extra:
+        extra["DATABASE_URL"] = postgres.database_for(data_dir)
     inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     return inherited | {"MVSIM_DATA_DIR": str(data_dir), "PYTHONUTF8": "1"} | extra
 

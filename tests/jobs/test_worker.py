@@ -9,14 +9,13 @@ from datetime import timedelta
 import psutil
 import pytest
 from courseaffils.models import Course
-from django.db import connection
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from main.jobs import queue
 from main.jobs.kinds import KINDS
 from main.models import Job, PieceBatch
-from tests.helpers import MANAGE, ROOT, environment, run, run_jobs
+from tests.helpers import MANAGE, ROOT, environment, run, run_jobs, url_of_test_database
 from tests.jobs.works import TEST_KINDS, total_of
 
 pytestmark = [
@@ -31,7 +30,7 @@ WITH_TEST_KINDS = [sys.executable, "-m", "tests.jobs.works"]
 def start(tmp_path, monkeypatch):
     for name, kind in TEST_KINDS.items():
         monkeypatch.setitem(KINDS, name, kind)
-    env = environment(tmp_path, DATABASE_URL=f"sqlite:///{connection.settings_dict['NAME']}")
+    env = environment(tmp_path, DATABASE_URL=url_of_test_database())
     started = []
 
     def start(*arguments, command=WITH_TEST_KINDS):
