@@ -47,7 +47,7 @@ def _suspects(turns: QuerySet[State], before: Variable, after: Variable) -> Iter
                 holders = turns.filter(**{f"data__{old.name}__has_key": name}) if may_be_absent else turns
                 yield from holders.iterator(chunk_size=100)
                 continue
-            values = turns.values_list("pk", KeyTransform(name, KeyTransform(old.name, F("data"))))
+            values = turns.values_list("pk", KeyTransform(name, F(f"data__{old.name}")))
             for pk, value in values.iterator():
                 if not (now.optional if value is None else now.holds(value)):
                     yield turns.get(pk=pk)

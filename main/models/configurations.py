@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from engine.contract import Engine
 from engine.registry import engines, get_engine
 from engine.variables import TYPES
+from main.models.json_field import ExactJSONField
 from main.models.keyed import Keyed
 
 
@@ -18,10 +19,10 @@ class Variable(Keyed):
     namespace = models.CharField(max_length=100, help_text=_("Variables refer to each other by name within it."))
     name = models.CharField(max_length=100, help_text=_("An attribute is named after its owner: people.entry.age."))
     type = models.CharField(max_length=5, choices=[(name, name) for name in TYPES])
-    extra_type_information = models.JSONField(
+    extra_type_information = ExactJSONField(
         default=dict, blank=True, help_text=_("choices, listof, attributes, optional and bounds.")
     )
-    default = models.JSONField(null=True, blank=True)
+    default = ExactJSONField(null=True, blank=True)
     label = models.CharField(max_length=200, blank=True)
     unit = models.CharField(max_length=100, blank=True)
     category = models.CharField(max_length=100, blank=True)

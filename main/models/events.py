@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine import events
 from main.models.configurations import Configuration
+from main.models.json_field import ExactJSONField
 
 
 class Event(models.Model):
@@ -25,7 +26,7 @@ class Event(models.Model):
     message = models.TextField(help_text=_("Plain text, with values in {braces}."))
     position = models.PositiveIntegerField(default=0, editable=False)
     # The event as the events file last gave it. While the row still matches, it follows the file.
-    as_in_file = models.JSONField(null=True, editable=False)
+    as_in_file = ExactJSONField(null=True, editable=False)
 
     class Meta:
         ordering = ["position", "pk"]

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from main.models.configurations import Configuration, UserInput
+from main.models.json_field import ExactJSONField
 from main.models.keyed import Keyed
 
 LONGEST_GAME_NAME = 80
@@ -24,7 +25,7 @@ class Rulebook(models.Model):
     """A frozen copy of a Configuration, a UserInput and their events. Games with the same rules share one."""
 
     digest = models.CharField(max_length=64, primary_key=True)
-    content = models.JSONField()
+    content = ExactJSONField()
 
     def __str__(self) -> str:
         return self.digest
@@ -64,7 +65,7 @@ class Game(models.Model):
     length = models.PositiveIntegerField(null=True)
     score = models.FloatField(default=0)
     ending = models.CharField(max_length=50, blank=True)
-    setbacks = models.JSONField(default=dict)
+    setbacks = ExactJSONField(default=dict)
     # The last report's gravest notice, if that was a warning or worse.
     trouble = models.TextField(blank=True)
     trouble_severity = models.CharField(max_length=20, blank=True)
@@ -108,10 +109,10 @@ class State(Keyed):
     steps = models.PositiveIntegerField(default=0)
     rounds = models.PositiveIntegerField(default=0)
     score = models.FloatField(default=0)
-    marks = models.JSONField(default=list, blank=True)
-    series = models.JSONField(default=dict, blank=True)
-    moves = models.JSONField(default=list, blank=True)
-    report = models.JSONField(default=dict, blank=True)
+    marks = ExactJSONField(default=list, blank=True)
+    series = ExactJSONField(default=dict, blank=True)
+    moves = ExactJSONField(default=list, blank=True)
+    report = ExactJSONField(default=dict, blank=True)
 
     configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="states")
     course = models.ForeignKey("courseaffils.Course", models.PROTECT, null=True, blank=True, related_name="states")
@@ -121,10 +122,10 @@ class State(Keyed):
     revision = models.PositiveIntegerField(default=0)
 
     # Of a game's turn 0: the starting state as it then was, so that the game replays after faculty have edited that.
-    begun_from = models.JSONField(null=True, blank=True, editable=False)
+    begun_from = ExactJSONField(null=True, blank=True, editable=False)
 
     # Last, so that a database can read the other columns without paging through it.
-    data = models.JSONField()
+    data = ExactJSONField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "turn"], name="one_state_for_a_turn")]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from main.jobs.kinds import KINDS
 from main.jobs.limits import STUDENT
 from main.models.games import new_seed
+from main.models.json_field import ExactJSONField
 
 
 class Job(models.Model):
@@ -27,7 +28,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=30)
     title = models.CharField(max_length=200)
     # With the seed, they are all that the work reads, so that running it again gives the same result.
-    parameters = models.JSONField()
+    parameters = ExactJSONField()
     seed = models.BigIntegerField(default=new_seed, editable=False)
     is_shared = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
@@ -36,7 +37,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     failure = models.TextField(blank=True)
     # Until the job is done, the result so far.
-    result = models.JSONField(default=dict)
+    result = ExactJSONField(default=dict)
     stored_bytes = models.BigIntegerField(default=0)
     is_compiling = models.BooleanField(default=False)
     seconds_left = models.FloatField(null=True, blank=True)

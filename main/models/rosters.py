@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import models
 
+from main.models.json_field import ExactJSONField
+
 
 class RosterEntry(models.Model):
     course = models.ForeignKey("courseaffils.Course", models.CASCADE, related_name="roster")
@@ -11,7 +13,7 @@ class RosterEntry(models.Model):
     name = models.CharField(max_length=300, blank=True)
     email = models.CharField(max_length=254, blank=True)
     # The roster's identity columns as [heading, text] pairs, in order, to give back in a grade file.
-    identifiers = models.JSONField(default=list)
+    identifiers = ExactJSONField(default=list)
     # Only an account that a roster made may be adopted by a campus sign-in.
     made_account = models.BooleanField(default=False)
 

@@ -10,6 +10,7 @@ from engine.registry import get_engine
 from main.models.courses import CourseSection
 from main.models.games import State, new_seed
 from main.models.jobs import Job
+from main.models.json_field import ExactJSONField
 
 LONGEST_NAME = 100
 LONGEST_ENTRY_NAME = 40
@@ -37,9 +38,9 @@ class Tournament(models.Model):
     # `start` is a copy without the hidden variables, so that the state can be changed or deleted.
     state = models.ForeignKey(State, models.SET_NULL, null=True, related_name="tournaments")
     engine_key = models.CharField(max_length=50)
-    start = models.JSONField()
-    genomes = models.JSONField(default=list)
-    house_bots = models.JSONField(default=list)
+    start = ExactJSONField()
+    genomes = ExactJSONField(default=list)
+    house_bots = ExactJSONField(default=list)
     format = models.CharField(max_length=20, choices=Format.choices, default=Format.ROUND_ROBIN)
     rounds = models.PositiveSmallIntegerField(default=20)
     # Every run has the same luck, so that running it again cannot be a way to choose the winner.
@@ -72,7 +73,7 @@ class TournamentEntry(models.Model):
     student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tournament_entries")
     name = models.CharField(max_length=LONGEST_ENTRY_NAME)
     genome = models.CharField(max_length=50)
-    genes = models.JSONField()
+    genes = ExactJSONField()
     saved = models.DateTimeField(auto_now=True)
 
     class Meta:
