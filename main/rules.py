@@ -15,16 +15,17 @@ from engine.registry import get_engine
 from main import models
 from main.declarations import ROW_FIELDS, from_rows
 from main.models import Configuration, Rulebook, UserInput, Variable
+from main.retired import engine_or_retired
 from main.schemas import InvalidData, schema_for, validate
 
 
 class Rules:
     def __init__(self, content: dict[str, Any]) -> None:
-        self.engine = get_engine(content["engine"], content["version"])
         rows = {row["name"]: row for row in content["rows"]}
         variables, coefficients, decisions = (
             [from_rows(name, rows) for name in content[part]] for part in ("variables", "coefficients", "decisions")
         )
+        self.engine = engine_or_retired(content["engine"], content["version"], variables, content["decisions"])
         self.state_shape = state_shape(variables, coefficients)
         self.input_shape = decisions_shape(decisions)
         self.state_schema = schema_for(self.state_shape)
@@ -70,6 +71,7 @@ def rules_of(digest: str) -> Rules:
 
 def current_rules(configuration: Configuration) -> Rules:
     """The Configuration as it is now, without its events. It stores nothing."""
+    get_engine(configuration.engine_key, configuration.engine_version)  # Nothing new is made under retired rules.
     return _compiled(json.dumps(_content(configuration, configuration.default_user_input)))
 
 

@@ -69,7 +69,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "main.middleware.CostlyRequests",
     "axes.middleware.AxesMiddleware",
+    "main.outages.ExplainMissingEngine",
 ]
 ROOT_URLCONF = "mvsim.urls"
 WSGI_APPLICATION = "mvsim.wsgi.application"
@@ -127,6 +129,7 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 # Locking by address alone would shut out a whole classroom.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "main.throttles.client_network"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True

@@ -9,10 +9,11 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
 from engine.contract import Engine
-from engine.registry import engines, get_engine
+from engine.registry import engines
 from engine.variables import TYPES
 from main.models.json_field import ExactJSONField
 from main.models.keyed import Keyed
+from main.retired import engine_or_retired
 
 
 class Variable(Keyed):
@@ -56,7 +57,7 @@ class Configuration(Keyed):
 
     @property
     def engine(self) -> Engine:
-        return get_engine(self.engine_key, self.engine_version)
+        return engine_or_retired(self.engine_key, self.engine_version)
 
     @property
     def default_user_input(self) -> "UserInput":

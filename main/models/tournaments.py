@@ -6,11 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from engine.contract import Engine
-from engine.registry import get_engine
 from main.models.courses import CourseSection
 from main.models.games import State, new_seed
 from main.models.jobs import Job
 from main.models.json_field import ExactJSONField
+from main.retired import engine_or_retired
 
 LONGEST_NAME = 100
 LONGEST_ENTRY_NAME = 40
@@ -57,7 +57,7 @@ class Tournament(models.Model):
 
     @property
     def engine(self) -> Engine:
-        return get_engine(self.engine_key)
+        return engine_or_retired(self.engine_key, None)
 
     @property
     def has_closed(self) -> bool:

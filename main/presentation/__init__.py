@@ -8,6 +8,7 @@ from main.presentation.mod10 import Mod10Presenter
 from main.presentation.risk import RiskPresenter
 from main.presentation.village import VillagePresenter
 from main.presentation.village.cover import cover
+from main.retired import RetiredEngine
 
 __all__ = ["FLAGSHIP", "cover", "presenter_for"]
 
@@ -21,4 +22,6 @@ _PRESENTERS: dict[str, type[Presenter]] = {
 
 
 def presenter_for(engine: Engine) -> Presenter:
+    if isinstance(engine, RetiredEngine):  # An engine's own pages know only its present variables.
+        return GenericPresenter(engine)
     return _PRESENTERS.get(engine.key, GenericPresenter)(engine)

@@ -24,6 +24,7 @@ from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
 from main.rules import Rules, rules_of
+from main.views.stored import or_what_is_stored
 
 MOST_CHARTS = 2
 
@@ -35,11 +36,13 @@ class Chart(NamedTuple):
 
 @require_safe
 @cache_control(private=True, no_cache=True)
+@or_what_is_stored
 def debrief(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     return _debrief_page(request, game, ReflectionForm(game))
 
 
+@or_what_is_stored
 def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.my_game(request, game_id)
     if game.original_id:
@@ -64,6 +67,7 @@ def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 @require_safe
+@or_what_is_stored
 def compare(request: HttpRequest, game_id: int) -> HttpResponse:
     """A what-if beside its original, as far as both have gone."""
     game = access.visible_game(request, game_id)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from courseaffils.models import Course
 from django import forms
 from django.contrib import messages
+from django.db import Error as DatabaseFault
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from engine.registry import UnknownEngine
 from main import access
 from main.models import Game, Offering
 from main.people.invitations import invitations_for
@@ -33,6 +35,7 @@ class Choice(NamedTuple):
     offering: Offering
     attempts_used: int
     obstacle: str
+    length: int | None
 
 
 @require_safe
@@ -42,7 +45,7 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     choices = []
     for offering in access.my_offerings(request, course):
         attempts = used.get(offering.state_id, 0)
-        choices.append(Choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
+        choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
     games = player.games.filter(course=course).select_related("configuration").order_by("-last_played")
     context = {
         "course": course,
@@ -56,6 +59,18 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
         "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
+
+
+def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
+    """One engine's fault must not take the list of every game with it."""
+    engine, length = offering.state.configuration.engine, None
+    try:
+        length = engine.length(engine.view(offering.state.data, 0))
+    except UnknownEngine:
+        obstacle = _("Its simulation is no longer installed.")
+    except Exception:
+        logger.exception("The engine failed on the starting state %r.", offering.state.name)
+    return Choice(offering, attempts, obstacle, length)
 
 
 def _by_game(choices: list[Choice]) -> dict[str, list[Choice]]:
@@ -86,6 +101,13 @@ def begin(request: HttpRequest, course: Course, offering: Offering) -> HttpRespo
     except InvalidData as error:
         logger.error("The starting state %r is invalid:\n%s", offering.state.name, error)
         messages.error(request, _("This starting state has a fault, so no game began. Please tell your instructor."))
+    except (DatabaseFault, UnknownEngine):
+        raise
+    except Exception:
+        logger.exception("The engine failed to begin %r.", offering.state.name)
+        messages.error(
+            request, _("The simulation failed, so no game began and no attempt was used. Please tell your instructor.")
+        )
     return redirect("my_games", course.pk)
 
 

@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
+from django.db import Error as DatabaseFault
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,6 +14,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
+from engine.registry import UnknownEngine
 from main import access
 from main.models import Game, State
 from main.models.games import new_seed
@@ -22,12 +24,14 @@ from main.presentation.base import Draft, Submission
 from main.presentation.notices import grouped
 from main.rules import rules_of
 from main.schemas import InvalidData
+from main.views.stored import or_what_is_stored
 
 logger = logging.getLogger(__name__)
 
 
 @require_safe
 @cache_control(private=True, no_cache=True)
+@or_what_is_stored
 def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     if game.finished:
@@ -49,6 +53,11 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     except (InvalidData, ArithmeticError):
         logger.exception("Game %d could not be played from turn %d.", game.pk, game.turn)
         return _game_page(request, current, submission, _beyond_the_model())
+    except (DatabaseFault, UnknownEngine):
+        raise
+    except Exception:
+        logger.exception("The engine failed at turn %d of game %d.", game.turn, game.pk)
+        return _game_page(request, current, submission, _engine_failed())
     if _returns_to_board(game):
         return HttpResponseRedirect(game.get_absolute_url())
     return HttpResponseRedirect(reverse("report", args=[game.pk, state.turn]))
@@ -80,6 +89,11 @@ def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
         faults = error.faults
     except ArithmeticError:
         faults = _beyond_the_model()
+    except DatabaseFault:
+        raise
+    except Exception:
+        logger.exception("The forecast failed at turn %d of game %d.", game.turn, game.pk)
+        faults = _engine_failed()
     if not panel_only:
         return _game_page(request, current, submission, faults, outlook)
     context = {"presenter": presenter, "forecast": outlook, "faults": submission.by_field(faults)}
@@ -146,6 +160,15 @@ def _already_played(request: HttpRequest, game_id: int) -> HttpResponse:
         return redirect("report", game.pk, asked_for + 1)
     messages.info(request, _("This game is over.") if game.finished else _("That form was not for this turn."))
     return redirect(game)
+
+
+def _engine_failed() -> dict[str, str]:
+    return {
+        WHOLE_TURN: _(
+            "The simulation failed, through no fault of yours. Your decisions are kept: send them again, try others,"
+            " or tell your instructor."
+        )
+    }
 
 
 def _beyond_the_model() -> dict[str, str]:

@@ -11,9 +11,11 @@ from main.playing import why_halted
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
 from main.rules import rules_of
+from main.views.stored import or_what_is_stored
 
 
 @require_safe
+@or_what_is_stored
 def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     if not 0 < turn <= game.turn:

@@ -17,9 +17,10 @@ async function play(form, button) {
     body: new URLSearchParams(new FormData(form, button)),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
-  if (response.status >= 500) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (turnForm(page)) show(page, button?.id);
+  // The form stays as it was filled in, so the same press sends the move again.
+  else if (response.status >= 500 || response.status === 409) showFailure(form, page.getElementById("failure")?.textContent);
   else if (response.redirected) location.assign(response.url);
   else location.reload();
 }
@@ -48,10 +49,11 @@ function spoken(part) {
   return copy.textContent.replace(/\s+/g, " ").trim();
 }
 
-function showFailure(form) {
+function showFailure(form, reason) {
   const message = Object.assign(document.createElement("p"), { className: "message message-error" });
-  announcer.textContent = message.textContent = form.dataset.failed;
+  announcer.textContent = message.textContent = reason ?? form.dataset.failed;
   document.getElementById("last-turn").replaceChildren(message);
+  message.scrollIntoView({ block: "nearest" });
 }
 
 main.addEventListener("submit", async (event) => {
