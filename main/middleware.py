@@ -1,6 +1,11 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from main import throttles
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -15,3 +20,23 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class CostlyRequests(MiddlewareMixin):
+    """Holds each user to the rates in main.throttles."""
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        assert request.resolver_match
+        if rate := throttles.RATE_OF_ROUTE.get(request.resolver_match.view_name):
+            try:
+                throttles.spend(request, rate)
+            except throttles.TooFast as refusal:
+                return self.process_exception(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, throttles.TooFast):
+            return None
+        response = render(request, "429.html", status=429)
+        response["Retry-After"] = "5"
+        return response

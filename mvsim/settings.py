@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -72,6 +73,7 @@ MIDDLEWARE = [
     "main.middleware.CostlyRequests",
     "axes.middleware.AxesMiddleware",
     "main.outages.ExplainMissingEngine",
+    "main.nul_characters.RefuseNul",
 ]
 ROOT_URLCONF = "mvsim.urls"
 WSGI_APPLICATION = "mvsim.wsgi.application"
@@ -102,6 +104,8 @@ if _url := env.str("DATABASE_URL", ""):
     if _url.partition("://")[0] not in env.DB_SCHEMES:
         raise ImproperlyConfigured("DATABASE_URL must begin with a kind of database, such as sqlite:// or postgres://.")
     DATABASES["default"] = env.db_url_config(_url)
+    if "postgresql" in DATABASES["default"]["ENGINE"] and not find_spec("psycopg"):
+        raise ImproperlyConfigured("DATABASE_URL needs the postgres extra, which is missing: pip install '.[postgres]'")
 DATABASES["default"].setdefault("CONN_MAX_AGE", 600)
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # Without all three, simultaneous turns fail with "database is locked".
@@ -121,6 +125,7 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "main.demo.DemoBackend",
 ]
+PASSWORD_HASHERS = ["main.passwords.Argon2", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control
 
 from engine.charts.style import IMAGE_TYPES, encode, house_style
+from main import throttles
 from main.views.downloads import attachment
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def chart_image(
     response = get_conditional_response(request, etag=f'"{digest}"')
     if response is None:
         if (image := cache.get(f"chart/{digest}")) is None:
+            throttles.spend(request, throttles.CHARTS)
             with house_style():
                 image = encode(draw(), image_type)
             cache.set(f"chart/{digest}", image, KEPT_FOR_SECONDS)

@@ -7,6 +7,7 @@ from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.offerings import Offering
 from main.models.people import Invitation
 from main.models.rosters import RosterEntry
+from main.models.throttles import Strike
 from main.models.tournaments import Tournament, TournamentEntry
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "RosterEntry",
     "Rulebook",
     "State",
+    "Strike",
     "Tournament",
     "TournamentEntry",
     "UserInput",

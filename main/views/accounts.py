@@ -1,21 +1,28 @@
 """Signing in, and passwords."""
 
+from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordResetForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse_lazy
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main import demo
+from main import demo, throttles
 from main.people.forms import accounts_named
 from main.presentation import FLAGSHIP, cover
+
+MOST_RESET_MAILS = 3
+MOST_RESET_ADDRESSES = 600
+RESET_WINDOW = timedelta(hours=1)
 
 
 class SignInForm(AuthenticationForm):
@@ -58,10 +65,28 @@ class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
     success_message = _("Your password has been changed.")
 
 
+class ResetForm(PasswordResetForm):
+    def get_users(self, email: str) -> Iterator[Any]:
+        """Past an account's limit no mail goes, and the page is the same, or it would tell who has an account."""
+        for user in super().get_users(email):
+            if throttles.strikes(mails := f"reset mails to {user.pk}") < MOST_RESET_MAILS:
+                throttles.strike(mails, timezone.now(), RESET_WINDOW)
+                yield user
+
+
 class ResetPassword(views.PasswordResetView):
+    form_class = ResetForm
     template_name = "accounts/reset_password.html"
     email_template_name = "accounts/reset_email.txt"
     subject_template_name = "accounts/reset_subject.txt"
+
+    def form_valid(self, form: ResetForm) -> HttpResponse:
+        asked = f"resets from {throttles.client_network(self.request)}"
+        if throttles.strikes(asked) >= MOST_RESET_ADDRESSES:
+            form.add_error("email", _("Too many resets have come from your network. Ask your instructor for a link."))
+            return self.render_to_response(self.get_context_data(form=form), status=429)
+        throttles.strike(asked, form.cleaned_data["email"].casefold(), RESET_WINDOW)
+        return super().form_valid(form)
 
 
 class ResetSent(views.PasswordResetDoneView):

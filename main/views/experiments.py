@@ -18,7 +18,7 @@ from main import access
 from main.experiments import records
 from main.experiments.forms import CHANGES, FORMS, RenameForm
 from main.experiments.sizes import Sizes
-from main.experiments.starts import lab_start, usable_states
+from main.experiments.starts import has_secrets, lab_start, usable_states
 from main.jobs import limits, queue
 from main.models import Job
 from main.views.downloads import download
@@ -51,6 +51,7 @@ def experiments(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new(request: HttpRequest, course_id: int) -> HttpResponse:
+    """With `?public`, faculty get the state as students would."""
     course, user = access.my_course(request, course_id), access.user_of(request)
     teaches, wanted = course.is_true_faculty(user), request.GET.get("state")
     state = next((one for one in usable_states(request, course) if wanted in (None, str(one.pk))), None)
@@ -60,8 +61,9 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
     engine = state.configuration.engine
     if form_class.command == "evolve" and not engine.genomes:
         return _back(request, course, _("%s has no bot with genes, so there is nothing to evolve.") % _(engine.title))
+    keeps_secrets = teaches and "public" not in request.GET
     try:
-        sizes = Sizes(engine, lab_start(state, not teaches), not teaches)
+        sizes = Sizes(engine, lab_start(state, keeps_secrets), not teaches)
     except UnreadableFile as error:
         return _back(request, course, _("The lab cannot play this starting state. %s") % error.problems[0])
 
@@ -71,12 +73,14 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
         form.initial["bots"] = [*form.fields["bots"].initial, champion]
     if form.is_valid():
         parameters = form.parameters() | {"state_id": state.pk, "state_name": state.name}
+        parameters["has_secrets"] = has_secrets(engine, sizes.start)
         try:
             job = queue.submit(course, user, records.KIND, form.title(state.name), parameters, records.fresh_seed())
             return redirect(job)
         except queue.Refused as refusal:
             form.add_error(None, str(refusal))
     context = {"course": course, "teaches": teaches, "state": state, "form": form, "changes": CHANGES}
+    context |= {"keeps_secrets": keeps_secrets, "has_secrets": has_secrets(engine, sizes.start)}
     return render(request, "experiments/new.html", context)
 
 
@@ -100,6 +104,9 @@ def share(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     job, is_shared = _managed(request, course_id, job_id), "shared" in request.POST
     if is_shared and job.owner_id != request.user.pk:
         raise Http404
+    if is_shared and job.parameters.get("has_secrets"):
+        messages.error(request, _("It has not been shared: its results could reveal what is hidden from players."))
+        return redirect(job)
     Job.objects.filter(pk=job.pk).update(is_shared=is_shared)
     messages.success(
         request, _("Everyone in the course can now see it.") if is_shared else _("It is no longer shared.")
@@ -121,17 +128,6 @@ def rerun(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     except queue.Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(job)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def delete(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
-    job = _managed(request, course_id, job_id)
-    if request.method != "POST":
-        return render(request, "experiments/delete.html", {"job": job})
-    queue.cancel(job)
-    job.delete()
-    messages.success(request, _("The experiment has been deleted."))
-    return redirect("experiments", course_id)
 
 
 @require_safe
