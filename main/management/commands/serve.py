@@ -1,20 +1,23 @@
+import os
 import signal
 import socket
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
-from contextlib import nullcontext, suppress
+import threading
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, call_command
 from django.core.servers.basehttp import get_internal_wsgi_application
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from waitress.server import create_server
 
 from main import demo, demo_class
-from main.jobs.keeper import keeping_a_worker
-from main.management.commands.worker import add_scheduler_option
+from main.management.commands.worker import add_scheduler_option, process_count
+from main.serving.keeper import Child, keeping, wait_until_input_ends
+from main.serving.starting import only_one_starting
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -33,21 +36,24 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=port_number, default=8000, help="0 for any free one (default: %(default)s)")
         parser.add_argument("--no-worker", action="store_true", help="leave background jobs to `mvsim worker`")
+        explanation = "processes that answer requests; one a core suits a large class (default: %(default)s)"
+        parser.add_argument("--processes", metavar="N", type=process_count, default=1, help=explanation)
         add_scheduler_option(parser)
+        parser.add_argument("--inherited-socket", type=int, help=SUPPRESS)
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        try:
-            call_command("migrate", verbosity=0, interactive=False)
-            if options["demo"]:
-                demo_class.install(demo.install())
-            has_admin = User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
-        except DatabaseError as error:
-            raise CommandError(f"The database cannot be used: {error}") from None
-        connection.close()
+    def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
         settings.MVSIM_DEMO = options["demo"] and demo.is_loopback(host) and not settings.MVSIM_SITE_URL
         names = _names_of(host)
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
-        server = _listen(host, port)
+        if options["inherited_socket"] is not None:
+            threading.Thread(target=_stop_with_parent, daemon=True).start()
+            _run(_server(socket.socket(fileno=options["inherited_socket"])), [])
+            return
+        if processes > 1 and os.name != "posix":
+            raise CommandError("Windows cannot share a port between processes. Leave out --processes.")
+        has_admin = _prepare_database(options["demo"])
+        listener = _listen(host, port)
+        server = _server(listener)
 
         self.stdout.write(f"MVSim is running at http://{names[0]}:{server.effective_port}/ (Ctrl-C stops it)")
         self.stdout.write(f"Its data is in {settings.MVSIM_DATA_DIR}")
@@ -58,19 +64,53 @@ class Command(BaseCommand):
         if not settings.MVSIM_DEMO and not has_admin:
             self.stdout.write("There is no admin yet. Add one with: mvsim createsuperuser")
         self.stdout.flush()
-        # Waitress lets running requests finish when it sees SystemExit.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        with nullcontext() if options["no_worker"] else keeping_a_worker(options["scheduler"]):
-            server.run()
+        children = [_fellow_server(listener, host, options["demo"])] * (processes - 1)
+        if not options["no_worker"]:
+            children.append(
+                Child("worker", ["worker", "--until-input-ends"], {"MVSIM_SCHEDULER": options["scheduler"]})
+            )
+        _run(server, children)
 
 
-def _listen(host: str, port: int) -> Any:
+def _prepare_database(with_demo: bool) -> bool:
+    """Gives whether the site has an admin."""
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
+        with only_one_starting():
+            call_command("migrate", verbosity=0, interactive=False)
+            if with_demo:
+                demo_class.install(demo.install())
+            return User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
+    except DatabaseError as error:
+        reason = str(error).partition("\n")[0]
+        raise CommandError(f"The database cannot be used: {reason}") from None
+
+
+def _fellow_server(listener: socket.socket, host: str, with_demo: bool) -> Child:
+    arguments = ["serve", f"--host={host}", f"--inherited-socket={listener.fileno()}", *["--demo"] * with_demo]
+    return Child("server process", arguments, descriptors=[listener.fileno()])
+
+
+def _run(server: Any, children: list[Child]) -> None:
+    # Waitress lets running requests finish when it sees SystemExit.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with keeping(children):
+        server.run()
+
+
+def _stop_with_parent() -> None:
+    wait_until_input_ends()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         reason = error.strerror.partition(" (while")[0] if error.strerror else error
         raise CommandError(f"Cannot listen on {host}, port {port}: {reason}. Try another --host or --port.") from None
+
+
+def _server(listener: socket.socket) -> Any:
     return create_server(
         get_internal_wsgi_application(),
         sockets=[listener],

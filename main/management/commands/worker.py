@@ -10,6 +10,7 @@ from django.db import DatabaseError
 
 from main.jobs import sittings
 from main.jobs.worker import Worker
+from main.serving.keeper import wait_until_input_ends
 
 # Not the lowest priority: a job that is kept off the CPU while it saves holds up everyone's writes to SQLite.
 NICENESS = 10
@@ -52,8 +53,9 @@ class Command(BaseCommand):
             signal.signal(number, lambda *_: worker.stop())
         if until_input_ends:
             threading.Thread(target=_stop_when_input_ends, args=(worker,), daemon=True).start()
-        self.stdout.write("The worker is waiting for jobs (Ctrl-C stops it)")
-        self.stdout.flush()
+        else:
+            self.stdout.write("The worker is waiting for jobs (Ctrl-C stops it)")
+            self.stdout.flush()
         worker.run()
 
 
@@ -63,6 +65,5 @@ def _cores() -> int:
 
 
 def _stop_when_input_ends(worker: Worker) -> None:
-    while os.read(0, 1024):
-        pass
+    wait_until_input_ends()
     worker.stop()
