@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from engine.contract import Engine
-from engine.registry import UnknownEngine
+from engine.registry import UnknownEngine, get_engine
 from engine.variables import Variable
 from main.configurations.shapes import covers
 from main.configurations.type_information import default_faults, namespace_faults, rows_of
@@ -18,7 +18,7 @@ from main.rules import current_rules
 
 def configuration_faults(configuration: Configuration) -> list[str]:
     try:
-        engine = configuration.engine
+        engine = get_engine(configuration.engine_key, configuration.engine_version)
     except UnknownEngine as error:
         return [str(error)]
     members = [*configuration.variables.all(), *configuration.coefficients.all()]

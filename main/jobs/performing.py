@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from numba.core import event
 
 from engine.lab.errors import LabError
+from engine.registry import UnknownEngine
 from main.jobs import sittings
 from main.jobs.kinds import KINDS
 from main.jobs.process import Baton
@@ -39,6 +40,8 @@ def perform(job_id: int, task_id: UUID, baton: Baton | None = None, workers: int
             sittings.put_back(sittings.held(job), crashed=True)
         else:
             _fail(job, str(error))
+    except UnknownEngine:
+        _fail(job, _("Its simulation, or that version of it, is no longer installed."))
     except MemoryError:
         _fail(job, _("The server ran out of memory. Try a smaller job."))
     except Exception:

@@ -10,6 +10,7 @@ from django.db import DatabaseError
 
 from main.jobs import sittings
 from main.jobs.worker import Worker
+from main.sqlite_file import watch_the_file
 from main.serving.keeper import wait_until_input_ends
 
 # Not the lowest priority: a job that is kept off the CPU while it saves holds up everyone's writes to SQLite.
@@ -43,6 +44,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, workers: int | None, scheduler: str, until_input_ends: bool, **options: Any) -> None:
         if hasattr(os, "nice"):
             os.nice(NICENESS)
+        watch_the_file()
         try:
             sittings.recover()
         except DatabaseError as error:
