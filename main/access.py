@@ -1,6 +1,7 @@
 """The loaders through which views get their objects. Each checks who is asking, and answers 404 to anyone else.
 
-Staff status grants nothing here: an admin sees a course's games only as its faculty.
+Staff status grants nothing here: an admin sees a course's games only as its faculty. Every course and game is loaded
+here, so this is also where an archived course refuses changes.
 """
 
 from typing import cast
@@ -12,6 +13,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from main.models import CourseSection, Event, Game, Job, Offering, State
+from main.operations.archiving import hold_still
 from main.presentation import FLAGSHIP
 
 
@@ -21,16 +23,23 @@ def user_of(request: HttpRequest) -> User:
 
 
 def my_courses(request: HttpRequest) -> QuerySet[Course]:
+    """Each has `archived`: since when, or None."""
     courses: QuerySet[Course] = Course.objects.filter(group__user=request.user).order_by("title")
-    return courses
+    return courses.annotate(archived=F("archive__since"))
+
+
+def _course(request: HttpRequest, **conditions: object) -> Course:
+    course = get_object_or_404(my_courses(request), **conditions)
+    hold_still(request, course.pk, course.archived)
+    return course
 
 
 def my_course(request: HttpRequest, course_id: int) -> Course:
-    return get_object_or_404(my_courses(request), pk=course_id)
+    return _course(request, pk=course_id)
 
 
 def taught_course(request: HttpRequest, course_id: int) -> Course:
-    return get_object_or_404(my_courses(request), pk=course_id, faculty_group__user=request.user)
+    return _course(request, pk=course_id, faculty_group__user=request.user)
 
 
 def taught_section(request: HttpRequest, course_id: int, section_id: int) -> CourseSection:
@@ -88,10 +97,17 @@ def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
     )
 
 
+def _game(request: HttpRequest, games: QuerySet[Game], **conditions: object) -> Game:
+    """A join tells whether its course is archived, so that a turn needs no further query."""
+    game = get_object_or_404(games.annotate(archived=F("course__archive__since")), **conditions)
+    hold_still(request, game.course_id, game.archived)
+    return game
+
+
 def my_game(request: HttpRequest, game_id: int) -> Game:
     """A game of the user's own, in a course that they still belong to."""
     user = user_of(request)
-    return get_object_or_404(Game, pk=game_id, player=user.pk, course__group__user=user.pk)
+    return _game(request, Game.objects.all(), pk=game_id, player=user.pk, course__group__user=user.pk)
 
 
 def visible_game(request: HttpRequest, game_id: int) -> Game:
@@ -100,7 +116,8 @@ def visible_game(request: HttpRequest, game_id: int) -> Game:
         return my_game(request, game_id)
     except Http404:
         user = user_of(request)
-        return get_object_or_404(
+        return _game(
+            request,
             Game.objects.select_related("player"),
             pk=game_id,
             course__group__user=user.pk,

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, post_save
 from django.utils.translation import gettext
 
@@ -12,8 +13,10 @@ class MainConfig(AppConfig):
     def ready(self) -> None:
         from main.installation import install_after_migrate
         from main.models.courses import add_default_section
+        from main.operations import in_use
 
         use_translator(gettext)
+        connection_created.connect(in_use.share)
         post_migrate.connect(install_after_migrate, sender=self)
         post_save.connect(add_default_section, sender="courseaffils.Course")
 

@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from mvsim.campus_settings import cas_server, cas_version, course_string_mapper
 from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
+from mvsim.logs import logging_settings
 from mvsim.production_settings import host_of, site_url, trusted_proxies
 
 env = environ.Env()
@@ -62,6 +63,7 @@ MIDDLEWARE = [
     "main.proxy.public_request",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "main.operations.activity.log_requests",
     "main.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -71,6 +73,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "main.middleware.CostlyRequests",
+    "main.operations.archiving.RefusalPage",
     "axes.middleware.AxesMiddleware",
     "main.outages.ExplainMissingEngine",
     "main.nul_characters.RefuseNul",
@@ -158,6 +161,7 @@ _mail = env.str("EMAIL_URL", "") or "consolemail://"
 if _mail.partition("://")[0] not in env.EMAIL_SCHEMES:
     raise ImproperlyConfigured("EMAIL_URL must begin with a way to send mail, such as smtp+tls://.")
 vars().update(env.email_url_config(_mail))
+EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("MVSIM_FROM_EMAIL", "mvsim@localhost")
 
 LANGUAGE_CODE = env.str("MVSIM_LANGUAGE", "en")
@@ -170,15 +174,4 @@ try:
 except (KeyError, OSError, ValueError):
     raise ImproperlyConfigured("MVSIM_TIME_ZONE must name a time zone, such as Europe/Paris.") from None
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        # It warns whenever a request waits for a thread, which is normal in a class.
-        "waitress.queue": {"level": "ERROR"},
-    },
-}
+LOGGING = logging_settings(env.str("MVSIM_LOG_LEVEL", ""))

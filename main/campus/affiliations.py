@@ -47,7 +47,7 @@ def membership_in(affiliation: str) -> Membership | None:
 def place(identity: CampusIdentity, affiliations: Iterable[str]) -> None:
     user, memberships = identity.user, set(filter(None, map(membership_in, affiliations)))
     links = CourseAffiliation.objects.filter(name__in=[membership.name for membership in memberships])
-    for link in links.select_related("course", "section").order_by("pk"):
+    for link in links.filter(course__archive=None).select_related("course", "section").order_by("pk"):
         course = link.course
         as_faculty = Membership(link.name, True) in memberships
         if not CampusPlacement.objects.get_or_create(identity=identity, course=course, as_faculty=as_faculty)[1]:

@@ -4,6 +4,7 @@ A job that is put aside, or whose process dies, gets a new task. Every write nam
 process that has lost its job can no longer change it.
 """
 
+import logging
 from datetime import timedelta
 from typing import Any
 
@@ -17,6 +18,8 @@ from django_tasks_db.models import DBTaskResult
 
 from main.jobs.limits import MOST_CRASHES
 from main.models import Job, PieceBatch
+
+logger = logging.getLogger(__name__)
 
 ACTIVE = (Job.Status.WAITING, Job.Status.RUNNING)
 SILENCE = timedelta(seconds=15)
@@ -78,6 +81,8 @@ def end(jobs: QuerySet[Job], status: Job.Status, **fields: Any) -> None:
         held(job).update(status=status, task_id=None, is_compiling=False, seconds_left=None, **fields)
         _task_of(job).delete()
         PieceBatch.objects.filter(job=job).delete()
+        if status == Job.Status.FAILED:
+            logger.warning("Job failed: job=%d reason=%r", job.pk, fields.get("failure"))
 
 
 def recover() -> None:

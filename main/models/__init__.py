@@ -1,6 +1,6 @@
 from main.models.campus import CampusIdentity, CampusPlacement, CourseAffiliation
 from main.models.configurations import Configuration, UserInput, Variable
-from main.models.courses import CourseSection
+from main.models.courses import CourseArchive, CourseSection
 from main.models.events import Event, EventFailure
 from main.models.games import Game, Reflection, Rulebook, State
 from main.models.jobs import Job, JobFile, PieceBatch
@@ -15,6 +15,7 @@ __all__ = [
     "CampusPlacement",
     "Configuration",
     "CourseAffiliation",
+    "CourseArchive",
     "CourseSection",
     "Event",
     "EventFailure",

@@ -40,6 +40,16 @@ class CourseSection(models.Model):
         return f"{self.course}: {self.name}"
 
 
+class CourseArchive(models.Model):
+    """While a course has one, it is read-only. The Course itself is courseaffils', and takes no new field."""
+
+    course = models.OneToOneField("courseaffils.Course", models.CASCADE, primary_key=True, related_name="archive")
+    since = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.course)
+
+
 def course_groups(title: str) -> tuple[Group, Group]:
     """New groups for a course's members and its faculty. Faculty belong in both."""
     stem = f"{title[:120]} ({get_random_string(6)})"

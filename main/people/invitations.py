@@ -2,16 +2,21 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from main.enrolment import default_section
-from main.models import Invitation
+from main.models import CourseArchive, Invitation
 from main.people.faculty import add_teacher
 from main.people.students import admit
 
 
+def open_invitations(user: User) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(user=user).exclude(course__in=CourseArchive.objects.values("course"))
+
+
 def invitations_for(user: User) -> list[Invitation]:
     """What templates/people/invitations.html shows."""
-    return list(Invitation.objects.filter(user=user).select_related("course", "section").order_by("pk"))
+    return list(open_invitations(user).select_related("course", "section").order_by("pk"))
 
 
 @transaction.atomic

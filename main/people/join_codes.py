@@ -48,7 +48,7 @@ def open_section(request: HttpRequest, typed: str) -> CourseSection:
     if request.user.is_authenticated and course.is_true_member(request.user):
         return section
     # Where the members' group is also a faculty group, a code would hand out the right to teach.
-    if not section.is_open_to_join or course.group.faculty_of.exists():
+    if not section.is_open_to_join or hasattr(course, "archive") or course.group.faculty_of.exists():
         raise CodeRefused(_("That code is closed. Ask your instructor to reopen it."), 403)
     if course.group.user_set.count() >= MOST_MEMBERS:
         raise CodeRefused(_("That course is full. Please tell your instructor."), 403)

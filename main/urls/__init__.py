@@ -17,6 +17,7 @@ game_patterns = [
 course_patterns = [
     path("", games.my_games, name="my_games"),
     path("start/<int:offering_id>/", games.start, name="start_game"),
+    path("archive/", courses.archive, name="archive_course"),
 ]
 
 account_patterns = [

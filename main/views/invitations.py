@@ -61,7 +61,7 @@ def withdraw(request: HttpRequest, course_id: int, invitation_id: int) -> HttpRe
 @require_POST
 @transaction.atomic
 def answer(request: HttpRequest, invitation_id: int) -> HttpResponse:
-    mine = Invitation.objects.select_for_update().filter(user=access.user_of(request))
+    mine = invitations.open_invitations(access.user_of(request)).select_for_update()
     if not (invitation := mine.filter(pk=invitation_id).first()):
         return render(request, "people/invitation_gone.html", status=404)
     course = invitation.course

@@ -33,17 +33,17 @@ ROUTES_BY_AUDIENCE = {
     },
     "submit_turn forecast rename_game delete_game restore_game reflect what_if": {"student"},
     "experiments new_experiment": MEMBERS,
-    """experiment rename_experiment share_experiment rerun_experiment delete_experiment
+    """experiment rename_experiment share_experiment rerun_experiment
     experiment_state experiment_champion""": {"student", "teacher"},
     "yardstick_chart": {"student", "teacher"},
     """start_playtest playtests playtest start_sweep start_champion
     playtest_champion playtest_game playtest_chart""": {"teacher"},
-    "cancel_job job_file": {"student", "teacher"},
+    "cancel_job delete_job job_file": {"student", "teacher"},
     "tournaments tournament_entry tournament_results tournament_player tournament_match": MEMBERS,
     """add_tournament tournament edit_tournament run_tournament publish_tournament
     tournament_grades delete_tournament""": {"teacher"},
     "answer_invitation": {"invited"},
-    """teach class_games offer_state edit_offering show_offering withdraw_offering
+    """teach archive_course class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
     class_debrief class_chart reflections class_statistics class_high_scores set_high_scores
     exports export_turns export_grades
@@ -112,7 +112,7 @@ def url_of(game, course, own_state, student, teacher, invited):
             values["job_id"] = teachers_playtest(teacher, own_state).pk
         if "experiment" in route:
             values["job_id"] = students_experiment(student, own_state).pk
-        if route in ("cancel_job", "job_file"):
+        if route in ("cancel_job", "delete_job", "job_file"):
             values["job_id"] = students_experiment(student, own_state).files.create(name="cash", content=b"1").job_id
         if "tournament" in route:
             tournament = published_tournament(teacher, course)
@@ -134,7 +134,7 @@ def test_only_the_right_people_get_in(route, url_of, client_of, request):
     # The allowed come last, as some of them delete what the others are trying to reach.
     for person in sorted(PEOPLE, key=lambda person: person in ALLOWED[route]):
         client = client_of(request.getfixturevalue(person))
-        if route == "delete_experiment":  # Two people may delete it, so each gets one.
+        if route == "delete_job":  # Two people may delete it, so each gets one.
             url = url_of(route)
         statuses = {client.get(url).status_code, client.post(url, {"turn": 1}).status_code} - {405}
         # An empty post may be refused as malformed, but only by a view that has let the person in.

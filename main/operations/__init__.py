@@ -1,0 +1,1 @@
+"""Looking after a site: backups, archived courses, students’ data, the log and mail."""
