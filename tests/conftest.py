@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from main import throttles
 from main.models import State
 from main.models.courses import create_course
 from main.teaching.states import copy_state
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--record-playthroughs", action="store_true", help="rewrite tests/data/playthroughs/")
+
+
+@pytest.fixture(autouse=True)
+def fresh_rates():
+    """Users of different tests have the same ids."""
+    throttles.forget_rates()
 
 
 def _person(username, *groups, **fields):

@@ -166,7 +166,9 @@ def test_a_broken_or_silent_server_is_explained(cas, client, monkeypatch, answer
 
 
 def test_behind_a_proxy_the_campus_is_given_the_public_address(cas, client, settings):
-    settings.CAS_ROOT_PROXIED_AS = "https://mvsim.example.edu"
+    settings.MVSIM_SITE_URL = "https://mvsim.example.edu"
+    settings.ALLOWED_HOSTS = ["testserver", "mvsim.example.edu"]
+    client.defaults["HTTP_X_FORWARDED_PROTO"] = "https"
     assert way_back(client).startswith("https://mvsim.example.edu" + reverse("campus_return"))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from main.enrolment import default_section, enrol
 from main.models import CampusIdentity, Invitation, RosterEntry
-from main.people.join_codes import MOST_WRONG_CODES, plain_code, spaced_code
+from main.people.join_codes import plain_code, spaced_code
 from main.people.sections import add_section
 from tests.helpers import PASSWORD, text_of
 
@@ -133,12 +133,13 @@ def test_the_projector_warns_of_a_loopback_link(client_of, teacher, lab):
     assert (image["Content-Type"], b"<svg" in image.content) == ("image/svg+xml", True)
 
 
-def test_only_different_wrong_codes_count_and_those_under_way_carry_on(link):
+def test_only_different_wrong_codes_count_and_those_under_way_carry_on(link, monkeypatch):
+    monkeypatch.setattr("main.people.join_codes.MOST_WRONG_CODES", most := 5)
     early = Client()
-    for _ in range(MOST_WRONG_CODES + 1):
+    for _ in range(most + 1):
         assert Client().get(reverse("join_section", args=["OLD"])).status_code == 404
         assert early.get(link).status_code == 200
-    for number in range(MOST_WRONG_CODES):
+    for number in range(most):
         Client().get(reverse("join_section", args=[number]))
     assert Client().get(link).status_code == 429
     assert Client(REMOTE_ADDR="192.0.2.7").get(link).status_code == 200
