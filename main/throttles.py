@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 from ipaddress import IPv6Address, ip_network
 from typing import NamedTuple
 
@@ -26,11 +26,11 @@ def strikes(key: str) -> int:
     return Strike.objects.filter(key=key, expires__gt=timezone.now()).count()
 
 
-def strike(key: str, attempt: object, lasts: timedelta, since: datetime | None = None) -> None:
+def strike(key: str, attempt: object, lasts: timedelta) -> None:
     now = timezone.now()
     Strike.objects.filter(expires__lte=now).delete()
     digest = hashlib.sha256(ascii(attempt).encode()).hexdigest()
-    Strike.objects.bulk_create([Strike(key=key, attempt=digest, expires=(since or now) + lasts)], ignore_conflicts=True)
+    Strike.objects.bulk_create([Strike(key=key, attempt=digest, expires=now + lasts)], ignore_conflicts=True)
 
 
 class Rate(NamedTuple):

@@ -12,12 +12,9 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from main import throttles
 from main.jobs import limits, sittings
 from main.jobs.kinds import KINDS
 from main.models import Job
-
-DAY = timedelta(days=1)
 
 
 class Refused(Exception):
@@ -53,25 +50,12 @@ def cancel(job: Job) -> None:
     job.refresh_from_db()
 
 
-@transaction.atomic
-def delete(job: Job) -> None:
-    """It still counts among the day's jobs."""
-    cancel(job)
-    throttles.strike(_deleted_jobs(job.course_id, job.owner_id), (job.pk, job.created), DAY, since=job.created)
-    job.delete()
-
-
-def _deleted_jobs(course_id: int, owner_id: int) -> str:
-    return f"deleted jobs of {owner_id} in {course_id}"
-
-
 def _check_quota(course: Course, owner: User, quota: limits.Quota) -> None:
     own = Job.objects.filter(course=course, owner=owner)
     if own.filter(status__in=sittings.ACTIVE).count() >= quota.active_jobs:
         message = _("You already have %(most)d jobs waiting or running. Wait for one to finish, or cancel one.")
         raise Refused(message % {"most": quota.active_jobs})
-    deleted = throttles.strikes(_deleted_jobs(course.pk, owner.pk))
-    if own.filter(created__gt=timezone.now() - DAY).count() + deleted >= quota.jobs_a_day:
+    if own.filter(created__gt=timezone.now() - timedelta(days=1)).count() >= quota.jobs_a_day:
         message = _("You have started %(most)d jobs in the last 24 hours, which is the limit. Try again later.")
         raise Refused(message % {"most": quota.jobs_a_day})
     if own.aggregate(stored=Sum("stored_bytes", default=0))["stored"] >= quota.stored_bytes:
