@@ -12,6 +12,10 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim serve [--demo] [--host H] [--port P]   Run the site
   mvsim worker [--scheduler ADDRESS]           Run background jobs apart from the site
   mvsim createsuperuser                        Add an admin
+  mvsim backup FILE                            Save everything, even while serving
+  mvsim restore FILE [--replace]               Put a backup back
+  mvsim export_student | erase_student NAME    Hand over or erase a student's data
+  mvsim check_mail ADDRESS                     Send a test message
   mvsim check_state FILE                       Check a starting state
   mvsim check_events FILE                      Check an events file
   mvsim read_roster FILE                       Print a class list as MVSim reads it

@@ -1,4 +1,4 @@
-"""Courses, their sections, and the accounts and groups that they rest on."""
+"""Courses, their sections, and the groups that they rest on."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -16,10 +16,11 @@ from main.admin.fields import Picker
 from main.admin.refusals import GuardedAdmin, RefusableForm
 from main.models import CourseSection, State
 from main.models.courses import course_groups
+from main.operations import archiving
 from main.people.faculty import own_faculty_group
 
 # courseaffils' own course form creates users while it validates, and its other models have no use here.
-admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group, User])
+admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group])
 
 
 class PeoplePicker(Picker):
@@ -52,12 +53,43 @@ class CourseForm(RefusableForm):
         return kept | {pk for pk in chosen if str(pk) not in shown}
 
 
+class OpenFilter(admin.SimpleListFilter):
+    title, parameter_name = _("status"), "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("open", _("Open")), ("archived", _("Archived"))]
+
+    def queryset(self, request: HttpRequest, courses: QuerySet[Course]) -> QuerySet[Course]:
+        return courses.filter(archive__isnull=self.value() == "open") if self.value() else courses
+
+
 @admin.register(Course)
 class CourseAdmin(GuardedAdmin):
     form = CourseForm
-    list_display = ["title", "taught_by", "student_count", "created_at"]
+    list_display = ["title", "taught_by", "student_count", "is_open", "created_at"]
+    list_filter = [OpenFilter]
+    list_select_related = ["archive"]
+    actions = ["archive", "reopen"]
     search_fields = ["title", "faculty_group__user__username", "faculty_group__user__last_name"]
-    ordering = ["title"]
+    ordering = [F("archive__since").desc(nulls_first=True), "title"]
+
+    @admin.display(description=_("Open"), boolean=True)
+    def is_open(self, course: Course) -> bool:
+        return not hasattr(course, "archive")
+
+    @admin.action(description=_("Archive: make read-only"), permissions=["change"])
+    def archive(self, request: HttpRequest, chosen: QuerySet[Course]) -> None:
+        for course in chosen:
+            archiving.archive(course)
+            self.log_change(request, course, str(_("Archived.")))
+            self.message_user(request, _("“%s” is archived. You or its faculty can reopen it.") % course)
+
+    @admin.action(description=_("Reopen"), permissions=["change"])
+    def reopen(self, request: HttpRequest, chosen: QuerySet[Course]) -> None:
+        for course in chosen:
+            archiving.reopen(course)
+            self.log_change(request, course, str(_("Reopened.")))
+            self.message_user(request, _("“%s” is open.") % course)
 
     @admin.display(description=_("Faculty"))
     def taught_by(self, course: Course) -> str:
@@ -82,7 +114,7 @@ class CourseAdmin(GuardedAdmin):
 
     def reasons_to_keep(self, request: HttpRequest, course: Course) -> Iterator[str]:
         if course.games.exists():
-            yield _("“%s” has games, which are kept. To close the course, remove its people instead.") % course
+            yield _("“%s” has games, which are kept. To close the course, archive it instead.") % course
 
     def belongings(self, rows: Sequence[Course]) -> list[QuerySet[Any]]:
         return [State.objects.filter(course__in=rows)]
@@ -135,10 +167,3 @@ class GroupAdmin(auth_admin.GroupAdmin, GuardedAdmin):
         for course in Course.objects.filter(Q(group=group) | Q(faculty_group=group)):
             details = {"group": group, "course": course}
             yield _("“%(group)s” holds the people of %(course)s, and goes only with that course.") % details
-
-
-@admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, GuardedAdmin):
-    def reasons_to_keep(self, request: HttpRequest, user: User) -> Iterator[str]:
-        if user == request.user:
-            yield str(_("You cannot delete the account that you are signed in with."))

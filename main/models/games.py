@@ -1,6 +1,7 @@
 """Games, their turns, and the rules that they were begun under."""
 
 import secrets
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -71,6 +72,9 @@ class Game(models.Model):
     trouble_severity = models.CharField(max_length=20, blank=True)
     last_played = models.DateTimeField(default=timezone.now)
 
+    # Not a column: main.access reads it with the game.
+    archived: datetime | None = None
+
     def __str__(self) -> str:
         return self.name
 
@@ -83,7 +87,7 @@ class Game(models.Model):
 
     @property
     def has_closed(self) -> bool:
-        return self.closes is not None and self.closes <= timezone.now()
+        return self.archived is not None or (self.closes is not None and self.closes <= timezone.now())
 
 
 class Reflection(models.Model):

@@ -60,7 +60,7 @@ def _described(request: HttpRequest) -> str:
 
 
 def _origin(request: HttpRequest | None) -> str:
-    return f"from={request and request.META.get('REMOTE_ADDR') or '-'}"
+    return f"from={(request and request.META.get('REMOTE_ADDR')) or '-'}"
 
 
 def _account(username: str | None) -> int | str:

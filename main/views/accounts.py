@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
@@ -17,6 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from main import demo, throttles
+from main.operations.mail import mail_is_printed, mail_server_answers
 from main.people.forms import accounts_named
 from main.presentation import FLAGSHIP, cover
 
@@ -86,6 +86,10 @@ class ResetPassword(views.PasswordResetView):
             form.add_error("email", _("Too many resets have come from your network. Ask your instructor for a link."))
             return self.render_to_response(self.get_context_data(form=form), status=429)
         throttles.strike(asked, form.cleaned_data["email"].casefold(), RESET_WINDOW)
+        # Asked whatever the address, or the page would tell who has an account.
+        if not mail_server_answers():
+            form.add_error(None, _("The site cannot send mail just now. Try later, or ask your instructor for a link."))
+            return self.render_to_response(self.get_context_data(form=form), status=503)
         return super().form_valid(form)
 
 
@@ -93,7 +97,7 @@ class ResetSent(views.PasswordResetDoneView):
     template_name = "accounts/reset_sent.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(mail_is_logged=".console." in settings.EMAIL_BACKEND, **kwargs)
+        return super().get_context_data(mail_is_logged=mail_is_printed(), **kwargs)
 
 
 class ChoosePassword(SuccessMessageMixin, views.PasswordResetConfirmView):
