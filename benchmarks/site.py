@@ -21,9 +21,9 @@ CSRF_SECRET = "b" * 32
 
 
 @contextmanager
-def temporary_site() -> Iterator[None]:
+def temporary_site(database_url: str = "") -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL="")
+        os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL=database_url)
         django.setup()
         settings.ROOT_URLCONF = "benchmarks.urls"
         call_command("migrate", verbosity=0)

@@ -116,6 +116,9 @@ def _server(listener: socket.socket) -> Any:
         sockets=[listener],
         ident="MVSim",
         connection_limit=1000,
+        # A browser holds up to six connections, so a class's idle ones must not linger.
+        channel_timeout=10,
+        cleanup_interval=2,
         asyncore_use_poll=True,
         max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         # main.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.

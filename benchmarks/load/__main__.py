@@ -1,0 +1,132 @@
+"""Puts a lecture hall's load on a throwaway server, and exits 1 if it errs, loses a turn or is slow."""
+
+import argparse
+import math
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from benchmarks.load.browser import STATIC
+from benchmarks.site import temporary_site
+from tests.postgres_cluster import cluster
+
+if TYPE_CHECKING:
+    from benchmarks.load.hall import Hall, Spell
+
+GOAL_MS = 300
+MOST_STEPS = 12
+STEP_SHARE = 1 / 3
+"""Each step adds this much of the first one's load."""
+
+
+def options_from(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks.load", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    add = parser.add_argument
+    add("--database", choices=["sqlite", "postgres"], default="sqlite", help="either is made afresh, and is durable")
+    add("--processes", type=_positive, default=2, metavar="N", help="server processes")
+    add("--students", type=_positive, default=300, metavar="N", help="the size of the class")
+    add("--join", type=_positive, default=120, metavar="SECONDS", help="the time in which they all join")
+    add("--play", type=_positive, default=180, metavar="SECONDS", help="the time for which they then play")
+    add("--every", type=_positive, default=10, metavar="SECONDS", help="the time between a student's seasons")
+    add("--forecasts", type=_positive, default=1, metavar="N", help="forecasts that a student asks for in a season")
+    add("--steps", type=_positive, metavar="SECONDS", help="instead of --play, go faster in steps this long until slow")
+    return parser.parse_args(arguments)
+
+
+def _positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 1 <= int(text) <= 3600):
+        raise argparse.ArgumentTypeError("it is a number from 1 to 3600")
+    return int(text)
+
+
+@contextmanager
+def serving(processes: int) -> Iterator[tuple[int, Path]]:
+    """Gives the port and the log."""
+    command = [sys.executable, "-m", "mvsim", "serve", "--port=0", f"--processes={processes}"]
+    log = settings.MVSIM_DATA_DIR / "load.log"
+    with log.open("w") as file, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=file, text=True) as server:
+        try:
+            assert server.stdout
+            if not (address := re.search(r":(\d+)/", server.stdout.readline())):
+                sys.exit(f"The server did not start.\n{log.read_text()}")
+            yield int(address[1]), log
+        finally:
+            server.terminate()
+
+
+def percentile(spell: "Spell", share: float, kind: str = "") -> float:
+    """In milliseconds. Without a kind, of every request but those for static files, which would flatter it."""
+    times = sorted(one.seconds for one in spell.timings if (one.kind == kind if kind else one.kind != STATIC))
+    return 1000 * times[math.ceil(share * len(times)) - 1] if times else math.inf
+
+
+def is_quick(spell: "Spell") -> bool:
+    return percentile(spell, 0.95) < GOAL_MS and not spell.missed
+
+
+def show(title: str, spell: "Spell") -> None:
+    counts = Counter(one.kind for one in spell.timings)
+    counts[""] = counts.total() - counts[STATIC]
+    print(f"| {title} | Requests | Median | 95th | 99th | Slowest |\n|---|--:|--:|--:|--:|--:|")
+    for kind, count in sorted(counts.items(), key=lambda item: (not item[0], item[0])):
+        cells = " | ".join(f"{percentile(spell, share, kind):.0f} ms" for share in (0.5, 0.95, 0.99, 1))
+        print(f"| {kind or '**All but static files**'} | {count:,} | {cells} |")
+    print(f"\nActions missed for lateness: {spell.missed}.\n" if spell.missed else "", flush=True)
+
+
+def lecture(hall: "Hall", options: argparse.Namespace) -> bool:
+    show("Joining", joining := hall.join(options.join))
+    show("Playing", playing := hall.play(options.play, options.every, options.forecasts))
+    return is_quick(joining) and is_quick(playing)
+
+
+def steps(hall: "Hall", options: argparse.Namespace) -> bool:
+    """The same students play faster, which stands for a larger class. Reaching the limit is no failure."""
+    show("Joining", hall.join(options.join))
+    print(f"| Like a class of | Seasons a second asked | Played | Median | 95th |\n|--:|{'--:|' * 4}")
+    for step in range(MOST_STEPS):
+        pace, before = 1 + step * STEP_SHARE, hall.acknowledged().total()
+        spell = hall.play(options.steps, options.every / pace, options.forecasts)
+        size, played = options.students * pace, (hall.acknowledged().total() - before) / spell.seconds
+        times = f"{percentile(spell, 0.5):.0f} ms | {percentile(spell, 0.95):.0f} ms"
+        print(f"| {size:.0f} | {size / options.every:.1f} | {played:.1f} | {times} |", flush=True)
+        if not is_quick(spell):
+            break
+    print()
+    return True
+
+
+def main(arguments: list[str]) -> int:
+    options = options_from(arguments)
+    database = cluster(is_durable=True) if options.database == "postgres" else nullcontext("")
+    with database as url, temporary_site(url), serving(options.processes) as (port, log):
+        from benchmarks.load.hall import Hall
+
+        print(f"{options.students} students; {options.database}; server processes: {options.processes}\n", flush=True)
+        hall, began, cpu_before = Hall(port, options.students), time.monotonic(), time.process_time()
+        was_quick = (steps if options.steps else lecture)(hall, options)
+        own_share = (time.process_time() - cpu_before) / (time.monotonic() - began)
+        faults = hall.storage_faults()
+        hall.errors += re.findall(r" (?:ERROR|CRITICAL) (.*)", log.read_text())
+        print(f"Turns acknowledged: {hall.acknowledged().total():,}. Errors: {len(hall.errors)}.")
+        print("; ".join(faults) + "." if faults else "Each is stored exactly once, and no other is stored.")
+        print(f"Test-plays run meanwhile: {hall.playtests_done():.1f}. The load itself took {own_share:.0%} of a core.")
+        for error, count in Counter(hall.errors).most_common(10):
+            print(f"  {count} × {error}")
+    if not was_quick:
+        print(f"Too slow: the goal is a 95th percentile under {GOAL_MS} ms, with nothing missed.")
+    return 0 if was_quick and not faults and not hall.errors else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
