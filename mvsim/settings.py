@@ -117,6 +117,11 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
+elif "postgresql" in DATABASES["default"]["ENGINE"]:
+    # PostgreSQL would wait for ever, and a restart of it would cost each thread one request.
+    DATABASES["default"].setdefault("CONN_HEALTH_CHECKS", True)
+    _patience = {"connect_timeout": 10, "options": "-c lock_timeout=20s"}
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 FIXTURE_DIRS = [ASSETS / "fixtures"]
 
