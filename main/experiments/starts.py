@@ -24,14 +24,14 @@ def usable_states(request: HttpRequest, course: Course) -> list[State]:
     return [state for state in states if state.configuration.is_installed]
 
 
-def lab_start(state: State, for_student: bool) -> contract.State:
+def lab_start(state: State, keeps_secrets: bool) -> contract.State:
     """Without a Configuration's own variables, which no engine reads. Raises UnreadableFile if it cannot be played."""
     engine = state.configuration.engine
     declared = engine.default_state()
     start = checked(
         engine, {part: {n: v for n, v in state.data[part].items() if n in declared[part]} for part in declared}
     )
-    if not for_student:
+    if keeps_secrets:
         return start
     try:
         return checked(engine, _without_secrets(engine, start))
@@ -41,6 +41,11 @@ def lab_start(state: State, for_student: bool) -> contract.State:
 
 def checked(engine: Engine, start: contract.State) -> contract.State:
     return read_state(json.dumps(start), engine).state
+
+
+def has_secrets(engine: Engine, start: contract.State) -> bool:
+    """Whether it fixes something that players cannot see, such as the deck."""
+    return _without_secrets(engine, start) != start
 
 
 def _without_secrets(engine: Engine, start: contract.State) -> contract.State:

@@ -2,15 +2,18 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from main.jobs.discarding import discard
 from main.jobs.queue import Refused, cancel, submit
 from main.models import Job, Tournament, TournamentEntry
 from main.tournaments.access import EVENT, TRIAL
 from main.tournaments.entrants import counted_entries, parameters
 
 MOST_ENTRIES = 500
+TRIALS_KEPT = 10
 
 
 @transaction.atomic
@@ -24,13 +27,21 @@ def enter(entry: TournamentEntry) -> None:
     tournament.entries.update_or_create(student=entry.student, defaults=strategy)
 
 
+def trials_of(tournament: Tournament, owner: User) -> QuerySet[Job]:
+    trials = Job.objects.filter(course=tournament.course_id, owner=owner, kind=TRIAL)
+    return trials.filter(parameters__tournament=tournament.pk).order_by("-pk")
+
+
 def try_out(entry: TournamentEntry) -> Job:
-    """Against house bots alone, and on luck of its own."""
+    """Against house bots alone, and on luck of its own. It takes the place of the oldest trial that is kept."""
     tournament = entry.tournament
     _must_be_open(tournament)
     frozen = parameters(tournament, [entry], tournament.house_bots or dict.fromkeys(tournament.engine.ladder))
     title = _("Trial of “%(entry)s” for %(tournament)s") % {"entry": entry.name, "tournament": tournament.name}
-    return submit(tournament.course, entry.student, TRIAL, title, frozen)
+    trial = submit(tournament.course, entry.student, TRIAL, title, frozen)
+    for old in trials_of(tournament, entry.student)[TRIALS_KEPT:]:
+        discard(old)
+    return trial
 
 
 @transaction.atomic

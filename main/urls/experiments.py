@@ -11,7 +11,6 @@ lab_patterns = [
     path("<int:job_id>/rename/", experiments.rename, name="rename_experiment"),
     path("<int:job_id>/share/", experiments.share, name="share_experiment"),
     path("<int:job_id>/rerun/", experiments.rerun, name="rerun_experiment"),
-    path("<int:job_id>/delete/", experiments.delete, name="delete_experiment"),
     path("<int:job_id>/state/", experiments.state_file, name="experiment_state"),
     path("<int:job_id>/champions/<slug:name>/", experiments.champion_file, name="experiment_champion"),
 ]

@@ -1,17 +1,20 @@
-"""What every kind of job has: cancelling, and its files."""
+"""What every kind of job has: cancelling, deleting, and its files."""
 
 import zlib
 from pathlib import PurePath
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import get_conditional_response, patch_cache_control
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from main.access import user_of, visible_job
 from main.jobs import queue
+from main.jobs.discarding import DISCARDED, discard
+from main.jobs.kinds import KINDS
+from main.models import Job, Tournament
 from main.views.downloads import attachment
 
 CONTENT_TYPES = {
@@ -24,13 +27,25 @@ CONTENT_TYPES = {
 
 @require_POST
 def cancel(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
-    job = visible_job(request, course_id, job_id)
-    if not job.may_be_cancelled_by(user_of(request)):
-        raise Http404
+    job = _managed(request, course_id, job_id)
     queue.cancel(job)
     if job.status != job.Status.CANCELLED:
         messages.info(request, _("It had already ended."))
     return redirect(job)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
+    job = _managed(request, course_id, job_id)
+    if Tournament.objects.filter(job=job).exists():
+        messages.error(request, _("Grades come from these results, so they go only when the tournament is deleted."))
+        return redirect(job)
+    if request.method != "POST":
+        return render(request, "jobs/delete.html", {"job": job})
+    title, listing = job.title, KINDS[job.kind].listing
+    discard(job)
+    messages.success(request, _("“%s” is deleted.") % title)
+    return redirect(listing, course_id)
 
 
 @require_safe
@@ -50,3 +65,10 @@ def file(request: HttpRequest, course_id: int, job_id: int, name: str) -> HttpRe
         response["Content-Disposition"] = attachment(f"{job.title[:50]} {path.stem}", extension)
     patch_cache_control(response, private=True, no_cache=True)
     return response
+
+
+def _managed(request: HttpRequest, course_id: int, job_id: int) -> Job:
+    job = visible_job(request, course_id, job_id)
+    if job.kind == DISCARDED or not job.may_be_cancelled_by(user_of(request)):
+        raise Http404
+    return job

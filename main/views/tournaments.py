@@ -8,13 +8,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from main.access import my_course, user_of
 from main.jobs.queue import Refused
-from main.models import Job, Tournament, TournamentEntry
+from main.models import Tournament, TournamentEntry
 from main.tournaments import running
-from main.tournaments.access import TRIAL, my_tournament, my_tournaments
+from main.tournaments.access import my_tournament, my_tournaments
 from main.tournaments.entrants import Entrant, genome_named
 from main.tournaments.forms import EntryForm, title_of, written_genes, written_settings
-
-TRIALS_LISTED = 5
 
 
 @require_safe
@@ -36,8 +34,7 @@ def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespo
     tournament, user = my_tournament(request, course_id, tournament_id), user_of(request)
     teaches = tournament.course.is_true_faculty(user)
     saved = tournament.entries.filter(student=user).first()
-    mine = Job.objects.filter(course=course_id, owner=user, kind=TRIAL, parameters__tournament=tournament.pk)
-    trials = list(mine.order_by("-pk")[:TRIALS_LISTED])
+    trials = list(running.trials_of(tournament, user))
     tried = next((job for job in trials if str(job.pk) == request.GET.get("trial")), None)
     form = _form(request, tournament, tried.parameters["entrants"][0] if tried else vars(saved) if saved else {})
 

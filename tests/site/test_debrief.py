@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import connection
+from django.template import engines
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -136,3 +137,9 @@ def test_a_refused_reflection_comes_back_as_typed(as_student, game):
     assert Reflection.objects.get().text == "From the laptop"
     write(as_student, game, "From both", form_of(conflict)["version"][0])
     assert Reflection.objects.get().text == "From both"
+
+
+@pytest.mark.parametrize(("gain", "written"), [(-1, "−1 point"), (1.001, "+1 point"), (1.5, "+1.5 points")])
+def test_one_point_is_singular(gain, written):
+    parts = engines.all()[0].env.get_template("debrief/parts.html").module
+    assert f"<strong>{written}</strong>" in parts.followed({"gain": gain, "marks": [], "notices": {}}, [])

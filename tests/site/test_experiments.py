@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engine.lab.cli import main as lab
-from main.experiments.records import command_line
+from main.experiments.records import command_line, experiments_of
 from main.jobs import limits
 from main.models import Job, Offering, State
 from tests.helpers import ROOT, environment, ordered_form_of, run_jobs, text_of
@@ -107,11 +107,11 @@ def test_a_champion_plays_on_for_its_owner_alone(as_student, client_of, classmat
 
     ladder = finished(as_student, course, command="tournament", bots=[name, "defector"], trueskill="on")
     assert f"--bots {name}.json,defector" in command_line(ladder)
-    as_student.post(at("delete_experiment", bred))
+    as_student.post(at("delete_job", bred))
     as_student.post(at("rerun_experiment", ladder), {"luck": "same"})
     run_jobs()
     again = Job.objects.latest("pk")
-    assert list(Job.objects.order_by("pk")) == [ladder, again]
+    assert list(experiments_of(course)) == [again, ladder]
     assert results(as_student, again) == results(as_student, ladder)
     assert {row["bot"] for row in results(as_student, again)["ranking"]} == {name, "defector"}
 
@@ -172,9 +172,17 @@ def test_a_students_experiment_knows_no_secret(as_student, as_teacher, course, k
     assert students.parameters["state"] == {**state.data, "variables": state.data["variables"] | {secret: blank}}
     assert students.seed != offering.seed
 
-    as_teacher.post(at("share_experiment", teachers), {"shared": "yes"})
-    assert as_student.get(teachers.get_absolute_url()).status_code == 200
-    assert as_student.get(at("experiment_state", teachers)).status_code == 404
+    refusal = as_teacher.post(at("share_experiment", teachers), {"shared": "yes"}, follow=True)
+    assert "It has not been shared" in text_of(refusal)
+    assert as_student.get(teachers.get_absolute_url()).status_code == 404
+
+    url = f"{form_url(course, key)}&public"
+    as_teacher.post(url, dict(ordered_form_of(as_teacher.get(url), "experiment")))
+    public = Job.objects.latest("pk")
+    assert public.parameters["state"] == students.parameters["state"]
+    as_teacher.post(at("share_experiment", public), {"shared": "yes"})
+    assert as_student.get(public.get_absolute_url()).status_code == 200
+    assert as_student.get(at("experiment_state", public)).status_code == 404
 
 
 def test_sharing_lets_classmates_look_and_nothing_more(as_student, as_teacher, client_of, classmate, course):
@@ -189,8 +197,8 @@ def test_sharing_lets_classmates_look_and_nothing_more(as_student, as_teacher, c
     as_student.post(at("share_experiment", job), {"shared": "yes"})
     assert "<b>Mine</b>" in text_of(other.get(shared))
     assert results(other, job)["games"] == 4
-    for route in ("rename", "share", "rerun", "delete"):
-        assert other.post(at(f"{route}_experiment", job), {"title": "Ours"}).status_code == 404
+    for route in ("rename_experiment", "share_experiment", "rerun_experiment", "delete_job"):
+        assert other.post(at(route, job), {"title": "Ours"}).status_code == 404
 
     as_teacher.post(at("share_experiment", job))
     assert other.get(job.get_absolute_url()).status_code == 404

@@ -23,7 +23,7 @@ from tests.site.test_access import ALLOWED, routes
 
 TURNS = 2
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
-# Jobs and tournaments read no game. Their own tests check what they get of a starting state.
+# Jobs and tournaments read no game. test_hidden_in_jobs.py walks their routes.
 STUDENT_ROUTES = {
     name: parameters
     for name, parameters in routes()
