@@ -1,14 +1,19 @@
 # PYTHON=python3.12 picks another interpreter; ARGS="--port 8001" passes options on.
 PYTHON ?= python3
 BIN := .venv/bin
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test lint bench fixtures messages
+.PHONY: run test test-postgres lint bench fixtures messages
 
 run: .venv/installed
 	$(BIN)/mvsim serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest $(IN_PARALLEL) $(ARGS)
+	$(if $(ARGS),,@$(MAKE) --no-print-directory test-postgres)
+
+test-postgres: .venv/installed-dev
+	$(BIN)/python -m tests.postgres $(IN_PARALLEL) $(or $(ARGS),-m database)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -11,6 +11,7 @@ from main.models import State
 from main.models.courses import create_course
 from main.teaching.states import copy_state
 from tests.helpers import PASSWORD, begin
+from tests.postgres import DATABASE_TESTS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -18,6 +19,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--record-playthroughs", action="store_true", help="rewrite tests/data/playthroughs/")
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.startswith(DATABASE_TESTS):
+        item.add_marker(pytest.mark.database)
 
 
 @pytest.fixture(autouse=True)

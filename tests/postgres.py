@@ -17,6 +17,27 @@ from tests.postgres_cluster import cluster, programs
 
 VARIABLE = "MVSIM_TEST_DATABASE_URL"
 SERVER_URL = os.environ.get(VARIABLE, "")
+# The tests marked `database`: those that lock, search JSON, write in bulk or share a database between processes.
+DATABASE_TESTS = (
+    "tests/commands/test_processes.py",
+    "tests/faults/test_server.py",
+    "tests/jobs/test_queue.py",
+    "tests/operations/",
+    "tests/site/test_admin_variables.py",
+    "tests/site/test_databases.py",
+    "tests/site/test_exports.py",
+    "tests/site/test_games.py",
+    "tests/site/test_high_scores.py",
+    "tests/site/test_installation.py",
+    "tests/site/test_joining.py",
+    "tests/site/test_offerings.py",
+    "tests/site/test_playing.py",
+    "tests/site/test_replay.py",
+    "tests/site/test_results.py",
+    "tests/site/test_rosters.py",
+    "tests/site/test_tournaments.py",
+    "tests/site/test_what_if.py",
+)
 
 
 def url_of(database):

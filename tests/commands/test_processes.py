@@ -1,0 +1,64 @@
+"""Several server processes, and several servers, on one database."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from urllib.request import urlopen
+
+import psutil
+import pytest
+
+from tests.helpers import MANAGE, environment, run
+from tests.jobs.test_worker import have_ended, until
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="Only there can processes share a port.")
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def start(*arguments):
+        command = [*MANAGE, "serve", "--port", "0", "--no-worker", *arguments]
+        started.append(psutil.Popen(command, env=environment(tmp_path), stdout=subprocess.PIPE, text=True))
+        return started[-1]
+
+    yield start
+    for server in started:
+        with suppress(psutil.NoSuchProcess):
+            server.kill()
+        server.stdout.close()
+        server.wait()
+
+
+def health_of(server):
+    address = re.search(r"http://\S+/", server.stdout.readline())[0]
+    return lambda: urlopen(address + "healthz", timeout=120).read()
+
+
+def test_servers_start_together_replace_their_processes_and_leave_none_behind(start):
+    stopped, killed = start("--processes", "2"), start("--processes", "2")
+    checks = [health_of(stopped), health_of(killed)]
+    assert [check() for check in checks] == [b"ok\n", b"ok\n"]
+
+    [first] = until(killed.children)
+    first.kill()
+    [second] = until(lambda: [child for child in killed.children() if child != first])
+    until(lambda: any(word.startswith("--inherited-socket") for word in second.cmdline()))
+    killed.suspend()
+    assert checks[1]() == b"ok\n"  # Only the replacement can have answered.
+
+    children = [second, *stopped.children()]
+    killed.kill()
+    stopped.send_signal(signal.SIGTERM)
+    assert stopped.wait(60) == 0
+    until(lambda: have_ended(children))
+
+
+def test_a_missing_driver_is_named_in_one_line(tmp_path):
+    without = [sys.executable, "-c", "import sys; sys.modules['psycopg'] = None; from mvsim.cli import main; main()"]
+    done = run(tmp_path / "data", "serve", command=without, DATABASE_URL="postgres://127.0.0.1/mvsim")
+    assert (done.returncode, "[postgres]" in done.stderr, done.stderr.count("\n")) == (1, True, 1)
