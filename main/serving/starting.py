@@ -16,6 +16,7 @@ def only_one_starting() -> Iterator[None]:
     try:
         if connection.vendor == "postgresql":  # Its servers may be on different machines.
             with connection.cursor() as cursor:
+                cursor.execute("SET lock_timeout = 0")  # The first may have a long upgrade to do.
                 cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
             yield
         else:
