@@ -22,11 +22,15 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
 
 def lab_commands(page):
     """The words after `mvsim lab`, up to any pipe, redirection or comment."""
-    text = page.read_text(encoding="utf-8").replace("\\\n", " ")
+    text = page.read_text(encoding="utf-8").replace("\\\n", "")
     return [shlex.split(line) for line in re.findall(r"^(?:\.venv/bin/)?mvsim lab ([^|>#\n]*)", text, re.MULTILINE)]
 
 
-@pytest.mark.parametrize("page", filter(lab_commands, PAGES), ids=lambda page: page.name)
+# The engine guide's example is a package of its own, which tests/site/test_example_engine.py installs.
+LAB_PAGES = [page for page in PAGES if lab_commands(page) and page.name != "engines.md"]
+
+
+@pytest.mark.parametrize("page", LAB_PAGES, ids=lambda page: page.name)
 def test_the_lab_understands_every_command_shown(page):
     for command, *words in lab_commands(page):
         assert vars(parse(command, words))
