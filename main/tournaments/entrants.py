@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 
 from engine.contract import Bot, Engine, State
 from engine.genes import Genome
-from engine.registry import get_engine
+from engine.registry import UnknownEngine, get_engine
 from engine.schedule import Schedule
 from engine.table import Table
 from main.models import CourseSection, Job, Tournament, TournamentEntry
@@ -32,7 +32,10 @@ def public_start(engine: Engine, state: State) -> State:
 
 
 def genome_named(engine: Engine, name: str) -> Genome:
-    return next(genome for genome in engine.genomes if genome.name == name)
+    for genome in engine.genomes:
+        if genome.name == name:
+            return genome
+    raise UnknownEngine(f"No installed engine {engine.key} has the genome {name}.")
 
 
 def bot_of(engine: Engine, entrant: Entrant) -> Bot:
