@@ -39,4 +39,9 @@ def listed(parts: Iterable[str]) -> str:
 def quoted(value: object, limit: int = 40) -> str:
     """Repeat a user's value in a message, cut short if it is long."""
     text = str(value)
-    return f"“{text[:limit]}…”" if len(text) > limit else f"“{text}”"
+    return f"“{printable(text[:limit])}…”" if len(text) > limit else f"“{printable(text)}”"
+
+
+def printable(text: str) -> str:
+    """JSON can spell NUL and half of a surrogate pair, which no page, terminal or database can hold."""
+    return text.encode(errors="replace").decode().replace("\0", "?")

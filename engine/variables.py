@@ -10,7 +10,7 @@ from typing import Any
 from engine.faults import Faults
 from engine.quick_check import Check, compile_check
 from engine.text import gettext as _
-from engine.text import quoted
+from engine.text import printable, quoted
 
 TYPES = ("int", "float", "bool", "str", "list", "dict")
 LARGEST_WHOLE_NUMBER = 2**53
@@ -105,7 +105,7 @@ class Variable:
         cleaned = {}
         for name, value in given.items():
             if (attribute := self.attributes_by_name.get(name)) is None:
-                faults.add(f"{prefix}{name}", unknown_name(name))
+                faults.add(printable(f"{prefix}{name}"), unknown_name(name))
             elif (part := attribute.clean(value, prefix + name, faults)) is not None:
                 cleaned[name] = part
         if len(cleaned) < len(self.attributes):

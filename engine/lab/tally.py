@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from engine.lab.statistics import Distribution, Numbers, whole, wilson
+from engine.text import printable, quoted
 
 TIMEOUT = "timeout"
 """A game that ends so, and whose turns are not given, is taken to have outlasted all others."""
@@ -116,4 +117,7 @@ class Tally:
         if tally.games != whole(saved["games"]):
             raise ValueError("The outcomes do not add up to the games.")
         tally.setbacks.update({name: whole(count) for name, count in saved.get("setbacks", {}).items()})
+        for name in (*tally.outcomes, *tally.setbacks):
+            if name != printable(name):
+                raise ValueError(f"The name {quoted(name)} has a damaged character in it.")
         return tally
