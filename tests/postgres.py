@@ -23,6 +23,7 @@ DATABASE_TESTS = (
     "tests/faults/test_server.py",
     "tests/jobs/test_queue.py",
     "tests/operations/",
+    "tests/security/test_throttles.py",
     "tests/site/test_admin_variables.py",
     "tests/site/test_databases.py",
     "tests/site/test_exports.py",
