@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models.fields.json import KeyTransform
 
 
-class ExactJSONField(models.JSONField):  # type: ignore[type-arg]
+class ExactJSONField(models.JSONField):
     """JSON that comes back as it was saved, on every database.
 
     PostgreSQL's jsonb sorts keys and turns 1e16 into an integer, which would change pages and replays. So the column
