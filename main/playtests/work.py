@@ -29,10 +29,13 @@ def playtest(job: Job, bench: Workbench) -> Result:
         counts = kit_for(engine).result_to_evolve
         return {"bots": rows[0], "default": rows[0] if is_default else default, "counts": counts}
 
-    with bench.stage(0.5 if needs_default else 1):
+    # Shares by cost keep the time left true when one's games are much the longer.
+    own_cost, default_cost = (1 / engine.games_a_second(one.starts[0]) for one in (trial, plain))
+    share = own_cost / (own_cost + default_cost) if needs_default else 1
+    with bench.stage(share):
         result = _watch(bench, trial.run(given["games"], bench.runner), so_far)
     if needs_default:
-        with bench.stage(0.5):
+        with bench.stage(1 - share):
             *_earlier, (default,) = plain.run(given["games"], bench.runner)
         return result | {"default": default}
     return result

@@ -73,7 +73,7 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
         form.initial["bots"] = [*form.fields["bots"].initial, champion]
     if form.is_valid():
         parameters = form.parameters() | {"state_id": state.pk, "state_name": state.name}
-        parameters["has_secrets"] = has_secrets(engine, sizes.start)
+        parameters |= {"has_secrets": has_secrets(engine, sizes.start), "left_to_chance": not keeps_secrets}
         try:
             job = queue.submit(course, user, records.KIND, form.title(state.name), parameters, records.fresh_seed())
             return redirect(job)

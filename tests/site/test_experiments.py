@@ -181,7 +181,7 @@ def test_a_students_experiment_knows_no_secret(as_student, as_teacher, course, k
     public = Job.objects.latest("pk")
     assert public.parameters["state"] == students.parameters["state"]
     as_teacher.post(at("share_experiment", public), {"shared": "yes"})
-    assert as_student.get(public.get_absolute_url()).status_code == 200
+    assert "was left to chance" in text_of(as_student.get(public.get_absolute_url()))
     assert as_student.get(at("experiment_state", public)).status_code == 404
 
 

@@ -11,6 +11,7 @@ from engine.lab.held import Stuck, held
 from engine.logic import SeededLuck
 from engine.registry import get_engine
 from engine.table import Table
+from main.jobs.workbench import Workbench
 from main.models import Job, State
 from main.playtests import starting
 from main.playtests.games import step_of
@@ -98,6 +99,13 @@ def test_the_default_is_played_once_and_an_edit_is_pointed_out(start, short, as_
     assert [job.result["bots"]["strong"]["median_rounds"] for job in (first, second)] == [6, 4]
     short.delete()
     assert "has been deleted" in text_of(as_teacher.get(url("playtest", first)))
+
+
+def test_short_games_are_a_small_part_of_the_progress(start, short, monkeypatch):
+    shares, stage = [], Workbench.stage
+    monkeypatch.setattr(Workbench, "stage", lambda bench, share: shares.append(share) or stage(bench, share))
+    start("start_playtest", short)
+    assert shares == pytest.approx([6 / 106, 100 / 106])
 
 
 def test_the_editor_saves_and_then_test_plays(as_teacher, course, own_state):
