@@ -80,7 +80,7 @@ class ResetPassword(views.PasswordResetView):
     email_template_name = "accounts/reset_email.txt"
     subject_template_name = "accounts/reset_subject.txt"
 
-    def form_valid(self, form: ResetForm) -> HttpResponse:
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
         asked = f"resets from {throttles.client_network(self.request)}"
         if throttles.strikes(asked) >= MOST_RESET_ADDRESSES:
             form.add_error("email", _("Too many resets have come from your network. Ask your instructor for a link."))
