@@ -24,8 +24,8 @@ def user_of(request: HttpRequest) -> User:
 
 def my_courses(request: HttpRequest) -> QuerySet[Course]:
     """Each has `archived`: since when, or None."""
-    courses: QuerySet[Course] = Course.objects.filter(group__user=request.user).order_by("title")
-    return courses.annotate(archived=F("archive__since"))
+    courses: QuerySet[Course] = Course.objects.filter(group__user=request.user).annotate(archived=F("archive__since"))
+    return courses.order_by("title")
 
 
 def _course(request: HttpRequest, **conditions: object) -> Course:
@@ -99,7 +99,8 @@ def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
 
 def _game(request: HttpRequest, games: QuerySet[Game], **conditions: object) -> Game:
     """A join tells whether its course is archived, so that a turn needs no further query."""
-    game = get_object_or_404(games.annotate(archived=F("course__archive__since")), **conditions)
+    game = get_object_or_404(games.annotate(since=F("course__archive__since")), **conditions)
+    game.archived = game.since
     hold_still(request, game.course_id, game.archived)
     return game
 

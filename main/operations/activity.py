@@ -53,7 +53,8 @@ def _classify(request: HttpRequest, response: HttpResponseBase, seconds: float) 
 def _described(request: HttpRequest) -> str:
     route = request.resolver_match
     # Other parts of an address may be tokens or join codes.
-    ids = [f"{name}={value}" for name, value in route.kwargs.items() if name.endswith("_id")] if route else []
+    parts = route.kwargs.items() if route else ()
+    ids = [f"{name}={value}" for name, value in parts if name.endswith("_id") and str(value).isdigit()]
     # request.user would ask the database, which may be what failed.
     user = getattr(vars(request).get("_cached_user"), "pk", None) or "-"
     return " ".join([str(request.method), route.view_name if route else "-", *ids, f"user={user}", _origin(request)])

@@ -33,7 +33,7 @@ def export_student(user: User) -> str:
         "roster_entries": [_in_course(one, "username name email identifiers") for one in user.roster_entries.all()],
         "games": [_game(game) for game in user.games.select_related("course", "section").order_by("pk")],
         "tournament_entries": [
-            _in_course(entry.tournament, "") | {"tournament": entry.tournament.name} | _fields(entry, _ENTRY)
+            {"tournament": _in_course(entry.tournament, "name"), **_fields(entry, "name genome genes saved")}
             for entry in user.tournament_entries.all()
         ],
         "tournament_results": [result for job in traces.runs_with(user) if (result := _result(user, job))],
@@ -48,9 +48,6 @@ def export_student(user: User) -> str:
         ],
     }
     return json.dumps(document, cls=DjangoJSONEncoder, ensure_ascii=False) + "\n"
-
-
-_ENTRY = "name genome genes saved"
 
 
 def _fields(row: object, names: str) -> Record:

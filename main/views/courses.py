@@ -21,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
     archived = {course: entrances.pop(course) for course in courses if course.archived}
     invitations = invitations_for(access.user_of(request))
     if len(entrances) == 1 and not invitations and not (archived and "all" in request.GET):
-        return redirect(*entrances.values())
+        return redirect(next(iter(entrances.values())))
     context = {"courses": entrances, "archived": archived, "invitations": invitations}
     return render(request, "courses/choose.html", context)
 

@@ -1,0 +1,52 @@
+"""Uses a site that came from a frozen database. It runs in `mvsim shell`, as that database is not the tests'."""
+
+from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
+
+from main.debrief.replay import replay
+from main.models import Game, Job, Reflection, RosterEntry, Tournament
+from tests.helpers import PASSWORD, let_bot_play, text_of
+
+
+def signed_in(username):
+    client = Client(SERVER_NAME="localhost")
+    assert client.post(reverse("login"), {"username": username, "password": PASSWORD}).status_code == 302
+    return client
+
+
+def read(client, route, *ids):
+    response = client.get(reverse(route, args=ids), follow=True)
+    assert response.status_code == 200, (route, ids)
+    return text_of(response)
+
+
+def use():
+    call_command("migrate", verbosity=0)
+    student, teacher = signed_in("student"), signed_in("teacher")
+    games, tournament = list(Game.objects.all()), Tournament.objects.get()
+    course = tournament.course_id
+    assert len({game.configuration.engine_key for game in games}) >= 4
+
+    for route in ("teach", "class_games", "class_statistics", "exports", "states", "events"):
+        read(teacher, route, course)
+    assert RosterEntry.objects.count() == 2
+    assert "Zoë Mensah" in read(teacher, "people", course)
+    assert "Olive branch" in read(student, "tournament_results", course, tournament.job_id)
+    experiment = Job.objects.get(kind="experiment")
+    assert experiment.title in read(student, "experiment", course, experiment.pk)
+    assert Reflection.objects.get().text == "We should have fished more."
+
+    for game in games:
+        assert game.name in read(student, "my_games", course)
+        read(student, "history", game.pk)
+        if not game.configuration.is_installed:
+            continue
+        read(student, "debrief" if game.finished else "game", game.pk)
+        read(student, "report", game.pk, game.turn)
+        if not game.finished:
+            turn = game.turn
+            let_bot_play(game, game.configuration.engine.ladder[1], turns=1)
+            assert game.turn == turn + 1
+        assert replay(game) is None
+    print(f"Used {len(games)} games.")
