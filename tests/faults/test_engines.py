@@ -126,7 +126,7 @@ def test_every_route_works_or_explains_without_its_engine(url_of, uninstall, gam
         for method in ("get", "post"):
             with transaction.atomic():
                 try:
-                    answer = getattr(client, method)(url, {"turn": 1} if method == "post" else {})
+                    answer = getattr(client, method)(url, {"turn": 1} if method == "post" else {}, follow=True)
                     answer.getvalue()
                     statuses[route, method] = answer.status_code
                 except Exception as error:
