@@ -36,7 +36,7 @@ class RetiredEngine(Engine):
 
     check_start = settle = start = seats = to_move = step = view = opponent = refuse
     ending = score_parts = rounds = length = restart = refuse
-    coefficients = bots = ladder = scenarios = property(refuse)  # type: ignore[assignment]
+    coefficients = bots = ladder = scenarios = property(refuse)
 
 
 def engine_or_retired(
