@@ -96,10 +96,10 @@ def test_a_backup_taken_during_play_restores_and_replays(tmp_path):
             assert connection.execute("SELECT username FROM auth_user").fetchall() == [("kept",)]
 
 
-def altered(path, database=None, **changes):
+def altered(path, **changes):
     with ZipFile(FROZEN) as frozen, ZipFile(path, "w") as backup:
         backup.writestr("manifest.json", json.dumps(json.loads(frozen.read("manifest.json")) | changes))
-        backup.writestr("database", database or frozen.read("database"))
+        backup.writestr("database", frozen.read("database"))
     return path
 
 
