@@ -100,7 +100,7 @@ def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
 def _game(request: HttpRequest, games: QuerySet[Game], **conditions: object) -> Game:
     """A join tells whether its course is archived, so that a turn needs no further query."""
     game = get_object_or_404(games.annotate(since=F("course__archive__since")), **conditions)
-    game.archived = game.since
+    game.archived = vars(game).pop("since")
     hold_still(request, game.course_id, game.archived)
     return game
 
