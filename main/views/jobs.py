@@ -6,23 +6,18 @@ from pathlib import PurePath
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.cache import get_conditional_response, patch_cache_control
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from engine.charts.style import IMAGE_TYPES
 from main.access import user_of, visible_job
 from main.jobs import queue
 from main.jobs.discarding import DISCARDED, discard
 from main.jobs.kinds import KINDS
 from main.models import Job, Tournament
-from main.views.downloads import attachment
+from main.views.downloads import attachment, private_file
 
-CONTENT_TYPES = {
-    "svg": "image/svg+xml",
-    "png": "image/png",
-    "csv": "text/csv; charset=utf-8",
-    "json": "application/json",
-}
+CONTENT_TYPES = {**IMAGE_TYPES, "csv": "text/csv; charset=utf-8", "json": "application/json"}
 
 
 @require_POST
@@ -56,14 +51,9 @@ def file(request: HttpRequest, course_id: int, job_id: int, name: str) -> HttpRe
     # Only a figure is kept under a name with no extension.
     extension = path.suffix.removeprefix(".") or "svg"
     content_type = CONTENT_TYPES.get(extension, "application/octet-stream")
-    etag = f'"{zlib.crc32(content)}"'
-    response = get_conditional_response(request, etag=etag) or HttpResponse(content, content_type)
-    response["ETag"] = etag
-    # matplotlib's SVG has inline styles. Opened on its own, it may have those and nothing else.
-    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    response = private_file(request, str(zlib.crc32(content)), lambda: content, content_type)
     if "download" in request.GET or not content_type.startswith("image/"):
         response["Content-Disposition"] = attachment(f"{job.title[:50]} {path.stem}", extension)
-    patch_cache_control(response, private=True, no_cache=True)
     return response
 
 
