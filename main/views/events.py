@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from engine import events
 from engine.events_file import import_events, write_events
 from engine.files import UnreadableFile
+from engine.spreadsheets import BYTE_ORDER_MARK
 from main import access
 from main.models import Configuration, Event, EventFailure
 from main.rules import current_rules, events_of
@@ -117,8 +118,7 @@ def export(request: HttpRequest, course_id: int, configuration_id: int) -> HttpR
     course, configuration = _course_and_configuration(request, course_id, configuration_id)
     rows = events_of(configuration, course).values()
     text = write_events((events.Event(**row.definition()), row.enabled) for row in rows)
-    # Without the byte-order mark, Excel reads UTF-8 as another encoding.
-    return download("\ufeff" + text, f"{course.title} events", "csv", "text/csv")
+    return download(BYTE_ORDER_MARK + text, f"{course.title} events", "csv", "text/csv")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

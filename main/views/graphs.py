@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from engine.charts.lines import draw_lines
 from engine.charts.style import IMAGE_TYPES
-from engine.spreadsheets import csv_pieces
+from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from engine.text import quoted
 from main import access
 from main.charts.graph import MOST_GAMES, MOST_SERIES, Graph, read_graph
@@ -64,8 +64,7 @@ def graph_csv(request: HttpRequest, game_id: int) -> HttpResponse:
         return _refusal(graph)
     header = [_("Game"), _(graph.engine.round_name), *(series.heading for series in graph.columns), _("What happened")]
     rows = [[path.label, at, *values, marks] for path in graph.paths for at, values, marks in graph.rows(path)]
-    # Without the byte order mark, Excel garbles accented names.
-    return download("\ufeff" + "".join(csv_pieces([header, *rows])), _file_name(graph), "csv", "text/csv")
+    return download(BYTE_ORDER_MARK + "".join(csv_pieces([header, *rows])), _file_name(graph), "csv", "text/csv")
 
 
 def _requested_graph(request: HttpRequest, game_id: int) -> Graph:

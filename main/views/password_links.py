@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
+from engine.spreadsheets import BYTE_ORDER_MARK
 from main import access
 from main.people import password_links
 from main.people.forms import PasswordForm
@@ -56,7 +57,7 @@ def for_course(request: HttpRequest, course_id: int) -> HttpResponse:
         return render(request, "people/password_links.html", context)
     sections = {each.pk: section.name for section, members in students_by_section(course).items() for each in members}
     expires = timezone.localtime(timezone.now() + LIFETIME).strftime("%Y-%m-%d %H:%M %Z")
-    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
+    response = HttpResponse(BYTE_ORDER_MARK, content_type="text/csv; charset=utf-8")
     response["Content-Disposition"] = 'attachment; filename="password-links.csv"'
     writer = csv.writer(response)
     writer.writerow(["username", "name", "email", "section", "link", "expires"])
