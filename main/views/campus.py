@@ -1,6 +1,5 @@
 """Going to the campus's sign-in page, and coming back with a ticket."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
