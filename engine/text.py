@@ -36,6 +36,11 @@ def listed(parts: Iterable[str]) -> str:
     return gettext("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last} if others else last
 
 
+def shortened(text: str, longest: int) -> str:
+    """At most `longest` characters, counting the ellipsis."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def quoted(value: object, limit: int = 40) -> str:
     """Repeat a user's value in a message, cut short if it is long."""
     text = str(value)

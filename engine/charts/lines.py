@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.charts.style import COLOURS, DASHES, INK, house_style, new_figure
 from engine.text import gettext as _
+from engine.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -201,7 +202,7 @@ def _tick(value: float) -> str:
 
 
 def _name_rows(axes: "Axes", labels: Sequence[str]) -> None:
-    axes.set_yticks(range(len(labels)), [label if len(label) <= 16 else f"{label[:15]}…" for label in labels])
+    axes.set_yticks(range(len(labels)), [shortened(label, 16) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

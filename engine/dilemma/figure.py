@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.charts.heat import draw_heat_map
 from engine.charts.style import COLOURS, DASHES, MUTED, house_style, new_figure
+from engine.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +22,7 @@ _LONGEST_NAME = 28
 @house_style()
 def draw_standings(title: str, names: Sequence[str], payoffs: Grid, cooperation: Grid, shares: Grid) -> "Figure":
     """Everything is in order of rank."""
-    names = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in names]
+    names = [shortened(name, _LONGEST_NAME) for name in names]
     size = min(len(names), 40)
     figure = new_figure(10 + 0.45 * size, 7 + 0.35 * size)
     figure.suptitle(textwrap.fill(title, 100 + 4 * size), color=MUTED)

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from engine.charts import crowds
 from engine.charts.style import new_figure
 from engine.contract import Engine
-from engine.text import number
+from engine.text import number, shortened
 from main.results import contrast
 from main.results.entries import Entry, paths_of
 
@@ -75,7 +75,7 @@ def paths(debrief: Debrief) -> Chart:
         return Chart(title, _("None of these games has a value for this yet."))
     log = crowds.is_lopsided(value for line in lines for value in line.values())
     leaders = [] if debrief.hide_names else debrief.entries[:MOST_NAMED]
-    named = [(_shortened(entry.name), line) for entry, line in zip(leaders, lines, strict=False)]
+    named = [(shortened(entry.name, LONGEST_NAME), line) for entry, line in zip(leaders, lines, strict=False)]
 
     def draw(axes: "Axes", narrow: bool) -> None:
         crowds.draw_paths(axes, lines, _("Median"), named, log)
@@ -243,7 +243,3 @@ def _unfinished_note(debrief: Debrief) -> str:
         )
         return note % count
     return ""
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
