@@ -1,6 +1,12 @@
 from collections.abc import Collection
 
+from django.contrib.auth.models import User
+
 from main.models.games import LONGEST_GAME_NAME
+
+
+def display_name(user: User) -> str:
+    return user.get_full_name() or user.username
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:

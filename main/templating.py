@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from engine.expressions import as_text
 from engine.text import listed, number, words
+from main.naming import display_name
 
 
 def whole(value: float) -> str:
@@ -58,6 +59,7 @@ def environment(**options: Any) -> Environment:
     )
     env.filters.update(
         as_text=as_text,
+        display_name=display_name,
         held=held,
         listed=listed,
         number=number,

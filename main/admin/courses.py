@@ -16,6 +16,7 @@ from main.admin.fields import Picker
 from main.admin.refusals import GuardedAdmin, RefusableForm
 from main.models import CourseSection, State
 from main.models.courses import course_groups
+from main.naming import display_name
 from main.operations import archiving
 from main.people.faculty import own_faculty_group
 
@@ -93,7 +94,7 @@ class CourseAdmin(GuardedAdmin):
 
     @admin.display(description=_("Faculty"))
     def taught_by(self, course: Course) -> str:
-        return ", ".join(user.get_full_name() or user.username for user in course.faculty) or str(_("Nobody yet"))
+        return ", ".join(display_name(user) for user in course.faculty) or str(_("Nobody yet"))
 
     @admin.display(description=_("Students"))
     def student_count(self, course: Course) -> int:

@@ -10,6 +10,7 @@ from engine.series import Mark, Preset
 from engine.text import words
 from engine.variables import Variable
 from main.models import Game, State
+from main.naming import display_name
 from main.rules import Rules
 
 SCORE = "score"
@@ -83,14 +84,10 @@ def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
     return list(paths.values())
 
 
-def player_name(game: Game) -> str:
-    return game.player.get_full_name() or game.player.username
-
-
 def _label(paths: list[Path], round_name: str) -> None:
     names_players = len({path.game.player_id for path in paths}) > 1
     for path in paths:
-        path.label = f"{player_name(path.game)}, {path.game.name}" if names_players else path.game.name
+        path.label = f"{display_name(path.game.player)}, {path.game.name}" if names_players else path.game.name
         if path.branch_round is not None:
             values = {"game": path.label, "round": round_name, "number": path.branch_round}
             pattern = _("%(game)s (branches after %(round)s %(number)d)")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from main.naming import display_name
 from main.results.cohort import Cohort
 
 
@@ -59,7 +60,7 @@ def records_of(cohort: Cohort) -> Records:
         attempts[player].append(Attempt(*summary))
         players[player] = (f"{first} {last}".strip() or username, username, section)
     students = [
-        Record(one.pk, one.get_full_name() or one.username, one.username, section.name, attempts.pop(one.pk, []))
+        Record(one.pk, display_name(one), one.username, section.name, attempts.pop(one.pk, []))
         for one, section in cohort.students
     ]
     former = [Record(player, *players[player], theirs) for player, theirs in attempts.items()]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.models import CourseSection, RosterEntry
+from main.naming import display_name
 from main.rosters.columns import Column, column_of
 
 LONGEST_TITLE = 100
@@ -29,7 +30,7 @@ class Person:
 
     @property
     def name(self) -> str:
-        return self.user.get_full_name() or self.user.username
+        return display_name(self.user)
 
     def has(self, *headings: str) -> bool:
         return any(re.sub(r"\W", "", heading).casefold() in headings for heading in self.identifiers)

@@ -15,7 +15,7 @@ from engine.files import LARGEST_FILE, UnreadableFile, decode
 from main.models import Configuration, CourseSection, Game, Offering, UserInput
 from main.models.games import LONGEST_DESCRIPTION, LONGEST_GAME_NAME
 from main.models.offerings import LONGEST_BRIEFING
-from main.naming import is_visible
+from main.naming import display_name, is_visible
 from main.presentation import presenter_for
 from main.rules import current_rules, events_of
 
@@ -223,7 +223,7 @@ class EventForm(forms.Form):
         games.queryset = played
         recent = list(played.order_by("-last_played")[:GAMES_TO_PREVIEW_ON])
         games.choices = [
-            *((game.pk, f"{game.player.get_full_name() or game.player.username}: {game.name}") for game in recent),
+            *((game.pk, f"{display_name(game.player)}: {game.name}") for game in recent),
             ("", games.empty_label),
         ]
         games.initial = recent[0].pk if recent else ""

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from main import access
 from main.models import Invitation
+from main.naming import display_name
 from main.people import faculty, invitations
 from main.people.forms import TeacherForm
 from main.views.people import people_url
@@ -44,7 +45,7 @@ def remove_teacher(request: HttpRequest, course_id: int, user_id: int) -> HttpRe
     if teacher == request.user:
         messages.success(request, _("You have left %s.") % course.title)
         return redirect("home")
-    messages.success(request, _("%s no longer teaches this course.") % (teacher.get_full_name() or teacher.username))
+    messages.success(request, _("%s no longer teaches this course.") % display_name(teacher))
     return redirect("people", course.pk)
 
 

@@ -8,7 +8,6 @@ from main.presentation.village.scene import compose_scene
 
 class Board:
     def __init__(self, view: State) -> None:
-        self.v, self.c = v, c = read(view)
+        self.v, self.c = read(view)
         self.scene = compose_scene(view["variables"], view["coefficients"])
-        self.ration_needed = c.calories_needed / DAYS_IN_SEASON
-        self.ration_in_store = v.food_store / len(v.people) / DAYS_IN_SEASON if v.people else 0
+        self.ration_in_store = self.v.food_store / len(self.v.people) / DAYS_IN_SEASON if self.v.people else 0
