@@ -1,7 +1,8 @@
 # PYTHON=python3.12 picks another interpreter; ARGS="--port 8001" passes options on.
 PYTHON ?= python3
 BIN := .venv/bin
-IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+# Tests often wait for a browser or a server, so three processes suit two cores. The slow folders come first by name.
+IN_PARALLEL := --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-postgres lint bench fixtures messages
 

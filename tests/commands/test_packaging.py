@@ -32,17 +32,25 @@ def source(tmp_path):
     return folder
 
 
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """One environment for both routes, so that the dependencies are installed once."""
+    folder = tmp_path_factory.mktemp("venv")
+    venv.create(folder)
+    return folder
+
+
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_serves_on_its_own(tmp_path, source, route):
+def test_an_installed_copy_serves_on_its_own(tmp_path, source, home, route):
     requirement = f"git+{source.as_uri()}"
     if route == "wheel":
         call(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=source)
         (requirement,) = (tmp_path / "dist").glob("*.whl")
-    home = tmp_path / "venv"
-    venv.create(home)
     paths = sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})
     python = shutil.which("python", path=paths["scripts"])
-    call(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", requirement, cwd=tmp_path)
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    call(*pip, "uninstall", "--yes", "mvsim", cwd=tmp_path)
+    call(*pip, "install", "--no-compile", requirement, cwd=tmp_path)
     shutil.rmtree(source)
 
     with serving(tmp_path / "data", "--demo", command=[Path(paths["scripts"]) / "mvsim"]) as url:

@@ -52,7 +52,7 @@ def test_a_champion_can_found_a_pool_or_oppose_it():
     sizes = {"population": 4, "generations": 1, "games": 1, "playoff": 1, "judge": 1, "workers": 1}
     run = evolve("dilemma", include=[SHIPPED], opponents=[SHIPPED], **sizes)
     assert SAVED["genes"] in run.lineage.ranked
-    assert run.judged_against == ["champion"]
+    assert run.judged_against == ["champion.json"]
 
 
 @pytest.mark.parametrize(

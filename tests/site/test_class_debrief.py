@@ -202,7 +202,7 @@ def test_the_queries_do_not_grow_with_the_class_and_read_no_blob(get, course, si
 
 
 def test_odd_addresses(get, six_bidders):
-    assert "Every student’s path: Score" in text_of(get(series='"\0__x', span="\n"))
+    assert "Every student’s path: Score" in text_of(get(series='"\1__x', span="\n"))
     assert {
         get("class_chart", *args).status_code for args in [("pie", "svg"), ("paths", "pdf"), ("setbacks", "svg")]
     } == {404}

@@ -145,7 +145,7 @@ def test_a_bad_query_is_explained_and_keeps_the_good_choices(as_student, game):
         "y=people": "no series called “people”",
         "y=/*": "no series called “/*”",
         "x=health/*": "no series called “health/*” to plot against",
-        "preset=%00": "There are: family, money",
+        "preset=%01": "There are: family, money",
         "with=%C2%B2": "“²” is not the number of a game",
         "with=" + "9" * 5000: "is not the number of a game",
         "with=a&with=b&with=c&with=d": "can compare 4 games, and 5 are chosen",

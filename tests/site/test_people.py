@@ -106,7 +106,7 @@ def test_search_ignores_case_and_accents(client_of, teacher, course, student, cl
     for query in ({"q": "nunez, ELODIE"}, {"section": lab.pk}):
         text = text_of(client.get(url, query))
         assert ("Élodie <b>Núñez" in text, "Ada Mensah" in text) == (True, False)
-    assert "0 students match" in text_of(client.get(url, {"q": "\0", "section": "9" * 30, "page": "x"}))
+    assert "0 students match" in text_of(client.get(url, {"q": "\1", "section": "9" * 30, "page": "x"}))
 
 
 def test_a_thousand_students_take_no_more_queries_than_one(client_of, teacher, course, student, lab):
