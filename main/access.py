@@ -4,6 +4,8 @@ Staff status grants nothing here: an admin sees a course's games only as its fac
 here, so this is also where an archived course refuses changes.
 """
 
+from collections.abc import Iterable
+from datetime import UTC
 from typing import cast
 
 from courseaffils.models import Course
@@ -14,6 +16,7 @@ from django.shortcuts import get_object_or_404
 
 from main.models import CourseSection, Event, Game, Job, Offering, State
 from main.operations.archiving import hold_still
+from main.prepared import prepared
 from main.presentation import FLAGSHIP
 
 
@@ -97,18 +100,29 @@ def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
     )
 
 
-def _game(request: HttpRequest, games: QuerySet[Game], **conditions: object) -> Game:
-    """A join tells whether its course is archived, so that a turn needs no further query."""
-    game = get_object_or_404(games.annotate(since=F("course__archive__since")), **conditions)
-    game.archived = vars(game).pop("since")
-    hold_still(request, game.course_id, game.archived)
-    return game
+def _games_in_courses_of(user_id: int) -> QuerySet[Game]:
+    """A join tells whether the course is archived, so that a turn needs no further query."""
+    return Game.objects.filter(course__group__user=user_id).annotate(since=F("course__archive__since"))
+
+
+@prepared
+def _own_game(user_id: int, game_id: int) -> QuerySet[Game]:
+    return _games_in_courses_of(user_id).filter(pk=game_id, player=user_id)
+
+
+def _game(request: HttpRequest, found: Iterable[Game]) -> Game:
+    for game in found:
+        since = vars(game).pop("since")
+        # SQLite gives a prepared query its times without their zone.
+        game.archived = since and since.replace(tzinfo=since.tzinfo or UTC)
+        hold_still(request, game.course_id, game.archived)
+        return game
+    raise Http404
 
 
 def my_game(request: HttpRequest, game_id: int) -> Game:
     """A game of the user's own, in a course that they still belong to."""
-    user = user_of(request)
-    return _game(request, Game.objects.all(), pk=game_id, player=user.pk, course__group__user=user.pk)
+    return _game(request, _own_game(user_of(request).pk, game_id))
 
 
 def visible_game(request: HttpRequest, game_id: int) -> Game:
@@ -117,13 +131,8 @@ def visible_game(request: HttpRequest, game_id: int) -> Game:
         return my_game(request, game_id)
     except Http404:
         user = user_of(request)
-        return _game(
-            request,
-            Game.objects.select_related("player"),
-            pk=game_id,
-            course__group__user=user.pk,
-            course__faculty_group__user=user.pk,
-        )
+        taught = _games_in_courses_of(user.pk).filter(course__faculty_group__user=user.pk)
+        return _game(request, taught.select_related("player").filter(pk=game_id))
 
 
 def teaches(request: HttpRequest, game: Game) -> bool:
@@ -133,10 +142,16 @@ def teaches(request: HttpRequest, game: Game) -> bool:
     return game.is_practice and Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists()
 
 
+@prepared
+def _turn(game_id: int, turn: int) -> QuerySet[State]:
+    return State.objects.filter(game=game_id, turn=turn).only("game", "steps", "data")
+
+
 def current_state(game: Game) -> State:
-    state = get_object_or_404(State.objects.only("game", "steps", "data"), game=game.pk, turn=game.turn)
-    state.game = game
-    return state
+    for state in _turn(game.pk, game.turn):
+        state.game = game
+        return state
+    raise Http404
 
 
 def visible_job(request: HttpRequest, course_id: int, job_id: int) -> Job:

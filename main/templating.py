@@ -15,6 +15,7 @@ from markupsafe import Markup
 from engine.expressions import as_text
 from engine.text import listed, number, words
 from main.naming import display_name
+from main.quick_jinja import QuickEnvironment
 
 
 def whole(value: float) -> str:
@@ -34,29 +35,33 @@ def when(moment: datetime) -> str:
     return formats.date_format(timezone.localtime(moment), "j M Y, H:i T")
 
 
+# A site has one language, so translations can be cached.
+_translation = lru_cache(maxsize=4096)(translation.gettext)
+
+
 @lru_cache(maxsize=4096)
 def _trusted_translation(message: str) -> Markup:
     return Markup(translation.gettext(message))
 
 
 def translate(message: str, **values: Any) -> Markup:
-    """Jinja's `_` without its layers: the game page calls it 200 times. A site has one language, so it can cache."""
+    """Jinja's `_` without its layers: the game page calls it 200 times."""
     template = _trusted_translation(message)
     return template % values if "%" in template else template
 
 
+@lru_cache(maxsize=16384)
+def url(name: str, *args: Any) -> str:
+    return reverse(name, args=args)
+
+
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.i18n"])
-    env = Environment(**options)
+    env = QuickEnvironment(**options)
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_callables(translation.gettext, translation.ngettext, newstyle=True)  # type: ignore[attr-defined]
-    env.globals.update(
-        _=translate,
-        static=cache(static),
-        url=lambda name, *args: reverse(name, args=args),
-        has_campus_sign_in=lambda: bool(settings.CAS_SERVER_URL),
-        language=translation.get_language,
-    )
+    env.add_pure_functions(_=translate, static=cache(static), url=url)
+    env.globals.update(has_campus_sign_in=lambda: bool(settings.CAS_SERVER_URL), language=translation.get_language)
     env.filters.update(
         as_text=as_text,
         display_name=display_name,
@@ -65,7 +70,7 @@ def environment(**options: Any) -> Environment:
         number=number,
         signed=signed,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
-        translated=lambda text: translation.gettext(text) if text else "",
+        translated=lambda text: _translation(text) if text else "",
         when=when,
         whole=whole,
         words=words,

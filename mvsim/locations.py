@@ -1,12 +1,15 @@
 """Where the shipped files and the site's data are, in a checkout and once installed."""
 
+import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -19,6 +22,14 @@ def package_folder(name: str) -> Path:
     if not spec or not spec.origin:
         raise ImproperlyConfigured(f"The package {name} is not installed.")
     return Path(spec.origin).parent
+
+
+def edition_of(paths: Iterable[Path]) -> str:
+    """A short name that changes with these files, and with Django, which has the admin's."""
+    digest = hashlib.sha256(django.__version__.encode())
+    for path in sorted(filter(Path.is_file, paths)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
 
 
 def data_folder() -> Path:

@@ -11,7 +11,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from mvsim.campus_settings import cas_server, cas_version, course_string_mapper
-from mvsim.locations import ASSETS, data_folder, package_folder, stored_secret_key
+from mvsim.locations import ASSETS, data_folder, edition_of, package_folder, stored_secret_key
 from mvsim.logs import logging_settings
 from mvsim.production_settings import host_of, site_url, trusted_proxies
 
@@ -96,8 +96,11 @@ TEMPLATES = [
     },
 ]
 
-STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static", ("deform/css", package_folder("deform") / "static" / "css")]
+_bootstrap = package_folder("deform") / "static" / "css"
+STATICFILES_DIRS = [ASSETS / "static", ("deform/css", _bootstrap)]
+# The address changes when any file does, so browsers may keep the files and never ask again.
+STATIC_URL = f"/static/{edition_of([*(ASSETS / 'static').rglob('*'), _bootstrap / 'bootstrap.min.css'])}/"
+WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, dict[str, Any]] = {

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from sys import intern
 from typing import NamedTuple
 
 from engine.contract import Decisions, State
 from engine.luck import SeededLuck
 from engine.village.coefficients import Coefficients
 from engine.village.goods import Prices
-from engine.village.results import read_results
-from engine.village.rules import play_season
+from engine.village.rules import live_through
+from engine.village.season import Season
 from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
 from engine.village.variables import Variables
 
@@ -82,7 +83,8 @@ class Forecast:
 def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     """`decisions` are settled and legal. `seed` must have nothing to do with the game's own."""
     c = Coefficients.load(view["coefficients"])
-    trials = [read_results(play_season(view, decisions, SeededLuck(seed, trial)))[0] for trial in range(TRIALS)]
+    start = _with_own_keys(view)
+    trials = [_trial(start, decisions, SeededLuck(seed, trial)) for trial in range(TRIALS)]
 
     def likely(measure: Callable[[Variables], float]) -> Likely:
         return Likely.of(map(measure, trials))
@@ -95,13 +97,14 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     def food_bill(v: Variables) -> float:
         return max(0, _mouths(v) * c.calories_needed - v.food_store) / KCAL_IN_FOOD_UNIT * Prices(v, c).food
 
+    food_bills = list(map(food_bill, trials))
     fuel_short_in = sum(v.food_wanted - v.food_cooked > KCAL_IN_FOOD_UNIT for v in trials)
     water_short_in = sum(v.water < v.water_wanted for v in trials)
-    unpayable_in = sum(food_bill(v) > v.cash + c.debt_limit for v in trials)
+    unpayable_in = sum(bill > v.cash + c.debt_limit for bill, v in zip(food_bills, trials, strict=True))
     return Forecast(
         hunger=-min(ledger.hunger for ledger in trials[0].health_ledgers),
         food=food_need(lambda v: v.food_harvested, c.calories_needed / DAYS_IN_SEASON),
-        food_bill=likely(food_bill),
+        food_bill=Likely.of(food_bills),
         cannot_pay_for_food=unpayable_in >= RISKY_SHARE * TRIALS,
         fuel=food_need(lambda v: v.fuel_could_cook, 100)._replace(short_in=fuel_short_in),
         water=Need(likely(lambda v: v.water), max(v.water_wanted for v in trials), water_short_in),
@@ -117,9 +120,22 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     )
 
 
+def _with_own_keys(view: State) -> State:
+    """Python finds an attribute much faster under the very string that the code uses than under one read from JSON."""
+    people = [{intern(name): value for name, value in person.items()} for person in view["variables"]["people"]]
+    variables = Variables.defaults | view["variables"] | {"people": people}
+    return {"variables": variables, "coefficients": Coefficients.defaults | view["coefficients"]}
+
+
+def _trial(state: State, decisions: Decisions, luck: SeededLuck) -> Variables:
+    season = live_through(Season(state, decisions, luck))
+    season.v.health_ledgers = list(season.ledgers.values())
+    return season.v
+
+
 def _mouths(v: Variables) -> int:
     """Those whom the food was cooked for."""
-    return sum(ledger.cause_of_death != "childbirth" for ledger in v.health_ledgers)
+    return len([ledger for ledger in v.health_ledgers if ledger.cause_of_death != "childbirth"])
 
 
 def _prospects(trials: list[Variables]) -> list[Prospect]:

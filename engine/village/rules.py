@@ -7,7 +7,10 @@ from engine.village.season import Season
 
 
 def play_season(state: State, decisions: Decisions, luck: Luck) -> State:
-    season = Season(state, decisions, luck)
+    return live_through(Season(state, decisions, luck)).to_state()
+
+
+def live_through(season: Season) -> Season:
     money.pay(season)
     care.care_for_people(season)
     community.build(season)
@@ -27,4 +30,5 @@ def play_season(state: State, decisions: Decisions, luck: Luck) -> State:
     family.pass_time(season)
     score.add_score(season)
     community.offer_subsidies(season)
-    return season.to_state()
+    season.keep_within_bounds()
+    return season

@@ -1,5 +1,7 @@
 """The working copy of the village that the steps of a season read and change."""
 
+from operator import itemgetter
+
 from engine.contract import Decisions, State
 from engine.luck import Luck
 from engine.records import declare
@@ -15,6 +17,7 @@ _CEILINGS = {
     for variable in declare(Variables)
     if variable.maximum == LARGEST
 }
+_bounded = itemgetter(*_CEILINGS)
 
 
 def read(state: State) -> tuple[Variables, Coefficients]:
@@ -66,13 +69,15 @@ class Season:
         """A factor from 0.95 to 1.05."""
         return (95 + self.luck.draw(name, 10)) / 100
 
+    def keep_within_bounds(self) -> None:
+        variables = vars(self.v)
+        if max(_bounded(variables)) > LARGEST:
+            variables.update({name: min(variables[name], ceiling) for name, ceiling in _CEILINGS.items()})
+
     def to_state(self) -> State:
         variables = vars(self.v)
         for name in _LISTS:
             variables[name] = [*variables[name]]
-        for name, ceiling in _CEILINGS.items():
-            if variables[name] > ceiling:
-                variables[name] = ceiling
         variables["people"] = list(map(vars, self.v.people))
         variables["health_ledgers"] = list(map(vars, self.ledgers.values()))
         return {"variables": variables, "coefficients": vars(self.c)}

@@ -2,16 +2,24 @@
 
 from itertools import groupby, pairwise
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
+from main.models import State
 from main.playing import why_halted
+from main.prepared import prepared
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
 from main.rules import rules_of
 from main.views.stored import or_what_is_stored
+
+
+@prepared
+def _two_turns(game_id: int, first: int, second: int) -> QuerySet[State]:
+    return State.objects.filter(game=game_id, turn__in=[first, second]).only("game", "data", "report").order_by("turn")
 
 
 @require_safe
@@ -22,8 +30,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         raise Http404
     rules = rules_of(game.rulebook_id)
     engine, presenter = rules.engine, presenter_for(rules.engine)
-    states = game.states.filter(turn__in=[turn - 1, turn]).only("game", "data", "report").order_by("turn")
-    previous, state = states
+    previous, state = _two_turns(game.pk, turn - 1, turn)
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
     context = {
         "game": game,

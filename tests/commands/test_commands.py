@@ -5,6 +5,7 @@ import socket
 from urllib.request import Request, urlopen
 
 import pytest
+from django.templatetags.static import static
 
 from engine.logic import default_state
 from tests.helpers import ROOT, run, serving
@@ -28,7 +29,7 @@ def test_serve_sets_itself_up_and_keeps_its_key(data_dir):
     key = (data_dir / "secret_key").read_text()
     with serving(data_dir) as url:
         assert "Try the demo" not in page(url)
-        assert "Bootstrap" in page(f"{url}/static/deform/css/bootstrap.min.css")
+        assert "Bootstrap" in page(url + static("deform/css/bootstrap.min.css"))
     assert len(key) >= 50
     assert key == (data_dir / "secret_key").read_text()
     assert (

@@ -1,5 +1,6 @@
 """Installed from a wheel or a git URL, the site serves from outside the checkout."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -56,4 +57,5 @@ def test_an_installed_copy_serves_on_its_own(tmp_path, source, home, route):
     with serving(tmp_path / "data", "--demo", command=[Path(paths["scripts"]) / "mvsim"]) as url:
         assert page(f"{url}/healthz") == "ok\n"
         assert "Play as the demo student" in page(url)
-        assert "<symbol" in page(f"{url}/static/village/art.svg")
+        static_url = re.search(r"/static/\w+/", page(url))[0]
+        assert "<symbol" in page(f"{url}{static_url}village/art.svg")

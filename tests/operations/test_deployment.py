@@ -15,6 +15,7 @@ from pathlib import Path
 
 import environ
 import pytest
+from django.templatetags.static import static
 
 from main.operations.backups import read_manifest
 from tests.helpers import ROOT, environment, serving, skip_without
@@ -92,7 +93,8 @@ def test_the_service_answers_through_nginx_and_the_timers_commands_back_it_up(ma
         assert get("/healthz").read() == b"ok\n"
         page = get("/accounts/login/")
         assert (page.status, "Secure" in page.getheader("Set-Cookie")) == (200, True)
-        assert get("/static/site/site.css").status == 200
+        sheet = get(static("site/site.css"))
+        assert (sheet.status, sheet.getheader("Cache-Control")) == (200, "max-age=31536000, public")
 
         (old := machine / "var/backups/mvsim/mvsim-old.zip").touch()
         os.utime(old, (0, 0))
