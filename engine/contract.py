@@ -205,6 +205,10 @@ class Engine(ABC):
 
     # The same for every engine
 
+    @property
+    def hoped_for(self) -> str:
+        return next(iter(self.endings))
+
     def default_state(self) -> State:
         return {
             "variables": {variable.name: variable.fresh_default() for variable in self.variables},

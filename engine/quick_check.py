@@ -5,7 +5,6 @@ It only ever saves work. Whatever it does not pass goes on to the full check, wh
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -29,14 +28,7 @@ def compile_check(variable: Variable) -> Check:
 
 
 def _range(variable: Variable) -> tuple[Any, float, float]:
-    lowest, highest = -variable.largest, variable.largest
-    if variable.minimum is not None:
-        lowest = max(lowest, variable.minimum)
-    if variable.above is not None:
-        lowest = max(lowest, math.nextafter(variable.above, math.inf))
-    if variable.maximum is not None:
-        highest = min(highest, variable.maximum)
-    return _KINDS[variable.type], lowest, highest
+    return _KINDS[variable.type], *variable.extent
 
 
 def _range_check(variable: Variable) -> Check:

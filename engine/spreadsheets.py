@@ -18,11 +18,11 @@ def as_text(cell: object) -> object:
     return cell
 
 
-def csv_pieces(rows: Iterable[Iterable[object]], separator: str = ",") -> Iterator[str]:
+def csv_pieces(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """The file a piece at a time, so that a long one needs little memory. None is an empty cell."""
     buffer = io.StringIO()
-    # Quoting all text keeps a cell whole in a spreadsheet that splits on another separator too.
-    writer = csv.writer(buffer, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    # Quoting all text keeps a cell whole in a spreadsheet that splits on semicolons too.
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
         writer.writerow(map(as_text, row))
         if buffer.tell() >= _PIECE:

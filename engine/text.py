@@ -26,6 +26,11 @@ def number(value: float) -> str:
     return written.rstrip("0").rstrip(".") if decimals else written
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 game" and "1,000 games". It is English only, so it is for the command line and not for pages."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def words(key: str) -> str:
     return key.replace("_", " ")
 

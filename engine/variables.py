@@ -1,6 +1,7 @@
 """The declaration of a variable, coefficient or decision, and what values it admits."""
 
 import copy
+import math
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Any
 from engine.faults import Faults
 from engine.quick_check import Check, compile_check
 from engine.text import gettext as _
-from engine.text import printable, quoted
+from engine.text import printable, quoted, words
 
 TYPES = ("int", "float", "bool", "str", "list", "dict")
 LARGEST_WHOLE_NUMBER = 2**53
@@ -48,8 +49,20 @@ class Variable:
         return compile_check(self)
 
     @property
+    def caption(self) -> str:
+        """Its label, or else its name in words."""
+        return self.label or words(self.name).capitalize()
+
+    @property
     def largest(self) -> float:
         return LARGEST_WHOLE_NUMBER if self.type == "int" else sys.float_info.max
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest number within its bounds."""
+        lowest = -self.largest if self.minimum is None else max(self.minimum, -self.largest)
+        highest = self.largest if self.maximum is None else min(self.maximum, self.largest)
+        return lowest if self.above is None else max(lowest, math.nextafter(self.above, math.inf)), highest
 
     @property
     def longest(self) -> int:

@@ -35,7 +35,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return self.variable.label or words(self.variable.name).capitalize()
+        return self.variable.caption
 
     @property
     def has_value(self) -> bool:

@@ -6,7 +6,12 @@ from main.models.games import LONGEST_GAME_NAME
 
 
 def display_name(user: User) -> str:
-    return user.get_full_name() or user.username
+    return name_from(user.first_name, user.last_name, user.username)
+
+
+def name_from(first_name: str, last_name: str, username: str) -> str:
+    """As `display_name`, for a query that reads only these columns."""
+    return f"{first_name} {last_name}".strip() or username
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:

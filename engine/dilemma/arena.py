@@ -27,11 +27,6 @@ def longest_match(start: State) -> int:
     return int(c["turns"]) + (MOST_EXTRA_TURNS if c["continuation"] else 0)
 
 
-def mean_match(start: State) -> float:
-    c = start["coefficients"]
-    return float(c["turns"] + c["continuation"] / (1 - c["continuation"]))
-
-
 def play_pairs(start: State, strategies: Sequence[Strategy], pairs: Numbers, seeds: Seeds) -> Numbers:
     """The first player's tallies. `pairs` holds positions in `strategies`, and `seeds` a column for each pair."""
     known = np.array([can_wire(strategy) for strategy in strategies])

@@ -81,9 +81,7 @@ class Dilemma(Engine):
         return True
 
     def games_a_second(self, start: State) -> float:
-        c = start["coefficients"]
-        turns = c["turns"] + c["continuation"] / (1 - c["continuation"])
-        return float(20_000_000 / (turns + 20) / len(start["variables"]["opponents"]))
+        return 20_000_000 / (rules.mean_match(start) + 20) / len(start["variables"]["opponents"])
 
     def rounds(self, view: State) -> int:
         return int(view["variables"]["turns_played"])

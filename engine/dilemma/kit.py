@@ -12,7 +12,7 @@ from engine.contract import Bot, State
 from engine.dilemma import arena, kernel, series
 from engine.dilemma.bots import Player
 from engine.dilemma.moves import Strategy
-from engine.dilemma.rules import LEVEL_WITHIN
+from engine.dilemma.rules import LEVEL_WITHIN, mean_match
 from engine.dilemma.scoring import Payoffs
 from engine.dilemma.standings import Standings
 from engine.dilemma.strategies import STRATEGIES
@@ -46,7 +46,7 @@ class DilemmaKit(Kit):
         return "tit-for-tat"
 
     def games_in_a_chunk(self, start: State, bots: Sequence[Bot]) -> int:
-        turns = arena.mean_match(start) * len(start["variables"]["opponents"])
+        turns = mean_match(start) * len(start["variables"]["opponents"])
         return max(1, int(10_000_000 / (turns + 60) if all(map(_is_wired, bots)) else 2000 / turns))
 
     def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:

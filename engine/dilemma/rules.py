@@ -75,6 +75,11 @@ def all_moves(matches: Sequence[PlayedMatch]) -> tuple[str, str]:
     return "".join(match["mine"] for match in matches), "".join(match["theirs"] for match in matches)
 
 
+def mean_match(start: State) -> float:
+    c = start["coefficients"]
+    return float(c["turns"] + c["continuation"] / (1 - c["continuation"]))
+
+
 def is_over(state: State) -> bool:
     return bool(0 < state["variables"]["match_count"] <= state["variables"]["matches_played"])
 

@@ -15,6 +15,7 @@ from engine.dilemma.arena import OTHER_SIDE
 from engine.dilemma.figure import draw_standings
 from engine.dilemma.scoring import Payoffs
 from engine.lab.report import Cell, Report, Sheet
+from engine.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -109,13 +110,13 @@ class Standings(Report):
 
     def heading(self) -> str:
         c = self.start["coefficients"]
-        length = _counted(c["turns"], "turn")
+        length = counted(c["turns"], "turn")
         if c["continuation"]:
             length += f", then each further one with chance {c['continuation']:g}"
         payoffs = ", ".join(f"{name} {c[name]:g}" for name in ("temptation", "reward", "punishment", "sucker"))
         stopped = " Stopped early." if self.run["interrupted"] else ""
         return (
-            f"{_counted(self.repetitions, 'round robin')}, seed {self.run['seed']}. Matches of {length}; "
+            f"{counted(self.repetitions, 'round robin')}, seed {self.run['seed']}. Matches of {length}; "
             f"noise {c['noise']:g}; {payoffs}.{stopped}"
         )
 
@@ -176,7 +177,3 @@ class Standings(Report):
         rows = [(self.names[one], *self.shares[shown, one].tolist()) for one in by_final_share]
         columns = ("Strategy", *(f"{generation:,}" for generation in shown))
         return Sheet("Share of the population, by generation", columns, rows, ("", *[".1%"] * len(shown)))
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

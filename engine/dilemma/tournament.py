@@ -9,6 +9,7 @@ import numpy as np
 from engine.contract import State
 from engine.dilemma import arena
 from engine.dilemma.moves import ODDS, Strategy
+from engine.dilemma.rules import mean_match
 from engine.dilemma.scoring import Payoffs
 from engine.dilemma.standings import Standings, Sums
 from engine.dilemma.wiring import can_wire, wire
@@ -25,7 +26,7 @@ def play_tournament(
     size = len(strategies)
     repetitions = repetitions or _enough_repetitions(setup.start, strategies)
     slow_matches = size**2 - sum(map(can_wire, strategies)) ** 2
-    effort = (arena.mean_match(setup.start) + 40) * (size**2 + slow_matches * _SLOWER_BY_THE_RULES)
+    effort = (mean_match(setup.start) + 40) * (size**2 + slow_matches * _SLOWER_BY_THE_RULES)
     at_once = max(1, int(_TURNS_IN_A_PIECE / effort))
     firsts = range(0, repetitions, at_once)
     pieces = ((first, min(at_once, repetitions - first)) for first in firsts)

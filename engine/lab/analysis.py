@@ -14,7 +14,7 @@ from engine.lab.setup import find_engine
 from engine.lab.summary import Summary
 from engine.lab.tally import Tally
 from engine.registry import engines
-from engine.text import listed
+from engine.text import counted, listed
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -25,7 +25,7 @@ class Analysis(Summary):
         self.engine, self.sources, self.note, self.interrupted = engine, sources, note, interrupted
 
     def heading(self) -> str:
-        games = f"{self.games:,} saved game{'s' * (self.games != 1)}{f' of {self.engine}' if self.engine else ''}"
+        games = counted(self.games, "saved game") + (f" of {self.engine}" if self.engine else "")
         return f"{games}{f', from {self.sources} files' if self.sources > 1 else ''}. {self.note}".strip()
 
     def as_json(self) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def _hoped_for(reader: Reader, candidates: Sequence[Engine]) -> str:
     seen = reader.tally.outcomes.keys()
     if not candidates:  # Saved JSON can be read without its engine.
         return next((run["hoped_for"] for run in reader.documents if run["hoped_for"] in list(seen)), next(iter(seen)))
-    firsts = {next(iter(candidate.endings)) for candidate in candidates if seen <= candidate.endings.keys()}
+    firsts = {candidate.hoped_for for candidate in candidates if seen <= candidate.endings.keys()}
     if not firsts:
         raise LabError(f"These outcomes are not all of one engine: {listed(seen)}.")
     if len(firsts := firsts & seen or firsts) > 1:

@@ -12,8 +12,9 @@ from engine.genes import Genes, Genome
 from engine.lab.kit import Kit
 from engine.lab.players import Player, blaming
 from engine.lab.runner import Runner
-from engine.lab.seating import Seating, random_tables
+from engine.lab.seating import random_tables
 from engine.lab.setup import game_seeds
+from engine.schedule import Seating
 
 FEWEST_PIECES = 12
 """So that several workers can share even a quick generation."""

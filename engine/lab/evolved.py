@@ -18,6 +18,7 @@ from engine.lab.report import Report, Sheet
 from engine.lab.setup import Setup
 from engine.lab.statistics import Moments, wilson
 from engine.lab.summary import INTERVAL
+from engine.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,8 +68,8 @@ class Evolution(Report):
     def heading(self) -> str:
         recipe, count = self.recipe, len(self.lineage.history)
         return (
-            f"{self.setup.kit.engine.title}: {count:,} generation{'s' * (count != 1)} of {recipe.population:,} "
-            f"{self.contest.genome.name} bots, {recipe.games:,} game{'s' * (recipe.games != 1)} each. "
+            f"{self.setup.kit.engine.title}: {counted(count, 'generation')} of {recipe.population:,} "
+            f"{self.contest.genome.name} bots, {counted(recipe.games, 'game')} each. "
             f"Seed {self.setup.seed}."
         )
 
@@ -83,7 +84,7 @@ class Evolution(Report):
         }
 
     def tables(self) -> list[Sheet]:
-        hoped, history = next(iter(self.setup.kit.engine.endings)).capitalize(), self.lineage.history
+        hoped, history = self.setup.kit.engine.hoped_for.capitalize(), self.lineage.history
         genes = Sheet(
             "Genes of the champion" if self.finalists else "Genes of the best so far",
             ("Gene", "Value", "Default", "Least", "Most", "Unit"),
@@ -114,7 +115,7 @@ class Evolution(Report):
         return [generations, genes, *([judgement] if self.judgement else [])]
 
     def figure(self) -> "Figure":
-        hoped, history = next(iter(self.setup.kit.engine.endings)), self.lineage.history
+        hoped, history = self.setup.kit.engine.hoped_for, self.lineage.history
         measures = {"fitness": "Fitness: TrueSkill within the generation"} if self.recipe.fitness == "trueskill" else {}
         if self.recipe.result == "ending":
             measures["hoped_for"] = f"Share of games “{hoped}”"

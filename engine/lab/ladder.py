@@ -16,6 +16,7 @@ from engine.lab.report import Report, Sheet
 from engine.lab.seating import random_tables
 from engine.lab.setup import Setup, game_seeds
 from engine.lab.summary import INTERVAL
+from engine.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -119,7 +120,7 @@ class Ladder(Report):
         }
 
     def heading(self) -> str:
-        kit, games = self.setup.kit, f"{self.games:,} game{'s' * (self.games != 1)}"
+        kit, games = self.setup.kit, counted(self.games, "game")
         tables = f"random tables of {kit.table_size(self.setup.start)}"
         return f"{kit.engine.title}: {len(self.names)} bots, {games} each at {tables}. Seed {self.setup.seed}."
 

@@ -1,7 +1,6 @@
 """Runs pieces of work on several processes or machines. All of the lab's parallel work goes through a Runner."""
 
 import multiprocessing
-import os
 import pickle
 import signal
 import sys
@@ -17,6 +16,8 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from engine.lab.errors import LabError
+from engine.processes import cores as cores
+from engine.processes import die_with_parent
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -26,10 +27,6 @@ Progress = Callable[[int, int | None], None]
 MOST_WORKERS = 61 if sys.platform == "win32" else 256
 PIECES_AHEAD = 3
 """For each worker: enough that none waits for a slow neighbour, and few enough that memory stays flat."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Runner:
@@ -191,10 +188,4 @@ def _call(packed: bytes, piece: Any) -> Any:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    die_with_parent()

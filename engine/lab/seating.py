@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-Seating = tuple[int, ...]
-"""Players' numbers, by seat."""
+from engine.schedule import Seating
 
 
 def dice(seed: int, purpose: str, number: int = 0) -> np.random.RandomState:

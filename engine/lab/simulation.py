@@ -22,7 +22,7 @@ from engine.lab.setup import MOST_GAMES, Setup, StateGiven, checked, game_seeds,
 from engine.lab.summary import Summary
 from engine.lab.tally import Tally
 from engine.spreadsheets import csv_pieces
-from engine.text import listed
+from engine.text import counted, listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -168,8 +168,8 @@ class Simulation(Summary):
             self.differences.merge(Differences.from_json(result["differences"]))
 
     def heading(self) -> str:
-        asked = f" of {self.games_asked:,}" if self.games < self.games_asked else ""
-        games = f"{self.games:,}{asked} game{'s' * (self.games_asked != 1)}"
+        part = f"{self.games:,} of " if self.games < self.games_asked else ""
+        games = part + counted(self.games_asked, "game")
         rival = f", compared with {self.names[1]}" if self.rival else ""
         table = f", facing {listed(self.opponents)}" if self.opponents else ""
         return f"{self.setup.kit.engine.title}: {games} by {self.names[0]}{rival}{table}. Seed {self.setup.seed}."

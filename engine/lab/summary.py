@@ -7,6 +7,7 @@ from engine.lab.figures import draw_tally
 from engine.lab.report import Cell, Report, Sheet
 from engine.lab.statistics import Distribution, wilson
 from engine.lab.tally import Tally
+from engine.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,7 +49,7 @@ class Summary(Report):
         sheets = [self._outcomes(), self._moments("turns"), self._moments("score"), self._setbacks()]
         sheets += [self._frequencies("turns"), self._frequencies("score"), self._chances()]
         if (turns := self.tally.fixed_turns()) is not None:
-            outcomes = self._outcomes()._replace(note=f"Every game lasted {turns:,} turn{'s' * (turns != 1)}.")
+            outcomes = self._outcomes()._replace(note=f"Every game lasted {counted(turns, 'turn')}.")
             sheets = [outcomes, self._moments("score"), self._setbacks(), self._frequencies("score")]
         return [sheet for sheet in sheets if sheet.rows]
 
@@ -86,8 +87,8 @@ class Summary(Report):
     def _frequencies(self, quantity: str) -> Sheet:
         groups = self._distributions(quantity)
         ranges = groups[-1][1].bins(MOST_ROWS) if groups else []
-        counted = [found.counted_in(ranges) for _name, found in groups]
-        rows = [(one.low, one.high, *(column[at].games for column in counted)) for at, one in enumerate(ranges)]
+        by_ending = [found.counted_in(ranges) for _name, found in groups]
+        rows = [(one.low, one.high, *(column[at].games for column in by_ending)) for at, one in enumerate(ranges)]
         columns = ("From", "To under", *(name for name, _found in groups))
         return Sheet(f"Frequency of {quantity}", columns, rows, (",.15g", ",.15g"))
 

@@ -21,6 +21,7 @@ from engine.lab.runner import Runner
 from engine.lab.setup import MOST_GAMES, Setup, StateGiven, checked, game_seeds, prepare
 from engine.lab.statistics import Moments, Numbers, wilson
 from engine.lab.summary import INTERVAL
+from engine.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -185,7 +186,7 @@ class Standings(Report):
         }
 
     def heading(self) -> str:
-        games = f"{self.games:,} game{'s' * (self.games != 1)}"
+        games = counted(self.games, "game")
         each = f"in each of {count:,} seatings" if (count := len(self.schedule.seatings)) > 1 else "each"
         return f"{self.setup.kit.engine.title}: {len(self.names)} bots, {games} {each}. Seed {self.setup.seed}."
 
@@ -195,7 +196,7 @@ class Standings(Report):
 
     def tables(self) -> list[Sheet]:
         ranking, shares = self.ranking(), self.head_to_head()
-        hoped, order = next(iter(self.setup.kit.engine.endings)), [row["bot"] for row in ranking]
+        hoped, order = self.setup.kit.engine.hoped_for, [row["bot"] for row in ranking]
         return [
             Sheet(
                 "Ranking",

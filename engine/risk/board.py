@@ -95,10 +95,6 @@ class Board:
     def neighbours(territory: Territory) -> tuple[int, ...]:
         return NEIGHBOURS[territory_id(territory)]
 
-    def hostile_neighbours(self, territory: Territory) -> list[int]:
-        owner = self.owner(territory)
-        return [other for other in self.neighbours(territory) if self.owners[other] != owner]
-
     # Players
 
     def territories(self, player: Seat) -> list[int]:

@@ -19,6 +19,7 @@ from main.models.courses import course_groups
 from main.naming import display_name
 from main.operations import archiving
 from main.people.faculty import own_faculty_group
+from main.people.students import Placement
 
 # courseaffils' own course form creates users while it validates, and its other models have no use here.
 admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group])
@@ -110,7 +111,7 @@ class CourseAdmin(GuardedAdmin):
         faculty, students = form.edited("faculty", course.faculty), form.edited("students", course.students)
         course.faculty_group.user_set.set(faculty)
         course.group.user_set.set(faculty | students)
-        places = CourseSection.students.through.objects.filter(coursesection__course=course)
+        places = Placement.objects.filter(coursesection__course=course)
         places.exclude(user__in=course.students).delete()
 
     def reasons_to_keep(self, request: HttpRequest, course: Course) -> Iterator[str]:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from engine.text import quoted
+from engine.text import printable, quoted
 from main.models import Variable
 
 LONGEST_JSON = 50_000
@@ -68,7 +68,7 @@ def _check_contents(value: Any, depth: int) -> None:
     if isinstance(value, list | dict):
         for part in value.values() if isinstance(value, dict) else value:
             _check_contents(part, depth + 1)
-    elif isinstance(value, str) and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value):
+    elif isinstance(value, str) and printable(value) != value:
         raise ValidationError(_("This holds a character that cannot be stored."))
 
 

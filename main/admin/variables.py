@@ -39,7 +39,7 @@ class VariableForm(RefusableForm):
     namespace = forms.SlugField(
         label=_("Namespace"),
         max_length=100,
-        help_text=_("That of the configuration that it is for, such as village-1. Its parts must be in the same one."),
+        help_text=_("That of its configuration, whose page names it. Its parts must be in the same one."),
     )
     extra_type_information = JsonField(
         label=_("Type information"),

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from engine.series import Mark, Preset
-from engine.text import words
 from engine.variables import Variable
 from main.models import Game, State
 from main.naming import display_name
@@ -117,7 +116,7 @@ def _series(name: str, declared: dict[str, Variable]) -> Series:
     variable = declared.get(stem) or Variable(stem, "float")
     return Series(
         name,
-        _(variable.label) if variable.label else words(stem).capitalize(),
+        _(variable.caption),
         _(variable.unit) if variable.unit else "",
         _(variable.category) if variable.category else _("Other"),
         variable.type == "bool",

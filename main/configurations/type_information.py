@@ -43,7 +43,7 @@ def _key_faults(kind: str, extra: dict[str, Any]) -> Iterator[str]:
         if key not in _KEYS[kind]:
             details = {"key": quoted(key), "type": kind, "keys": ", ".join(_KEYS[kind])}
             yield _("%(key)s does not apply to the type %(type)s, which takes: %(keys)s.") % details
-        elif fault := _value_fault(kind, key, value):
+        elif fault := _value_fault(key, value):
             yield f"{key}: {fault}"
     if kind == "list" and "listof" not in extra:
         yield _('A list needs listof, such as {"listof": "int"}.')
@@ -51,7 +51,7 @@ def _key_faults(kind: str, extra: dict[str, Any]) -> Iterator[str]:
         yield _('A dict needs attributes, such as {"attributes": ["well.depth"]}.')
 
 
-def _value_fault(kind: str, key: str, value: Any) -> str | None:
+def _value_fault(key: str, value: Any) -> str | None:
     if key == "optional":
         return None if type(value) is bool else _("Must be true or false.")
     if key == "listof":
@@ -100,10 +100,7 @@ def _refusal(variable: Variable, value: Any) -> str | None:
 
 def value_range(variable: Variable) -> tuple[float, float]:
     """The lowest and the highest number that it admits."""
-    lowest = -variable.largest if variable.minimum is None else max(variable.minimum, -variable.largest)
-    highest = variable.largest if variable.maximum is None else min(variable.maximum, variable.largest)
-    if variable.above is not None:
-        lowest = max(lowest, math.nextafter(variable.above, math.inf))
+    lowest, highest = variable.extent
     if variable.type == "int" and lowest <= highest:
         return math.ceil(lowest), math.floor(highest)
     return lowest, highest

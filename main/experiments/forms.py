@@ -8,8 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.files import UnreadableFile
-from engine.text import number, words
-from engine.variables import Variable
+from engine.text import number
 from main.experiments import sizes as limits
 from main.experiments.records import bot_name
 from main.experiments.sizes import Sizes
@@ -124,7 +123,7 @@ class ExperimentForm(forms.Form):
             value = self.sizes.start["coefficients"][name]
             now = (gettext("yes") if value else gettext("no")) if one.type == "bool" else f"{value:,.10g}"
             label = gettext("%(name)s (now %(value)s)") % {
-                "name": label_of(one),
+                "name": gettext(one.caption),
                 "value": f"{now} {gettext(one.unit)}" if one.unit else now,
             }
             groups.setdefault(gettext(one.category or "Coefficients"), []).append((name, label))
@@ -272,10 +271,6 @@ class EvolveForm(ExperimentForm):
 
 
 FORMS: dict[str, type[ExperimentForm]] = {form.command: form for form in (SimulateForm, TournamentForm, EvolveForm)}
-
-
-def label_of(coefficient: Variable) -> str:
-    return gettext(coefficient.label) if coefficient.label else words(coefficient.name).capitalize()
 
 
 def _typed_value(text: str) -> Any:

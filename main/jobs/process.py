@@ -1,15 +1,14 @@
 """The process that a worker starts for a sitting. This module can be imported before Django is set up."""
 
 import ctypes
-import multiprocessing
-import os
 import signal
 import sys
-import threading
 import time
 from typing import Any
 
 import django
+
+from engine.processes import die_with_parent
 
 # Forking spares each job the seconds that imports take, but is safe only on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -28,15 +27,9 @@ class Baton(ctypes.Structure):
 def main(task_id: str, baton: Baton, runner_options: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_die_with_worker, daemon=True).start()
+    die_with_parent()
     if START_METHOD == "spawn":
         django.setup()
     from main.jobs import sittings
 
     sittings.run(task_id, baton=baton, start_method=START_METHOD, **runner_options)
-
-
-def _die_with_worker() -> None:
-    if worker := multiprocessing.parent_process():
-        worker.join()
-        os._exit(1)

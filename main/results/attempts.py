@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from main.naming import display_name
+from main.naming import display_name, name_from
 from main.results.cohort import Cohort
 
 
@@ -58,7 +58,7 @@ def records_of(cohort: Cohort) -> Records:
         "player", "player__first_name", "player__last_name", "player__username", "section__name", *Attempt._fields
     ):
         attempts[player].append(Attempt(*summary))
-        players[player] = (f"{first} {last}".strip() or username, username, section)
+        players[player] = (name_from(first, last, username), username, section)
     students = [
         Record(one.pk, display_name(one), one.username, section.name, attempts.pop(one.pk, []))
         for one, section in cohort.students

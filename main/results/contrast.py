@@ -80,7 +80,7 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
         for variable in declared:
             given = [decisions[variable.name] for decisions in own if variable.name in decisions]
             if given:
-                habits[pk].update(_measures(variable, (_label(variable),), given, len(given), _SHARE))
+                habits[pk].update(_measures(variable, (variable.caption,), given, len(given), _SHARE))
     return list(habits.values())
 
 
@@ -102,8 +102,4 @@ def _measures(
     else:
         for part in variable.attributes:
             given = [value[part.name] for value in values if part.name in value]
-            yield from _measures(part, label if part.choices else (*label, _label(part)), given, turns, rate)
-
-
-def _label(variable: Variable) -> str:
-    return variable.label or words(variable.name).capitalize()
+            yield from _measures(part, label if part.choices else (*label, part.caption), given, turns, rate)

@@ -17,6 +17,7 @@ from main.charts import graph_data
 from main.charts.graph_data import SCORE
 from main.charts.images import KEPT_FOR_SECONDS
 from main.models import Game, State
+from main.naming import name_from
 from main.results.cohort import Cohort
 from main.rules import rules_of
 
@@ -52,7 +53,7 @@ def entries_of(cohort: Cohort, attempt: str, hide_names: bool) -> list[Entry]:
     preferred_last = {"first": ("-attempt", "-pk"), "best": ("score", "-attempt"), "last": ("attempt", "pk")}[attempt]
     games = cohort.games().filter(turn__gt=0).order_by(*preferred_last)
     rows = games.values_list("player__username", "player__first_name", "player__last_name", *Entry._fields[1:])
-    chosen = {username: Entry(f"{first} {last}".strip() or username, *rest) for username, first, last, *rest in rows}
+    chosen = {username: Entry(name_from(first, last, username), *rest) for username, first, last, *rest in rows}
     ranked = sorted(chosen.values(), key=lambda entry: (-entry.score, entry.pk))
     if hide_names:
         return [entry._replace(name=_("Student %d") % place) for place, entry in enumerate(ranked, 1)]

@@ -8,6 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from main.models import Game, State
+from main.naming import name_from
 from main.playing import digest_of
 
 PLACES_FOR_STUDENTS = 10
@@ -55,7 +56,7 @@ def boards_of(games: QuerySet[Game], state: State) -> dict[int, list[Board]]:
     ):
         places = best[section, version]
         if player not in places or score > places[player].score:
-            name, alias = f"{first} {last}".strip() or username, alias_of(player, section, state.pk)
+            name, alias = name_from(first, last, username), alias_of(player, section, state.pk)
             places[player] = Place(0, player, name, alias, game, score, bool(ending))
 
     current, boards = digest_of(state), defaultdict(list)

@@ -15,7 +15,7 @@ from engine.files import UnreadableFile
 from engine.text import quoted
 from main.models import CampusIdentity, CourseSection, Invitation, RosterEntry
 from main.people.sections import MOST_SECTIONS
-from main.people.students import folded
+from main.people.students import Placement, folded
 from main.rosters.columns import Column, column_of
 from main.rosters.students import Student
 
@@ -98,7 +98,7 @@ class _Planner:
         self.default = next(section for section in sections.values() if section.is_default)
         self.members: dict[int, User] = course.group.user_set.in_bulk()
         self.faculty = {user.pk for user in course.faculty}
-        seats = CourseSection.students.through.objects.filter(coursesection__course=course)
+        seats = Placement.objects.filter(coursesection__course=course)
         self.seats = {user: sections[section] for user, section in seats.values_list("user", "coursesection")}
         invitations = Invitation.objects.filter(course=course)
         self.invited = {row.user_id: sections.get(row.section_id, self.default) for row in invitations}

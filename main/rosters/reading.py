@@ -17,6 +17,7 @@ MOST_ROWS = 10_000
 MOST_COLUMNS = 2000
 MOST_COLUMNS_READ = 30
 MOST_FAULTS = 100
+MOST_HEADINGS_NAMED = 8
 
 _SUMMARY_ROW = re.compile(r"(points possible|(grand )?totals?|(overall )?average)(\W+\d+( \w+)?|\W*)", re.IGNORECASE)
 _TEST_LOGIN = re.compile(r"[0-9a-f]{40}|.+_previewuser")
@@ -129,9 +130,10 @@ class _Reader:
         self.faults.append(fault)
 
 
-def _some(headings: list[str], most: int = 8) -> str:
+def _some(headings: list[str]) -> str:
     named = [quoted(heading) for heading in headings if heading]
-    return listed(named if len(named) <= most else [*named[:most], _("%d more") % (len(named) - most)])
+    more = len(named) - MOST_HEADINGS_NAMED
+    return listed([*named[:MOST_HEADINGS_NAMED], _("%d more") % more] if more > 0 else named)
 
 
 def _student_in_row(number: int, headings: list[str], columns: list[Column | None], cells: list[str]) -> Student:

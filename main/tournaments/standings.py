@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 
 from main.models import Job
+from main.naming import display_name
 from main.tournaments.entrants import Entrant, schedule_of
 
 MOST_CELLS_ACROSS = 16
@@ -57,7 +58,7 @@ class Standings:
         self.job = job
         entrants = job.parameters["entrants"]
         named = User.objects.filter(pk__in=[one.get("student") for one in entrants if names_students])
-        names = {user.pk: user.get_full_name() or user.username for user in named}
+        names = {user.pk: display_name(user) for user in named}
         self.rows = []
         for place, result in enumerate(job.result["ranking"], start=1):
             entrant = entrants[result["player"]]

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from engine.registry import UnknownEngine
+from engine.text import counted
 from main.debrief.replay import replay
 from main.models import Game
 
@@ -28,9 +29,9 @@ class Command(BaseCommand):
                 failed += 1
                 self.stdout.write(f"Game {one.pk} {fault}")
         if failed:
-            raise CommandError(f"{failed:,} of {_count(replayed, 'game')} could not be confirmed.")
+            raise CommandError(f"{failed:,} of {counted(replayed, 'game')} could not be confirmed.")
         self.stdout.write(
-            f"{_count(replayed, 'game') if every else f'Game {game}'}: {_count(states, 'State')} confirmed."
+            f"{counted(replayed, 'game') if every else f'Game {game}'}: {counted(states, 'State')} confirmed."
         )
 
 
@@ -40,7 +41,3 @@ def _fault(game: Game) -> str:
     except UnknownEngine as error:
         return f"cannot be replayed: {error}"
     return f"differs at {difference}" if difference else ""
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from engine.processes import cores
 from main.jobs import sittings
 from main.jobs.worker import Worker
 from main.serving.keeper import wait_until_input_ends
@@ -50,7 +51,7 @@ class Command(BaseCommand):
         except DatabaseError as error:
             reason = str(error).partition("\n")[0]
             raise CommandError(f"The database cannot be used: {reason}. If it is new, run: mvsim migrate") from None
-        worker = Worker(workers=workers or min(_cores(), USUAL_PROCESSES), scheduler=scheduler)
+        worker = Worker(workers=workers or min(cores(), USUAL_PROCESSES), scheduler=scheduler)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: worker.stop())
         if until_input_ends:
@@ -59,11 +60,6 @@ class Command(BaseCommand):
             self.stdout.write("The worker is waiting for jobs (Ctrl-C stops it)")
             self.stdout.flush()
         worker.run()
-
-
-def _cores() -> int:
-    """As the lab counts them. Importing it would cost an idle worker its memory."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _stop_when_input_ends(worker: Worker) -> None:
