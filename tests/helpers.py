@@ -30,6 +30,17 @@ def skip_without(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {what}.")
 
 
+def state_with(engine, variables=None, **coefficients):
+    """The engine's default state with these changes."""
+    state = engine.default_state()
+    return {"variables": state["variables"] | (variables or {}), "coefficients": state["coefficients"] | coefficients}
+
+
+def address(route, row, *more):
+    """Of a page about something that belongs to a course, such as a job or a tournament."""
+    return reverse(route, args=[row.course_id, row.pk, *more])
+
+
 def begin(player, course, key="village-1/default", seed=1, variables=None, coefficients=None):
     """A game with known luck, from a shipped starting state with these changes."""
     offering = Offering.objects.get(section__course=course, section__is_default=True, state__key=key)

@@ -29,15 +29,14 @@ from engine.events_file import read_events
 from engine.logic import check_starting_state
 from engine.registry import get_engine
 from engine.table import Table
+from tests.helpers import state_with
 
 ENGINE = get_engine("dilemma")
 REFERENCE = Path(__file__).parent.parent / "data" / "dilemma" / "reference-matches.csv"
 
 
 def start_with(opponents, shuffled=False, **coefficients):
-    default = ENGINE.default_state()
-    variables = default["variables"] | {"opponents": opponents, "shuffled": shuffled}
-    return {"variables": variables, "coefficients": default["coefficients"] | coefficients}
+    return state_with(ENGINE, {"opponents": opponents, "shuffled": shuffled}, **coefficients)
 
 
 def states_of(start, bot, seed=0):

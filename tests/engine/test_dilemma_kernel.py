@@ -11,6 +11,7 @@ from engine.dilemma import STRATEGIES, C, Chance, D, Machine, MemoryOne, Payoffs
 from engine.dilemma.scoring import tally
 from engine.lab.kit import Kit, kit_for
 from engine.registry import get_engine
+from tests.helpers import state_with
 
 ENGINE = get_engine("dilemma")
 KIT = kit_for(ENGINE)
@@ -20,11 +21,6 @@ ROUGH = {"turns": 12, "noise": 0.15, "continuation": 0.8, "reward": 3.3, "sucker
 chances = st.sampled_from([0, 1]) | st.floats(0, 1)
 moods = st.tuples(st.sampled_from([C, D]) | st.builds(Chance, chances), st.integers(0, 2), st.integers(0, 2))
 families = st.builds(MemoryOne, *[chances] * 5) | st.builds(Machine, moods, moods, moods)
-
-
-def start_with(coefficients, **variables):
-    default = ENGINE.default_state()
-    return {"variables": default["variables"] | variables, "coefficients": default["coefficients"] | coefficients}
 
 
 def plain(batch):
@@ -38,7 +34,7 @@ def by_the_rules(start, a, b, seed):
 
 @pytest.mark.parametrize("coefficients", [{"turns": 1}, {"turns": 15}, ROUGH])
 def test_every_pair_meets_as_in_the_readable_rules(coefficients):
-    start = start_with(coefficients)
+    start = state_with(ENGINE, **coefficients)
     payoffs = Payoffs.among(start["coefficients"])
     for seed, (a, b) in enumerate(product(STRATEGIES.values(), repeat=2)):
         batch = KIT.meet(start, [Player(a), Player(b)], np.array([seed], np.uint64))
@@ -48,7 +44,8 @@ def test_every_pair_meets_as_in_the_readable_rules(coefficients):
 
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_every_bot_plays_a_series_as_in_the_readable_rules(name):
-    start, bots = start_with(ROUGH, opponents=["joss", "surprise", "prober", "surprise"]), [ENGINE.bots[name]]
+    start = state_with(ENGINE, {"opponents": ["joss", "surprise", "prober", "surprise"]}, **ROUGH)
+    bots = [ENGINE.bots[name]]
     assert plain(KIT.play(start, bots, SEEDS)) == plain(Kit(ENGINE).play(start, bots, SEEDS))
 
 
@@ -61,14 +58,14 @@ def test_every_bot_plays_a_series_as_in_the_readable_rules(name):
     noise=chances,
 )
 def test_any_memory_one_or_machine_is_played_by_the_kernel_alike(a, b, opponents, shuffled, noise):
-    start = start_with({"turns": 3, "noise": noise, "continuation": 0.5}, opponents=opponents, shuffled=shuffled)
+    start = state_with(ENGINE, {"opponents": opponents, "shuffled": shuffled}, turns=3, noise=noise, continuation=0.5)
     assert plain(KIT.play(start, [Player(a)], SEEDS)) == plain(Kit(ENGINE).play(start, [Player(a)], SEEDS))
     met = KIT.meet(start, [Player(a), Player(b)], SEEDS)
     assert met.scores.tolist() == [list(by_the_rules(start, a, b, seed).scores()) for seed in SEEDS]
 
 
 def test_the_longest_match_is_cut_at_the_same_turn():
-    start = start_with({"turns": 2, "continuation": 1})
+    start = state_with(ENGINE, turns=2, continuation=1)
     met = KIT.meet(start, [ENGINE.bots["go-by-majority"], ENGINE.bots["defector"]], SEEDS[:1])
     assert met.rounds.tolist() == [len(by_the_rules(start, STRATEGIES["grudger"], STRATEGIES["defector"], 0).a)]
     assert (met.scores.tolist(), met.endings.tolist()) == ([[1001, 1006]], [[2, 0]])
@@ -78,7 +75,7 @@ def test_a_plain_function_takes_only_its_own_matches_to_the_readable_rules(monke
     def copycat(mine, theirs):
         return theirs[-1] if theirs else "C"
 
-    start, readable = start_with(ROUGH), []
+    start, readable = state_with(ENGINE, **ROUGH), []
     monkeypatch.setattr(arena, "match", lambda *given, **terms: readable.append(given[:2]) or match(*given, **terms))
     strategies, pairs = [copycat, STRATEGIES["joss"]], np.array([[0, 1], [1, 1], [1, 0]])
     tallies = arena.play_pairs(start, strategies, pairs, SEEDS.reshape(1, 3))[0]

@@ -14,21 +14,17 @@ from engine.logic import IllegalDecision, SeededLuck, Turn, check_starting_state
 from engine.mod10.cards import CARDS, VALUE, is_real_choice, shuffled
 from engine.registry import get_engine
 from engine.table import Table
+from tests.helpers import state_with
 
 MOD10 = get_engine("mod10")
 with (Path(__file__).parent.parent / "data" / "mod10" / "reference-deals.csv").open() as file:
     REFERENCE = list(csv.DictReader(file))
 
 
-def start_with(variables, **coefficients):
-    state = MOD10.default_state()
-    return {"variables": state["variables"] | variables, "coefficients": state["coefficients"] | coefficients}
-
-
 def laid_out(*piles):
     """A table with these piles, the first of them current, and the other cards in the deck."""
     deck = " ".join(card for card in CARDS if card not in " ".join(piles).split())
-    return Table.begin(MOD10, start_with({"piles": [*piles, *[""] * (7 - len(piles))], "deck": deck}), 0)
+    return Table.begin(MOD10, state_with(MOD10, {"piles": [*piles, *[""] * (7 - len(piles))], "deck": deck}), 0)
 
 
 def finish(start, bot=MOD10.bots["standard"], seed=0):
@@ -39,14 +35,14 @@ def finish(start, bot=MOD10.bots["standard"], seed=0):
 
 def test_every_reference_deal_ends_as_published_here_and_in_the_benchmarks_baseline():
     for deal in REFERENCE:
-        v = finish(start_with({"deck": deal["deck"]}))
+        v = finish(state_with(MOD10, {"deck": deal["deck"]}))
         baseline = plain_game([VALUE[card] for card in deal["deck"].split()])
         assert (v["outcome"], v["turns"]) == baseline == (deal["outcome"], int(deal["turns"]))
 
 
 def test_loop_detection_changes_only_the_timeouts():
     for deal in REFERENCE[::5] + REFERENCE[-4:]:
-        v = finish(start_with({"deck": deal["deck"]}, detect_loops=True))
+        v = finish(state_with(MOD10, {"deck": deal["deck"]}, detect_loops=True))
         if deal["outcome"] == "timeout":
             assert v["outcome"] == "loop"
             assert 0 < v["loop_length"] < v["turns"] < 2000
@@ -56,7 +52,7 @@ def test_loop_detection_changes_only_the_timeouts():
 
 def test_skipping_ahead_ends_where_single_moves_do():
     for seed in range(5):
-        slowly, quickly = finish(start_with({}), lambda *_: {}, seed), finish(start_with({}), seed=seed)
+        slowly, quickly = finish(state_with(MOD10), lambda *_: {}, seed), finish(state_with(MOD10), seed=seed)
         for name in ("deck", "piles", "turns", "outcome", "triplets_taken", "choices_made"):
             assert slowly[name] == quickly[name]
 
@@ -102,7 +98,7 @@ def test_looking_ahead_prefers_the_triplet_that_uncovers_another():
 
 
 def test_no_view_names_a_card_that_has_not_been_dealt():
-    table = Table.begin(MOD10, start_with({}, detect_loops=True), 3)
+    table = Table.begin(MOD10, state_with(MOD10, detect_loops=True), 3)
     unseen = table.state["variables"]["deck"].split()
     while not table.finished:
         view = MOD10.view(table.state, 0)["variables"]
@@ -143,6 +139,6 @@ def test_the_fixed_scenarios_go_as_they_promise():
     ],
 )
 def test_an_unplayable_start_is_refused(variables, path, reason):
-    faults = check_starting_state(MOD10, start_with(variables))
+    faults = check_starting_state(MOD10, state_with(MOD10, variables))
     assert list(faults) == [f"variables.{path}"]
     assert reason in faults[f"variables.{path}"]

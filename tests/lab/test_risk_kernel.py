@@ -8,14 +8,10 @@ from engine.lab.kit import Kit, kit_for
 from engine.registry import get_engine
 from engine.risk.genetic import LINEAR, STRATEGIST
 from engine.risk.missions import Mission
+from tests.helpers import state_with
 
 RISK = get_engine("risk")
 RANDOM, EVOLVED, CHAMPION = (RISK.bots[name] for name in RISK.ladder)
-
-
-def start_with(variables=None, **coefficients):
-    start = RISK.default_state()
-    return {"variables": start["variables"] | (variables or {}), "coefficients": start["coefficients"] | coefficients}
 
 
 def play(start, bots, games, first=0):
@@ -32,31 +28,31 @@ def assert_same_games(start, bots, seeds):
 @pytest.mark.parametrize("players", range(2, 7))
 @pytest.mark.parametrize("name", RISK.bots)
 def test_each_bot_at_each_size_of_table(name, players):
-    assert_same_games(start_with(players=players, turn_limit=60), [RISK.bots[name]] * players, [2**64 - players])
+    assert_same_games(state_with(RISK, players=players, turn_limit=60), [RISK.bots[name]] * players, [2**64 - players])
 
 
 @pytest.mark.parametrize("players", range(2, 7))
 def test_any_genes_in_any_seats(players):
     linears, strategists = (map(one.bot, random_pool(one.genes, 3, players)) for one in (LINEAR, STRATEGIST))
     bots = [bot for trio in zip(strategists, linears, [RANDOM] * 3, strict=True) for bot in trio]
-    assert_same_games(start_with(players=players, turn_limit=80), bots[players % 3 :][:players], [players, 99])
+    assert_same_games(state_with(RISK, players=players, turn_limit=80), bots[players % 3 :][:players], [players, 99])
 
 
 @pytest.mark.parametrize("mission", [card.key for card in Mission.all(3)])
 def test_each_mission_to_the_end(mission):
-    start = start_with({"missions": [mission], "armies": [2] * 42}, players=3)
+    start = state_with(RISK, {"missions": [mission], "armies": [2] * 42}, players=3)
     assert_same_games(start, [CHAMPION, EVOLVED, RANDOM], [5])
 
 
 def test_a_given_board_with_an_empty_seat_full_hands_and_large_armies():
     given = {"owners": [0, 1, 3] * 14, "cards": [[4, 4, 3], [0, 5, 0], [0, 0, 0], [3, 3, 3]]}
     bots = [RANDOM, CHAMPION, RANDOM, EVOLVED]
-    assert_same_games(start_with(given, turn_limit=20), bots, [1])
-    assert_same_games(start_with(given | {"armies": [1, 120, 2, 3, 1, 60, 1] * 6}, turn_limit=6), bots, [1])
+    assert_same_games(state_with(RISK, given, turn_limit=20), bots, [1])
+    assert_same_games(state_with(RISK, given | {"armies": [1, 120, 2, 3, 1, 60, 1] * 6}, turn_limit=6), bots, [1])
 
 
 def test_a_bot_that_the_kernel_does_not_know_plays_by_the_readable_rules():
-    start, phases = start_with(players=2, turn_limit=4), set()
+    start, phases = state_with(RISK, players=2, turn_limit=4), set()
 
     def watcher(view, seat, luck):
         phases.add(view["variables"]["phase"])
@@ -67,7 +63,7 @@ def test_a_bot_that_the_kernel_does_not_know_plays_by_the_readable_rules():
 
 
 def test_random_games_have_the_known_length_and_fair_seats():
-    batch = play(start_with(), [RANDOM] * 4, 6000)
+    batch = play(state_with(RISK), [RANDOM] * 4, 6000)
     assert batch.rounds.mean() == pytest.approx(158, abs=6)
     assert batch.rounds.std() == pytest.approx(94, abs=6)
     assert (batch.endings == 0).mean(axis=0) == pytest.approx([0.25] * 4, abs=0.025)
@@ -80,5 +76,5 @@ def test_strength_against_three_rivals(bot, rival, least):
     wins = []
     for seat in range(4):
         bots = [RISK.bots[bot if at == seat else rival] for at in range(4)]
-        wins.extend(play(start_with(), bots, 500, first=500 * seat).endings[:, seat] == 0)
+        wins.extend(play(state_with(RISK), bots, 500, first=500 * seat).endings[:, seat] == 0)
     assert np.mean(wins) >= least

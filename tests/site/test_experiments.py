@@ -12,7 +12,7 @@ from engine.lab.cli import main as lab
 from main.experiments.records import command_line, experiments_of
 from main.jobs import limits
 from main.models import Job, Offering, State
-from tests.helpers import ROOT, environment, ordered_form_of, run_jobs, text_of
+from tests.helpers import ROOT, address, environment, ordered_form_of, run_jobs, text_of
 
 pytestmark = pytest.mark.jobs
 
@@ -47,12 +47,8 @@ def finished(client, course, key="dilemma-1/default", command="simulate", **chan
     return job
 
 
-def at(route, job, *more):
-    return reverse(route, args=[job.course_id, job.pk, *more])
-
-
 def results(client, job):
-    return json.loads(client.get(at("job_file", job, "results.json")).content)
+    return json.loads(client.get(address("job_file", job, "results.json")).content)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +70,7 @@ def test_the_command_that_is_shown_gives_the_same_result(
     assert "Download as CSV" in page
 
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "STATE.json").write_bytes(as_teacher.get(at("experiment_state", job)).content)
+    (tmp_path / "STATE.json").write_bytes(as_teacher.get(address("experiment_state", job)).content)
     capsys.readouterr()
     assert lab([*shlex.split(command_line(job))[2:], "--json", "--workers", "1"]) == 0
     assert json.loads(capsys.readouterr().out) == results(as_teacher, job)
@@ -102,20 +98,20 @@ def test_an_engine_without_genes_says_so(as_teacher, course):
 def test_a_champion_plays_on_for_its_owner_alone(as_student, client_of, classmate, course):
     bred = finished(as_student, course, command="evolve")
     name = f"champion-{bred.pk}"
-    assert json.loads(as_student.get(at("experiment_champion", bred, name)).content)["format"] == "mvsim-champion"
+    assert json.loads(as_student.get(address("experiment_champion", bred, name)).content)["format"] == "mvsim-champion"
     assert "Select a valid choice" in text_of(send(client_of(classmate), course, bot=name))
 
     ladder = finished(as_student, course, command="tournament", bots=[name, "defector"], trueskill="on")
     assert f"--bots {name}.json,defector" in command_line(ladder)
-    as_student.post(at("delete_job", bred))
-    as_student.post(at("rerun_experiment", ladder), {"luck": "same"})
+    as_student.post(address("delete_job", bred))
+    as_student.post(address("rerun_experiment", ladder), {"luck": "same"})
     run_jobs()
     again = Job.objects.latest("pk")
     assert list(experiments_of(course)) == [again, ladder]
     assert results(as_student, again) == results(as_student, ladder)
     assert {row["bot"] for row in results(as_student, again)["ranking"]} == {name, "defector"}
 
-    as_student.post(at("rerun_experiment", ladder), {"luck": "fresh"})
+    as_student.post(address("rerun_experiment", ladder), {"luck": "fresh"})
     assert Job.objects.latest("pk").seed != ladder.seed
 
 
@@ -146,7 +142,7 @@ def test_students_have_a_quota(as_student, course):
     for _ in range(limits.STUDENT.active_jobs):
         send(as_student, course)
     assert "Wait for one to finish" in text_of(send(as_student, course))
-    assert "Wait for one" in text_of(as_student.post(at("rerun_experiment", Job.objects.first()), follow=True))
+    assert "Wait for one" in text_of(as_student.post(address("rerun_experiment", Job.objects.first()), follow=True))
     assert Job.objects.count() == limits.STUDENT.active_jobs
 
 
@@ -157,7 +153,7 @@ def test_a_student_cannot_use_a_state_that_is_not_open_to_them(as_student, as_te
     Offering.objects.filter(state__key="dilemma-1/default").update(**terms)
     assert [as_student.get(url).status_code, as_student.post(url).status_code] == [404, 404]
     assert as_teacher.get(url).status_code == 200
-    assert "no longer on offer" in text_of(as_student.post(at("rerun_experiment", Job.objects.get()), follow=True))
+    assert "no longer on offer" in text_of(as_student.post(address("rerun_experiment", Job.objects.get()), follow=True))
 
 
 @pytest.mark.parametrize(("key", "secret"), [("mod10-1/winnable", "deck"), ("dilemma-1/long-game", "opponents")])
@@ -172,7 +168,7 @@ def test_a_students_experiment_knows_no_secret(as_student, as_teacher, course, k
     assert students.parameters["state"] == {**state.data, "variables": state.data["variables"] | {secret: blank}}
     assert students.seed != offering.seed
 
-    refusal = as_teacher.post(at("share_experiment", teachers), {"shared": "yes"}, follow=True)
+    refusal = as_teacher.post(address("share_experiment", teachers), {"shared": "yes"}, follow=True)
     assert "It has not been shared" in text_of(refusal)
     assert as_student.get(teachers.get_absolute_url()).status_code == 404
 
@@ -180,27 +176,27 @@ def test_a_students_experiment_knows_no_secret(as_student, as_teacher, course, k
     as_teacher.post(url, dict(ordered_form_of(as_teacher.get(url), "experiment")))
     public = Job.objects.latest("pk")
     assert public.parameters["state"] == students.parameters["state"]
-    as_teacher.post(at("share_experiment", public), {"shared": "yes"})
+    as_teacher.post(address("share_experiment", public), {"shared": "yes"})
     assert "was left to chance" in text_of(as_student.get(public.get_absolute_url()))
-    assert as_student.get(at("experiment_state", public)).status_code == 404
+    assert as_student.get(address("experiment_state", public)).status_code == 404
 
 
 def test_sharing_lets_classmates_look_and_nothing_more(as_student, as_teacher, client_of, classmate, course):
     job, other = finished(as_student, course), client_of(classmate)
     shared = reverse("experiments", args=[course.pk]) + "?show=shared"
-    as_student.post(at("rename_experiment", job), {"title": "<b>Mine</b>"})
-    assert "required" in text_of(as_student.post(at("rename_experiment", job), {"title": " "}))
+    as_student.post(address("rename_experiment", job), {"title": "<b>Mine</b>"})
+    assert "required" in text_of(as_student.post(address("rename_experiment", job), {"title": " "}))
     assert other.get(job.get_absolute_url()).status_code == 404
     assert "Mine" not in text_of(other.get(shared.replace("shared", "others")))
-    assert as_teacher.post(at("share_experiment", job), {"shared": "yes"}).status_code == 404
+    assert as_teacher.post(address("share_experiment", job), {"shared": "yes"}).status_code == 404
 
-    as_student.post(at("share_experiment", job), {"shared": "yes"})
+    as_student.post(address("share_experiment", job), {"shared": "yes"})
     assert "<b>Mine</b>" in text_of(other.get(shared))
     assert results(other, job)["games"] == 4
     for route in ("rename_experiment", "share_experiment", "rerun_experiment", "delete_job"):
-        assert other.post(at(route, job), {"title": "Ours"}).status_code == 404
+        assert other.post(address(route, job), {"title": "Ours"}).status_code == 404
 
-    as_teacher.post(at("share_experiment", job))
+    as_teacher.post(address("share_experiment", job))
     assert other.get(job.get_absolute_url()).status_code == 404
 
 

@@ -12,11 +12,11 @@ from django.urls import resolve, reverse
 
 from main.models import Job, Offering, State
 from main.playing import start_game
-from tests.helpers import run_jobs
+from tests.helpers import address, run_jobs
 from tests.site.test_access import ALLOWED, routes
-from tests.site.test_experiments import at, finished
+from tests.site.test_experiments import finished
 from tests.site.test_hidden import NOON, Walk
-from tests.site.tournament_helpers import address, play, send_entry, set_up
+from tests.site.tournament_helpers import play, send_entry, set_up
 
 pytestmark = pytest.mark.jobs
 
@@ -73,7 +73,7 @@ def answers_with(as_student, as_teacher, student, course):
                 for route, parameters in ROUTES.items():
                     walk.get(reverse(route, args=[values[name] for name in parameters]))
                 for kept in job.files.order_by("name"):
-                    walk.get(at("job_file", job, kept.name))
+                    walk.get(address("job_file", job, kept.name))
             transaction.set_rollback(True)
         return walk.answers
 

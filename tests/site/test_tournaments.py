@@ -18,9 +18,9 @@ from main.results.grades import FORMATS
 from main.teaching.states import copy_state
 from main.tournaments.replays import replay
 from main.tournaments.standings import Standings
-from tests.helpers import run_jobs, text_of
+from tests.helpers import address, run_jobs, text_of
 from tests.site.class_helpers import new_student
-from tests.site.tournament_helpers import address, play, send_entry, set_up, settings_for
+from tests.site.tournament_helpers import play, send_entry, set_up, settings_for
 
 pytestmark = pytest.mark.jobs
 DEFECTOR = dict.fromkeys(("opening", "after_cc", "after_cd", "after_dc", "after_dd"), 0)

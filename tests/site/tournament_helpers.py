@@ -6,7 +6,7 @@ from django.utils import timezone
 from engine.registry import get_engine
 from main.models import State, Tournament
 from main.tournaments import running
-from tests.helpers import run_jobs
+from tests.helpers import address, run_jobs
 
 
 def settings_for(game, **changes):
@@ -26,10 +26,6 @@ def set_up(as_teacher, course, game="dilemma", **changes):
     )
     assert response.status_code == 302
     return Tournament.objects.latest("pk")
-
-
-def address(route, tournament):
-    return reverse(route, args=[tournament.course_id, tournament.pk])
 
 
 def send_entry(client, tournament, name, genome=0, button="save", **genes):
