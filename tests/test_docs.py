@@ -3,14 +3,17 @@ import re
 import shlex
 
 import pytest
+from django.core.management import get_commands
 
 from engine.events_file import read_events
 from engine.lab import cli
 from engine.lab.arguments import parse
 from engine.registry import get_engine
+from main.campus.affiliations import membership_in
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = re.compile(r"(?:^|`|bin/|-u mvsim )mvsim ([a-z_]+)", re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if b">>> " in page.read_bytes()], ids=lambda page: page.name)
@@ -42,6 +45,27 @@ def test_the_lessons_commands_run_at_a_small_size(tmp_path, monkeypatch):
     for words in lab_commands(ROOT / "docs" / "lessons.md"):
         assert cli.main([*words, "--workers", "1", *small.get(words[0], "--games 20").split()]) == 0
     assert {path.name for path in tmp_path.iterdir()} == {"noise.png", "turns.png", "genes.png", "class.json"}
+
+
+def test_the_commands_named_exist():
+    named = {name for page in PAGES for name in COMMAND.findall(page.read_text(encoding="utf-8"))}
+    assert "serve" in named
+    assert named <= {"lab", *get_commands()}
+
+
+def test_the_settings_named_are_those_that_are_read():
+    code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "mvsim").glob("*.py"))
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    named = set(re.findall(r"\bMVSIM_\w+", text)) - {"MVSIM_TEST_DATABASE_URL"}
+    assert named == set(re.findall(r'\("(MVSIM_\w+)"', code))
+
+
+def test_the_example_mapper_reads_affiliations(settings):
+    text, names = (ROOT / "docs" / "campus.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
+    settings.COURSEAFFILS_COURSESTRING_MAPPER = names["Mapper"]
+    found = [membership_in(f"econ101:{role}") for role in ("student", "teacher", "auditor")]
+    assert found == [("econ101:student", False), ("econ101:student", True), None]
 
 
 def test_the_example_events_load():
