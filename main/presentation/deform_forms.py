@@ -138,7 +138,9 @@ def _give_slots(node: colander.SchemaNode, slots: Slots) -> None:
     node.description = slots.hint
     (entry,) = node.children
     entry.bounds = ""
-    if slots.options:
+    if slots.within:
+        _give_slots(entry, slots.within)
+    elif slots.options:
         entry.widget = widget.SelectWidget(values=list(slots.options.items()))
 
 

@@ -116,12 +116,13 @@ class StateEditor:
     def _label(self, path: str) -> str:
         variable = self.shape
         labels: list[str] = []
+        slots = self.slots.get(path.partition(".")[0])
         for step in path.split("."):
             part = variable.listof or variable.attributes_by_name.get(step)
             if part is None:
                 break
             if variable.listof and step.isdigit():
-                names = self.slots[variable.name].names if variable.name in self.slots else ()
+                names, slots = (slots.names, slots.within) if slots else ((), None)
                 labels[-1] += f", {gettext(names[int(step)])}" if int(step) < len(names) else f" {int(step) + 1}"
             else:
                 labels.append(gettext(part.label or words(part.name)))

@@ -141,6 +141,15 @@ def test_the_editor_has_a_box_for_each_territory_and_seat(as_teacher, course):
     assert (v["owners"], v["missions"]) == (owners, ["", "africa-asia"])
     assert v["armies"] == [20 if at == PERU else 1 for at in range(42)]
 
+    assert v["cards"] == []
+
+    blue_cavalry, yellow_infantry = 7, 16  # A hand posts five pairs: its start, three boxes and its end.
+    fill(editor, "cards", {blue_cavalry: "-1"})
+    assert "Cards, Blue, Cavalry : Must be 0 or more." in text_of(editor.send())
+    fill(editor, "cards", {blue_cavalry: "2", yellow_infantry: "0"})
+    editor.send()
+    assert state.data["variables"]["cards"] == [[0, 0, 0], [0, 2, 0], [0, 0, 0], [0, 0, 0]]
+
     fill(editor, "opponents", {0: "easy", 2: "hard"})
     editor.send()
     assert state.data["coefficients"]["opponents"] == ["easy", "hard", "hard"]

@@ -24,6 +24,11 @@ SLOTS = {
         gettext_noop("The student is red. Players see only their own until the end."),
         {"": gettext_noop("Drawn at random"), **{key: mission.describe() for key, mission in MISSIONS.items()}},
     ),
+    "cards": Slots(
+        _PLAYERS,
+        gettext_noop("Leave all empty for no cards. Otherwise give every player a hand, with a 0 for an empty one."),
+        within=Slots((gettext_noop("Infantry"), gettext_noop("Cavalry"), gettext_noop("Artillery")), "", filler="0"),
+    ),
     "opponents": Slots(
         _PLAYERS[1:],
         gettext_noop("The bots that a student faces. If the last are left empty, those before them repeat."),
