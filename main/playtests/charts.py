@@ -11,7 +11,7 @@ from engine.charts.style import COLOURS, INK, new_figure
 from engine.lab.difficulty import LEVELS
 from main.debrief.paths import Point, look_of, paths_chart, with_unit
 from main.models import Job
-from main.playtests.forms import sweepable
+from main.playtests.forms import exact, sweepable
 from main.playtests.games import moments_of
 from main.playtests.verdict import bot_name, hoped_for
 from main.rules import rules_of
@@ -59,8 +59,9 @@ def curve(job: Job, is_narrow: bool) -> "Figure":
         return Panel(title, [Line(one, given["values"], values[one], look_of(at)) for at, one in enumerate(LEVELS)])
 
     now = given["start"]["coefficients"][given["coefficient"]]
+    swept = sweepable(rules)[given["coefficient"]]
     chart = LineChart(
-        with_unit(sweepable(rules)[given["coefficient"]]),
+        with_unit(swept),
         [
             panel(_("%s (%% of games)") % hoped_for(rules.engine), "hoped_for", 100),
             panel(_("Median score (points)"), "median_score"),
@@ -69,7 +70,11 @@ def curve(job: Job, is_narrow: bool) -> "Figure":
         dividers=[now] if given["values"][0] <= now <= given["values"][-1] else [],
         is_narrow=is_narrow,
     )
-    return draw_lines(chart)
+    figure = draw_lines(chart)
+    if not swept.unit:
+        for axes in figure.axes:
+            axes.xaxis.set_major_formatter(lambda value, _position: exact(round(value, 9) + 0, swept))
+    return figure
 
 
 def charts_of(job: Job) -> dict[str, Callable[[Job, bool], "Figure"]]:

@@ -19,8 +19,9 @@ def sweepable(rules: Rules) -> dict[str, Variable]:
     return {one.name: one for one in coefficients if one.type in ("int", "float")}
 
 
-def exact(value: float) -> str:
-    return f"{value:,.12g}".replace("-", "−")
+def exact(value: float, of: Variable) -> str:
+    """Only amounts are grouped in thousands. A number with no unit may be a year."""
+    return format(value, ",.12g" if of.unit else ".12g").replace("-", "−")
 
 
 class SweepForm(forms.Form):
@@ -34,7 +35,7 @@ class SweepForm(forms.Form):
         self.rules, self.start, self.coefficients = rules, start, sweepable(rules)
         groups: dict[str, list[tuple[str, str]]] = {}
         for name, one in self.coefficients.items():
-            now = f"{exact(start['coefficients'][name])} {gettext(one.unit) if one.unit else ''}".strip()
+            now = f"{exact(start['coefficients'][name], one)} {gettext(one.unit) if one.unit else ''}".strip()
             label = _("%(name)s (now %(value)s)") % {"name": gettext(one.label or name), "value": now}
             groups.setdefault(gettext(one.category or "Settings"), []).append((name, label))
         self.fields["coefficient"].choices = [("", _("Choose one")), *groups.items()]  # type: ignore[attr-defined]
@@ -60,5 +61,5 @@ class SweepForm(forms.Form):
         try:
             self.rules.valid_start(self.start | {"coefficients": self.start["coefficients"] | {name: value}})
         except InvalidData as error:
-            told = {"name": gettext(self.swept.label or name), "value": exact(value)}
+            told = {"name": gettext(self.swept.label or name), "value": exact(value, self.swept)}
             self.add_error(field, f"{_('“%(name)s” cannot be %(value)s.') % told} {next(iter(error.faults.values()))}")

@@ -179,7 +179,8 @@ def _page(request: HttpRequest, job: Job, form: SweepForm) -> HttpResponse:
         "setbacks": sorted(setbacks, key=lambda name: -setbacks[name]),
         "verdict": _verdict(job),
         "comparison": champion_verdict(rules.engine, job.result) if "champion" in bots and not job.is_active else "",
-        "swept": with_unit(sweepable(rules)[given["coefficient"]]) if job.kind == starting.SWEEP else "",
+        "swept": sweepable(rules)[given["coefficient"]] if job.kind == starting.SWEEP else None,
+        "with_unit": with_unit,
         "form": form,
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK

@@ -17,7 +17,7 @@ from main.playtests import starting
 from main.playtests.games import step_of
 from main.playtests.verdict import percent, verdict_on
 from main.teaching.states import update_state
-from tests.helpers import ordered_form_of, post_in_order, run_jobs, text_of
+from tests.helpers import address, ordered_form_of, post_in_order, run_jobs, text_of
 
 pytestmark = pytest.mark.jobs
 SHIPPED = {"village": "default", "dilemma": "no-last-turn", "mod10": "winnable", "risk": "duel"}
@@ -48,7 +48,7 @@ def start(as_teacher, course):
     def start(route, of, **form):
         response = as_teacher.post(reverse(route, args=[course.pk, of.pk]), form)
         job = Job.objects.latest("pk")
-        assert response.url == url("playtest", job)
+        assert response.url == address("playtest", job)
         run_jobs()
         job.refresh_from_db()
         assert (job.status, job.failure) == ("done", "")
@@ -57,21 +57,17 @@ def start(as_teacher, course):
     return start
 
 
-def url(route, job, *more):
-    return reverse(route, args=[job.course_id, job.pk, *more])
-
-
 @pytest.mark.parametrize("key", SHIPPED)
 def test_every_engine_is_test_played_and_stepped_through(key, start, as_teacher):
     job = start("start_playtest", State.objects.get(key=f"{key}-1/{SHIPPED[key]}"))
-    page = text_of(as_teacher.get(url("playtest", job)))
+    page = text_of(as_teacher.get(address("playtest", job)))
     assert verdict_on(get_engine(key), job.result).headline in page
     for level, figures in job.result["bots"].items():
         last = step_of(job, level, figures["examples"]["best"], 0).moments[-1]
         assert last.result.score == figures["scores"][-1]
     for turn, words in [(0, "The start"), (1, "The bot’s new decisions"), (999_999, "Back to the results")]:
-        assert words in text_of(as_teacher.get(url("playtest_game", job), {"turn": turn}))
-    assert b"Strong bot" in as_teacher.get(url("playtest_chart", job, "paths")).content
+        assert words in text_of(as_teacher.get(address("playtest_game", job), {"turn": turn}))
+    assert b"Strong bot" in as_teacher.get(address("playtest_chart", job, "paths")).content
 
 
 def test_the_figures_are_the_labs_and_every_bot_has_some_at_once():
@@ -92,13 +88,13 @@ def test_the_default_is_played_once_and_an_edit_is_pointed_out(start, short, as_
     listing = reverse("playtests", args=[course.pk])
     assert "edited since" not in text_of(as_teacher.get(listing))
     edit(short, game_length=4)
-    for page in (listing, url("playtest", first)):
+    for page in (listing, address("playtest", first)):
         assert "edited since" in text_of(as_teacher.get(page))
     second = start("start_playtest", short)
     assert second.parameters["default"] == second.result["default"] == first.result["default"]
     assert [job.result["bots"]["strong"]["median_rounds"] for job in (first, second)] == [6, 4]
     short.delete()
-    assert "has been deleted" in text_of(as_teacher.get(url("playtest", first)))
+    assert "has been deleted" in text_of(as_teacher.get(address("playtest", first)))
 
 
 def test_short_games_are_a_small_part_of_the_progress(start, short, monkeypatch):
@@ -116,12 +112,12 @@ def test_the_editor_saves_and_then_test_plays(as_teacher, course, own_state):
     ]
     response = post_in_order(as_teacher, editor, [*pairs, ["then_test", ""]])
     job = Job.objects.get()
-    assert (response.url, job.parameters["start"]["coefficients"]["game_length"]) == (url("playtest", job), 7)
+    assert (response.url, job.parameters["start"]["coefficients"]["game_length"]) == (address("playtest", job), 7)
 
 
 def test_too_few_decisions_are_found_to_make_the_village_unwinnable(start, own_state, as_teacher, course):
     job = start("start_playtest", own_state, as_ticked="", decisions=["tax_rate"])
-    page = text_of(as_teacher.get(url("playtest", job)))
+    page = text_of(as_teacher.get(address("playtest", job)))
     assert "It may be impossible to win" in page
     assert "They cannot set: " in page
     assert job.result["default"]["strong"]["hoped_for"] > 0
@@ -170,20 +166,29 @@ def test_a_sweep_plays_each_value_and_refuses_bad_ones_by_name(start, short, as_
         ({"count": 16}, "less than or equal to 15"),
         ({"coefficient": "cash"}, "Select a valid choice."),
     ]:
-        refused = as_teacher.post(url("start_sweep", source), good | change)
+        refused = as_teacher.post(address("start_sweep", source), good | change)
         assert (refused.status_code, words in text_of(refused), Job.objects.count()) == (422, True, 1), change
     job = start("start_sweep", source, **good)
     assert [row["strong"]["median_rounds"] for row in job.result["rows"]] == job.parameters["values"] == [2, 3, 4]
-    assert "Median score, in points" in text_of(as_teacher.get(url("playtest", job)))
-    assert b"% of games" in as_teacher.get(url("playtest_chart", job, "curve")).content
+    assert "Median score, in points" in text_of(as_teacher.get(address("playtest", job)))
+    assert b"% of games" in as_teacher.get(address("playtest_chart", job, "curve")).content
+
+
+def test_a_swept_year_is_not_grouped_in_thousands(start, short, as_teacher):
+    job = start("start_sweep", start("start_playtest", short), coefficient="base_year", low=2008, high=2010, count=2)
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert "The state has 2009." in page
+    assert "Base year (now 2009)" in page
+    assert "2,008" not in page
+    assert b"2,008" not in as_teacher.get(address("playtest_chart", job, "curve")).content
 
 
 def test_a_champion_is_shown_and_its_file_plays_as_it_did(start, short, as_teacher, tmp_path):
     job = start("start_champion", start("start_playtest", short))
-    page = text_of(as_teacher.get(url("playtest", job)))
+    page = text_of(as_teacher.get(address("playtest", job)))
     assert all(gene.description in page for gene in get_engine("village").genomes[0].genes)
     assert "the strong bot." in page
-    (file := tmp_path / "champion.json").write_bytes(as_teacher.get(url("playtest_champion", job)).content)
+    (file := tmp_path / "champion.json").write_bytes(as_teacher.get(address("playtest_champion", job)).content)
     assert json.loads(file.read_text())["genes"] == job.result["champion"]["genes"]
     best = simulate("village", 3, bot=file, state=short.data, seed=starting.LUCK, workers=1).as_json()["score"]["max"]
     figures = job.result["bots"]["champion"]
