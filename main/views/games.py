@@ -1,7 +1,6 @@
 """My games: start, resume, rename, delete, restore."""
 
 import logging
-from collections import defaultdict
 from typing import NamedTuple
 
 from courseaffils.models import Course
@@ -18,7 +17,7 @@ from main import access
 from main.models import Game, Offering
 from main.people.invitations import invitations_for
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
-from main.presentation import FLAGSHIP
+from main.presentation.grouping import by_game
 from main.schemas import InvalidData
 from main.teaching.forms import NameField
 
@@ -52,7 +51,7 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
         "games": [game for game in games if not game.is_removed],
         "removed_games": [game for game in games if game.is_removed],
         "choices": choices,
-        "choices_by_game": _by_game(choices),
+        "choices_by_game": by_game(choices, lambda choice: choice.offering.state),
         "invitations": invitations_for(player),
         "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
         "several_courses": access.my_courses(request).count() > 1,
@@ -71,14 +70,6 @@ def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
     except Exception:
         logger.exception("The engine failed on the starting state %r.", offering.state.name)
     return Choice(offering, attempts, obstacle, length)
-
-
-def _by_game(choices: list[Choice]) -> dict[str, list[Choice]]:
-    """Under each engine's title, the flagship first."""
-    groups = defaultdict(list)
-    for choice in sorted(choices, key=lambda choice: choice.offering.state.configuration.engine_key != FLAGSHIP):
-        groups[choice.offering.state.configuration.engine.title].append(choice)
-    return groups
 
 
 @require_POST

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from main import access
 from main.models import EventFailure, Offering
 from main.people.invitations import invitations_for
+from main.presentation.grouping import by_game
 from main.teaching.forms import OfferingForm
 
 
@@ -20,9 +21,10 @@ from main.teaching.forms import OfferingForm
 def overview(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     offerings = access.my_offerings(request, course).annotate(begun=Count("games", filter=Q(games__is_practice=False)))
+    sections = course.sections.prefetch_related(Prefetch("offerings", offerings.defer("state__data")))
     context = {
         "course": course,
-        "sections": course.sections.prefetch_related(Prefetch("offerings", offerings.defer("state__data"))),
+        "sections": {section: by_game(section.offerings.all(), lambda one: one.state) for section in sections},
         "invitations": invitations_for(access.user_of(request)),
         "students": course.students.count(),
         "own_state": access.course_states(course).filter(course=course).order_by("pk").last(),

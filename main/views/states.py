@@ -15,6 +15,7 @@ from main import access
 from main.enrolment import default_section
 from main.models import Configuration, Offering
 from main.presentation import FLAGSHIP
+from main.presentation.grouping import by_game
 from main.presentation.state_editor import editor_for
 from main.rules import current_rules
 from main.schemas import InvalidData
@@ -39,7 +40,7 @@ def library(request: HttpRequest, course_id: int) -> HttpResponse:
     context = {
         "course": course,
         "own": [entry for entry in reversed(listed) if entry[0].course_id],
-        "shipped": [entry for entry in listed if not entry[0].course_id],
+        "shipped": by_game([entry for entry in listed if not entry[0].course_id], lambda entry: entry[0]),
         "several_configurations": len(editors) > 1,
     }
     return render(request, "states/library.html", context)

@@ -11,3 +11,12 @@ document.addEventListener("submit", (event) => {
 });
 
 addEventListener("pageshow", () => sending.clear());
+
+// An archived course's forms are there to be read.
+for (const control of document.querySelectorAll('.archived main form[method="post"] :is(input, select, textarea)')) {
+  if (control.type === "textarea") control.readOnly = true;
+  else if (control.type !== "search" && !control.closest("[data-filter]")) control.disabled = true;
+}
+
+// Not every browser unfolds what an address points to.
+document.getElementById(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");

@@ -7,6 +7,7 @@ from django.db import OperationalError
 from playwright.sync_api import expect
 
 from main.models import State
+from tests.browser.checks import assert_accessible
 from tests.helpers import begin
 
 pytestmark = [pytest.mark.browser, pytest.mark.faults]
@@ -29,6 +30,7 @@ def test_one_press_sends_a_turn_again(page, visit, student, course):
     with full:
         page.click("#end-turn")
         page.wait_for_selector("#resend")
+    assert_accessible(page)
     page.click("#resend button")
     page.wait_for_selector("#continue")
     assert auction.states.get(turn=1).moves[0]["decisions"]["bid"] == 4321

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from main.models import Event, Game, Offering, State
+from main.operations.archiving import archive
 from tests.browser.checks import assert_accessible
 from tests.browser.test_playing import end_season, field
 from tests.helpers import PASSWORD, let_bot_play
@@ -76,6 +79,34 @@ def test_changes_are_marked_and_reverted_and_an_untouched_save_changes_nothing(p
     expect(market.get_by_role("button", name="Remove")).to_have_count(8)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Nothing had changed.")).to_be_visible()
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    buttons = page.locator(".play-bar button")
+    expect(buttons).to_have_count(4)
+    assert len({button.bounding_box()["y"] for button in buttons.all()}) == 1
+
+
+def test_the_overview_folds_the_games_that_nobody_plays(page, visit, teacher, course, game):
+    visit(page, reverse("teach", args=[course.pk]), teacher)
+    expect(page.locator(".offered[open] h3")).to_have_text(["The village"])
+    page.get_by_role("heading", name="Risk").click()
+    duel = page.get_by_role("form", name="A duel")
+    duel.get_by_role("button", name="Hide").click()
+    expect(duel.get_by_role("button", name="Show")).to_be_visible()
+
+
+def test_an_archived_course_offers_no_change(page, visit, teacher, course, game, own_state):
+    archive(course)
+    tabs = ("teach", "people", "states", "events", "experiments", "tournaments", "my_games")
+    editor = reverse("view_state", args=[course.pk, own_state.pk])
+    changes = re.compile("^(Add|Delete|Edit|Import|New|Offer|Password link|Remove|Rename|Upload)")
+    for at, path in enumerate([*(reverse(tab, args=[course.pk]) for tab in tabs), editor]):
+        visit(page, path, None if at else teacher)
+        expect(page.get_by_text("This course is archived")).to_be_visible()
+        expect(page.locator("main form[method=post] button:visible")).to_have_count(0)
+        expect(page.get_by_role("link", name=changes)).to_have_count(0)
+    search(page, "doctor fee")
+    expect(page.locator("#field-doctor_fee")).to_be_disabled()
 
 
 def test_faculty_pages_are_accessible(page, visit, teacher, course, game, own_state):

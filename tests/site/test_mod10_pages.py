@@ -76,7 +76,7 @@ def test_graphs_and_the_debrief_follow_a_skip(as_student, game):
 
 def test_my_games_groups_starting_states_by_game_with_the_village_first(as_student, course):
     page = as_student.get(reverse("my_games", args=[course.pk])).content.decode()
-    titles = re.findall(r'<h3 class="offerings-of">(.*?)</h3>', page)
+    titles = re.findall(r'<h3 class="offerings-of"[^>]*>(.*?)</h3>', page)
     assert "village" in titles[0].lower()
     assert titles.count("Mod10") == 1
 

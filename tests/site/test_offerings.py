@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from main.enrolment import enrol
-from main.models import CourseSection, Game, Offering, UserInput
+from main.models import CourseSection, Game, Offering, State, UserInput
+from main.teaching.states import copy_state
 from tests.helpers import form_of, send_plan, text_of
 
 HOUR = timedelta(hours=1)
@@ -181,3 +182,10 @@ def test_the_terms_release_luck_and_show_high_scores(offer, as_teacher, course, 
     url = reverse("edit_offering", args=[course.pk, offering.pk])
     page = as_teacher.post(url, form_of(as_teacher.get(url)) | {"luck_released": "on"}, follow=True)
     assert "luck released high scores by alias" in text_of(page)
+
+
+def test_the_game_of_a_courses_own_state_leads_the_list(course, as_student):
+    state = copy_state(course, State.objects.get(key="risk-1/classic"))
+    Offering.objects.create(section=course.sections.get(is_default=True), state=state)
+    page = text_of(as_student.get(reverse("my_games", args=[course.pk])))
+    assert page.index(state.name) < page.index("Fifty years in the village")
