@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.lab import simulate
-from engine.lab.runner import cores
+from engine.processes import cores
 
 SCALING_GOAL = 1.7
 SCALING_GAMES = 6_000_000

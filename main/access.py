@@ -5,7 +5,6 @@ here, so this is also where an archived course refuses changes.
 """
 
 from collections.abc import Iterable
-from datetime import UTC
 from typing import cast
 
 from courseaffils.models import Course
@@ -16,7 +15,7 @@ from django.shortcuts import get_object_or_404
 
 from main.models import CourseSection, Event, Game, Job, Offering, State
 from main.operations.archiving import hold_still
-from main.prepared import prepared
+from main.prepared import Prepared
 from main.presentation import FLAGSHIP
 
 
@@ -105,16 +104,14 @@ def _games_in_courses_of(user_id: int) -> QuerySet[Game]:
     return Game.objects.filter(course__group__user=user_id).annotate(since=F("course__archive__since"))
 
 
-@prepared
+@Prepared
 def _own_game(user_id: int, game_id: int) -> QuerySet[Game]:
     return _games_in_courses_of(user_id).filter(pk=game_id, player=user_id)
 
 
 def _game(request: HttpRequest, found: Iterable[Game]) -> Game:
     for game in found:
-        since = vars(game).pop("since")
-        # SQLite gives a prepared query its times without their zone.
-        game.archived = since and since.replace(tzinfo=since.tzinfo or UTC)
+        game.archived = vars(game).pop("since")
         hold_still(request, game.course_id, game.archived)
         return game
     raise Http404
@@ -142,7 +139,7 @@ def teaches(request: HttpRequest, game: Game) -> bool:
     return game.is_practice and Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists()
 
 
-@prepared
+@Prepared
 def _turn(game_id: int, turn: int) -> QuerySet[State]:
     return State.objects.filter(game=game_id, turn=turn).only("game", "steps", "data")
 

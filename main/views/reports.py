@@ -10,14 +10,14 @@ from django.views.decorators.http import require_safe
 from main import access
 from main.models import State
 from main.playing import why_halted
-from main.prepared import prepared
+from main.prepared import Prepared
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
 from main.rules import rules_of
 from main.views.stored import or_what_is_stored
 
 
-@prepared
+@Prepared
 def _two_turns(game_id: int, first: int, second: int) -> QuerySet[State]:
     return State.objects.filter(game=game_id, turn__in=[first, second]).only("game", "data", "report").order_by("turn")
 

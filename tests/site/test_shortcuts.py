@@ -5,7 +5,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from main.models import Game
-from main.prepared import prepared
+from main.prepared import Prepared
 from main.quick_jinja import QuickEnvironment
 from mvsim.locations import edition_of
 
@@ -14,7 +14,7 @@ def test_a_prepared_query_finds_what_the_query_does(game, classmate):
     def query(player, number):
         return Game.objects.filter(pk=number, course__group__user=player, player=player)
 
-    rows = prepared(query)
+    rows = Prepared(query)
     for arguments in [(game.player_id, game.pk), (classmate.pk, game.pk), (game.player_id, 0), (1, 10**30)]:
         assert rows(*arguments) == list(query(*arguments))
     (found,) = rows(game.player_id, game.pk)

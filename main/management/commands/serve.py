@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import socket
@@ -10,13 +11,12 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, call_command
-from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError
-from waitress.server import create_server
 
 from main import demo, demo_class
 from main.management.commands.worker import add_scheduler_option, process_count
 from main.serving.keeper import Child, keeping, wait_until_input_ends
+from main.serving.listening import server_on
 from main.serving.starting import only_one_starting
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -47,13 +47,13 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
         if options["inherited_socket"] is not None:
             threading.Thread(target=_stop_with_parent, daemon=True).start()
-            _run(_server(socket.socket(fileno=options["inherited_socket"])), [])
+            _run(server_on(socket.socket(fileno=options["inherited_socket"]), is_shared=True), [])
             return
         if processes > 1 and os.name != "posix":
             raise CommandError("Windows cannot share a port between processes. Leave out --processes.")
         has_admin = _prepare_database(options["demo"])
         listener = _listen(host, port)
-        server = _server(listener)
+        server = server_on(listener, is_shared=processes > 1)
 
         self.stdout.write(f"MVSim is running at http://{names[0]}:{server.effective_port}/ (Ctrl-C stops it)")
         self.stdout.write(f"Its data is in {settings.MVSIM_DATA_DIR}")
@@ -93,6 +93,7 @@ def _fellow_server(listener: socket.socket, host: str, with_demo: bool) -> Child
 def _run(server: Any, children: list[Child]) -> None:
     # Waitress lets running requests finish when it sees SystemExit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    gc.freeze()  # What is loaded stays, so the collector need not go through it again and again.
     with keeping(children):
         server.run()
 
@@ -108,22 +109,6 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         reason = error.strerror.partition(" (while")[0] if error.strerror else error
         raise CommandError(f"Cannot listen on {host}, port {port}: {reason}. Try another --host or --port.") from None
-
-
-def _server(listener: socket.socket) -> Any:
-    return create_server(
-        get_internal_wsgi_application(),
-        sockets=[listener],
-        ident="MVSim",
-        connection_limit=1000,
-        # A browser holds up to six connections, so a class's idle ones must not linger.
-        channel_timeout=10,
-        cleanup_interval=2,
-        asyncore_use_poll=True,
-        max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        # main.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.
-        clear_untrusted_proxy_headers=False,
-    )
 
 
 def _names_of(host: str) -> list[str]:
