@@ -86,13 +86,17 @@ def taught_event(request: HttpRequest, course_id: int, event_id: int) -> tuple[C
     return course, events.filter(course=course, configuration=event.configuration, name=event.name).first() or event
 
 
+def my_sections(request: HttpRequest, course: Course) -> QuerySet[CourseSection]:
+    """A student who was put in none is in the default one."""
+    sections = CourseSection.objects.filter(course=course)
+    return sections.filter(students=user_of(request)) or sections.filter(is_default=True)
+
+
 def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
-    """The visible ones of the user's sections, or else of the default one. Faculty have all of every section's."""
+    """The visible ones of the user's sections. Faculty have all of every section's."""
     offerings = Offering.objects.filter(section__course=course)
     if not course.is_true_faculty(request.user):
-        sections = CourseSection.objects.filter(course=course)
-        mine = sections.filter(students=user_of(request)) or sections.filter(is_default=True)
-        offerings = offerings.filter(section__in=mine, is_visible=True)
+        offerings = offerings.filter(section__in=my_sections(request, course), is_visible=True)
     own_states_first = F("state__course").desc(nulls_last=True)
     return offerings.select_related("section", "state__configuration").order_by(
         own_states_first, flagship_first("state__configuration__"), "pk"

@@ -14,12 +14,12 @@ from engine.contract import Decisions, Engine, State
 from engine.genes import Gene
 from engine.logic import IllegalDecision, Turn
 from engine.luck import SeededLuck, derive_seed
+from engine.public_start import public_start
 from main import access
 from main.models import Game, Offering, Tournament
 from main.models.offerings import HighScores
 from main.playing import play_turn, start_game
 from main.rules import rules_of
-from main.tournaments.entrants import public_start
 
 GROUP = "Demo bots"
 GAMES = 30

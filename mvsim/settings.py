@@ -124,7 +124,9 @@ elif "postgresql" in DATABASES["default"]["ENGINE"]:
     # PostgreSQL would wait for ever, and a restart of it would cost each thread one request.
     DATABASES["default"].setdefault("CONN_HEALTH_CHECKS", True)
     _patience = {"connect_timeout": 10, "options": "-c lock_timeout=20s"}
-    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+    # Planning a turn's queries afresh each time costs more than running them.
+    _planning = {"server_side_binding": True, "prepare_threshold": 5}
+    DATABASES["default"]["OPTIONS"] = _patience | _planning | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 FIXTURE_DIRS = [ASSETS / "fixtures"]
 

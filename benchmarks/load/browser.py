@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 30.0
 
 _INPUT = re.compile(r"<input\b[^>]*>")
 _ATTRIBUTE = re.compile(r'\s(name|value|type|checked|disabled)\b(?:="([^"]*)")?')
-_STATIC_FILE = re.compile(r'(?:href|src)="(/static/[^"#]+)')
+_STATIC_FILE = re.compile(r'="(/static/[^"#]+)')
 
 Fields = Sequence[tuple[str, str]]
 
@@ -55,7 +55,7 @@ class Browser:
 
     def open(self, kind: str, path: str, expect: Sequence[int] = (200,)) -> Answer:
         page = self.request(kind, path, expect=expect)
-        for file in _STATIC_FILE.findall(page.text):
+        for file in dict.fromkeys(_STATIC_FILE.findall(page.text)):
             fresh_until, tag = self.cached.get(file, (0.0, ""))
             if time.monotonic() > fresh_until:
                 headers = self.request(STATIC, file, expect=(200, 304), If_None_Match=tag).headers

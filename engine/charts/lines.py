@@ -197,7 +197,7 @@ def _scale(axis: Any, is_yes_no: bool, values: Sequence[float | None]) -> None:
 def _tick(value: float) -> str:
     if abs(value) >= 1e15:
         return f"{value:.3g}".replace("-", "−")
-    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "M")) if abs(value) >= size), (1, ""))
+    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "B"), (1e6, "M")) if abs(value) >= size), (1, ""))
     return f"{round(value / size, 9) + 0:,.10g}{suffix}".replace("-", "−")
 
 

@@ -16,8 +16,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from engine.lab.errors import LabError
-from engine.processes import cores as cores
-from engine.processes import die_with_parent
+from engine.processes import cores, die_with_parent
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from engine import contract
 from engine.contract import Engine
 from engine.files import UnreadableFile
-from engine.logic import SeededLuck
+from engine.public_start import public_start
 from engine.state_file import read_state
 from main import access
 from main.models import State
@@ -34,7 +34,7 @@ def lab_start(state: State, keeps_secrets: bool) -> contract.State:
     if keeps_secrets:
         return start
     try:
-        return checked(engine, _without_secrets(engine, start))
+        return checked(engine, public_start(engine, start))
     except UnreadableFile:
         raise UnreadableFile(_("It depends on something that is hidden from players.")) from None
 
@@ -45,17 +45,4 @@ def checked(engine: Engine, start: contract.State) -> contract.State:
 
 def has_secrets(engine: Engine, start: contract.State) -> bool:
     """Whether it fixes something that players cannot see, such as the deck."""
-    return _without_secrets(engine, start) != start
-
-
-def _without_secrets(engine: Engine, start: contract.State) -> contract.State:
-    """Whatever a player's first view hides or masks goes back to its default, which leaves it to chance."""
-    begun = engine.start(start, SeededLuck(0, 0))
-    view, blank = engine.view(begun, 0), engine.default_state()
-    return {
-        part: {
-            name: value if name in view[part] and view[part][name] == begun[part][name] else blank[part][name]
-            for name, value in values.items()
-        }
-        for part, values in start.items()
-    }
+    return public_start(engine, start) != start

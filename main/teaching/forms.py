@@ -11,45 +11,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine import events
-from engine.files import LARGEST_FILE, UnreadableFile, decode
+from main.fields import NameField, TextArea, TextFileField
 from main.models import Configuration, CourseSection, Game, Offering, UserInput
-from main.models.games import LONGEST_DESCRIPTION, LONGEST_GAME_NAME
+from main.models.games import LONGEST_DESCRIPTION
 from main.models.offerings import LONGEST_BRIEFING
-from main.naming import display_name, is_visible
+from main.naming import display_name
 from main.presentation import presenter_for
 from main.rules import current_rules, events_of
 
 GAMES_TO_PREVIEW_ON = 30
-
-
-class TextArea(forms.CharField):
-    def __init__(self, rows: int, **kwargs: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
-
-    def to_python(self, value: Any) -> str:
-        """Browsers send CRLF, which would make untouched text differ from what is stored."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
-class NameField(forms.CharField):
-    def __init__(self, max_length: int = LONGEST_GAME_NAME, **kwargs: Any) -> None:
-        super().__init__(label=_("Name"), max_length=max_length, **kwargs)
-
-    def validate(self, value: str) -> None:
-        super().validate(value)
-        if not is_visible(value):
-            raise forms.ValidationError(_("A name needs something visible in it."))
-
-
-class TextFileField(forms.FileField):
-    """Gives the file's text, however it was encoded."""
-
-    def clean(self, data: Any, initial: Any = None) -> str:
-        upload = super().clean(data, initial)
-        try:
-            return decode(upload.read(LARGEST_FILE + 1)) if upload else ""
-        except UnreadableFile as error:
-            raise forms.ValidationError(list(error.problems)) from None
 
 
 class StateForm(forms.Form):

@@ -5,20 +5,19 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.access import my_course, taught_course, user_of
-from main.models import CourseSection, Job, Tournament
+from main.access import my_course, my_sections, taught_course
+from main.models import Job, Tournament
 
 EVENT, TRIAL = "class_tournament", "tournament_trial"
 """The kinds of job."""
 
 
 def my_tournaments(request: HttpRequest, course: Course) -> QuerySet[Tournament]:
-    """Those of the user's sections, or else of the default one. Faculty have them all."""
+    """Those of the user's sections. Faculty have them all."""
     tournaments = Tournament.objects.filter(course=course)
     if course.is_true_faculty(request.user):
         return tournaments
-    sections = CourseSection.objects.filter(course=course)
-    mine = sections.filter(students=user_of(request)) or sections.filter(is_default=True)
+    mine = my_sections(request, course)
     return tournaments.filter(Q(is_for_everyone=True) | Q(pk__in=tournaments.filter(sections__in=mine)))
 
 

@@ -5,30 +5,15 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from engine.contract import Bot, Engine, State
+from engine.contract import Bot, Engine
 from engine.genes import Genome
 from engine.registry import UnknownEngine, get_engine
 from engine.schedule import Schedule
-from engine.table import Table
 from main.models import CourseSection, Job, Tournament, TournamentEntry
 from main.people.students import students_by_section
 
 Entrant = dict[str, Any]
 """A house bot's `name`, or an entry's `name`, `student`, `genome` and `genes`."""
-
-
-def public_start(engine: Engine, state: State) -> State:
-    """The state with whatever a player cannot see put back to its default, so that no result can give it away."""
-    begun, default = Table.begin(engine, state, 0).state, engine.default_state()
-    views = [engine.view(begun, seat) for seat in range(engine.seats(begun))]
-    return {
-        part: {
-            name: value if all(view[part].get(name) == begun[part].get(name) for view in views) else default[part][name]
-            for name, value in state[part].items()
-            if name in default[part]
-        }
-        for part in default
-    }
 
 
 def genome_named(engine: Engine, name: str) -> Genome:

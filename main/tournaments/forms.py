@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.genes import Gene, Genome
 from engine.logic import check_starting_state
+from engine.public_start import public_start
 from engine.text import words
 from main.access import course_states
+from main.fields import NameField, TextArea
 from main.models import Tournament
 from main.models.tournaments import LONGEST_ENTRY_NAME, LONGEST_INSTRUCTIONS, LONGEST_NAME
 from main.shown_values import written
-from main.teaching.forms import NameField, TextArea
-from main.tournaments.entrants import public_start
 
 MOST_ROUNDS = 200
 

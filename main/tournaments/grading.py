@@ -8,12 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from main.models import Tournament
 from main.results import grades
-from main.teaching.forms import NameField
+from main.results.gradebook_form import GradebookForm
 from main.tournaments.entrants import audience
 from main.tournaments.standings import Row
 
 
-class GradesForm(forms.Form):
+class GradesForm(GradebookForm):
     rule = forms.ChoiceField(
         label=_("Grade by"),
         choices=[
@@ -31,22 +31,11 @@ class GradesForm(forms.Form):
         max_value=10_000,
         help_text=_("The best student gets this, and the others in proportion. Empty: the figures as they are."),
     )
-    system = forms.ChoiceField(
-        label=_("Gradebook"), choices=[(key, system.name) for key, system in grades.FORMATS.items()]
-    )
-    title = NameField(grades.LONGEST_TITLE, help_text=_("The name of the assignment or grade item in your gradebook."))
+
+    field_order = ("rule", "out_of")
 
     def __init__(self, asked: dict[str, Any], tournament: Tournament) -> None:
-        self.people = grades.people_of(tournament.course, audience(tournament))
-        title = "MVSim" if grades.title_fault(grades.SYSTEMS["canvas"], tournament.name) else tournament.name
-        super().__init__({"rule": "merit", "system": grades.likeliest_format(self.people), "title": title} | asked)
-        self.fields["title"].label = _("Column title")
-
-    def clean_title(self) -> str:
-        title, system = " ".join(self.cleaned_data["title"].split()), self.cleaned_data.get("system")
-        if system and (fault := grades.title_fault(grades.FORMATS[system], title)):
-            raise forms.ValidationError(fault)
-        return title
+        super().__init__(asked, grades.people_of(tournament.course, audience(tournament)), "merit", tournament.name)
 
     def doubts(self) -> list[tuple[grades.System, grades.Doubts]]:
         return [(system, grades.doubts_about(system, self.people)) for system in grades.SYSTEMS.values()]

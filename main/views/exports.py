@@ -13,12 +13,12 @@ from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.results import grades
 from main.results.attempts import RULES, grades_by, records_of
 from main.results.cohort import Cohort, taught_cohort
+from main.results.gradebook_form import GradebookForm
 from main.results.turns_file import LAYOUTS
-from main.teaching.forms import NameField
 from main.views.downloads import attachment, download
 
 
-class GradesForm(forms.Form):
+class GradesForm(GradebookForm):
     rule = forms.ChoiceField(
         label=_("Grade by"),
         choices=[(key, rule.label) for key, rule in RULES.items()],
@@ -28,8 +28,6 @@ class GradesForm(forms.Form):
             "A student with no score gets an empty cell."
         ),
     )
-    system = forms.ChoiceField(choices=[(key, system.name) for key, system in grades.FORMATS.items()])
-    title = NameField(grades.LONGEST_TITLE, help_text=_("The name of the assignment or grade item in your gradebook."))
     out_of = forms.FloatField(
         label=_("Out of"),
         required=False,
@@ -44,19 +42,10 @@ class GradesForm(forms.Form):
         help_text=_("Lower scores are graded in proportion. Empty: the highest in this file."),
     )
 
-    def __init__(self, asked: dict[str, str], cohort: Cohort) -> None:
-        self.people = grades.people_of(cohort.course, cohort.students)
-        title = f"MVSim {cohort.state}"
-        title = "MVSim" if grades.title_fault(grades.SYSTEMS["canvas"], title) else title
-        usual = {"rule": "best", "system": grades.likeliest_format(self.people), "title": title}
-        super().__init__(usual | asked)
-        self.fields["title"].label = _("Column title")
+    field_order = ("rule", "system", "title")
 
-    def clean_title(self) -> str:
-        title, system = " ".join(self.cleaned_data["title"].split()), self.cleaned_data.get("system")
-        if system and (fault := grades.title_fault(grades.FORMATS[system], title)):
-            raise forms.ValidationError(fault)
-        return title
+    def __init__(self, asked: dict[str, str], cohort: Cohort) -> None:
+        super().__init__(asked, grades.people_of(cohort.course, cohort.students), "best", f"MVSim {cohort.state}")
 
     def clean(self) -> None:
         if self.cleaned_data.get("rule") == "participation":

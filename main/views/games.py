@@ -14,12 +14,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from engine.registry import UnknownEngine
 from main import access
+from main.fields import NameField
 from main.models import Game, Offering
 from main.people.invitations import invitations_for
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
 from main.presentation.grouping import by_game
 from main.schemas import InvalidData
-from main.teaching.forms import NameField
 
 MOST_GAMES_IN_A_COURSE = 200
 

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
+from main.debrief.what_if import why_no_what_if
 from main.models import State
 from main.playing import why_halted
 from main.prepared import Prepared
@@ -32,11 +33,13 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
     engine, presenter = rules.engine, presenter_for(rules.engine)
     previous, state = _two_turns(game.pk, turn - 1, turn)
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
+    is_player, hides_nothing = game.player_id == request.user.pk, after == state.data
     context = {
         "game": game,
         "engine": engine,
         "presenter": presenter,
-        "is_player": game.player_id == request.user.pk,
+        "is_player": is_player,
+        "offers_what_if": is_player and (hides_nothing or not why_no_what_if(game)),
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "state": state,

@@ -5,8 +5,8 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
-from urllib.request import urlopen
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 
 import psutil
 import pytest
@@ -35,8 +35,17 @@ def start(tmp_path):
 
 
 def health_of(server):
-    address = re.search(r"http://\S+/", server.stdout.readline())[0]
-    return lambda: urlopen(address + "healthz", timeout=120).read()
+    address = re.search(r"http://(\S+)/", server.stdout.readline())[1]
+
+    def health():
+        # Unlike urlopen, it would keep the connection.
+        with closing(HTTPConnection(address, timeout=120)) as connection:
+            connection.request("GET", "/healthz")
+            response = connection.getresponse()
+            assert response.will_close
+            return response.read()
+
+    return health
 
 
 def test_servers_start_together_replace_their_processes_and_leave_none_behind(start):

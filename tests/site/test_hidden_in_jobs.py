@@ -96,6 +96,6 @@ def test_states_that_differ_only_in_what_is_hidden_give_the_same_results(answers
 
 
 def test_the_walk_finds_a_leak(answers_with, monkeypatch):
-    monkeypatch.setattr("main.experiments.starts._without_secrets", lambda _engine, start: start)
+    monkeypatch.setattr("main.experiments.starts.public_start", lambda _engine, start: start)
     monkeypatch.setattr("main.tournaments.forms.public_start", lambda _engine, start: start)
     assert leaks(answers_with, "mod10-1/winnable") >= {"experiment_state", "job_file", "tournament_results"}

@@ -93,8 +93,11 @@ def test_secrets_allow_no_what_if_until_the_game_ends(as_student, student, cours
     let_bot_play(auction, "random", 2)
     assert "still hides things" in text_of(ask(as_student, auction, 1))
     assert not auction.branches.exists()
+    report = reverse("report", args=[auction.pk, 1])
+    assert "What if" not in text_of(as_student.get(report))
 
     Offering.objects.update(luck_released=True)
+    assert "What if" in text_of(as_student.get(report))
     what_if = branch(Game.objects.get(), 2)
     Offering.objects.update(luck_released=False)
     with pytest.raises(IllegalDecision, match="still hides"):
