@@ -27,7 +27,7 @@ def user_of(request: HttpRequest) -> User:
 def my_courses(request: HttpRequest) -> QuerySet[Course]:
     """Each has `archived`: since when, or None."""
     courses: QuerySet[Course] = Course.objects.filter(group__user=request.user).annotate(archived=F("archive__since"))
-    return courses.order_by("title")
+    return courses.order_by("title", "pk")
 
 
 def _course(request: HttpRequest, **conditions: object) -> Course:

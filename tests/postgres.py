@@ -19,6 +19,7 @@ VARIABLE = "MVSIM_TEST_DATABASE_URL"
 SERVER_URL = os.environ.get(VARIABLE, "")
 # The tests marked `database`: those that lock, search JSON, write in bulk or share a database between processes.
 DATABASE_TESTS = (
+    "tests/commands/test_first_run.py",
     "tests/commands/test_processes.py",
     "tests/faults/test_server.py",
     "tests/jobs/test_queue.py",
@@ -26,6 +27,7 @@ DATABASE_TESTS = (
     "tests/operations/test_student_data.py",
     "tests/security/test_throttles.py",
     "tests/site/test_admin_variables.py",
+    "tests/site/test_class_debrief.py",
     "tests/site/test_databases.py",
     "tests/site/test_exports.py",
     "tests/site/test_games.py",

@@ -23,7 +23,9 @@ class ExactJSONField(models.JSONField):
         return partial(_key_of, name)
 
 
-class _Searchable(models.Func):
+class Searchable(models.Func):
+    """An ExactJSONField as the database's own JSON. `field__key` uses it; a transform made by hand must too."""
+
     template = "%(expressions)s"
     output_field = models.JSONField()
 
@@ -33,4 +35,4 @@ class _Searchable(models.Func):
 
 
 def _key_of(name: str, column: Any) -> KeyTransform:
-    return KeyTransform(name, _Searchable(column))
+    return KeyTransform(name, Searchable(column))

@@ -17,6 +17,7 @@ from main.charts import graph_data
 from main.charts.graph_data import SCORE
 from main.charts.images import KEPT_FOR_SECONDS
 from main.models import Game, State
+from main.models.json_field import Searchable
 from main.naming import name_from
 from main.results.cohort import Cohort
 from main.rules import rules_of
@@ -88,7 +89,7 @@ def paths_of(engine: Engine, entries: Sequence[Entry], series: str) -> list[Path
     """In the entries' order. Of a round's several turns, the last stands for it."""
 
     def read() -> list[Path]:
-        value = F("score") if series == SCORE else Cast(KeyTextTransform(series, "series"), FloatField())
+        value = F("score") if series == SCORE else Cast(KeyTextTransform(series, Searchable("series")), FloatField())
         paths: dict[int, dict[int, float]] = {entry.pk: {} for entry in entries}
         turns = State.objects.filter(game__in=list(paths)).order_by("game", "turn")
         if series != SCORE and series in engine.transient:

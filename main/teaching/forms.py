@@ -191,7 +191,7 @@ class EventForm(forms.Form):
         played = Game.objects.filter(course=course, configuration=configuration, turn__gt=0).select_related("player")
         games: Any = self.fields["game"]
         games.queryset = played
-        recent = list(played.order_by("-last_played")[:GAMES_TO_PREVIEW_ON])
+        recent = list(played.order_by("-last_played", "-pk")[:GAMES_TO_PREVIEW_ON])
         games.choices = [
             *((game.pk, f"{display_name(game.player)}: {game.name}") for game in recent),
             ("", games.empty_label),

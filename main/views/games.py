@@ -45,7 +45,7 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     for offering in access.my_offerings(request, course):
         attempts = used.get(offering.state_id, 0)
         choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
-    games = player.games.filter(course=course).select_related("configuration").order_by("-last_played")
+    games = player.games.filter(course=course).select_related("configuration").order_by("-last_played", "-pk")
     context = {
         "course": course,
         "games": [game for game in games if not game.is_removed],

@@ -5,13 +5,14 @@ each state that the engine hands to the site. Every answer that the student gets
 """
 
 import re
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import reverse
 
 from engine.registry import engines, get_engine
@@ -101,9 +102,23 @@ class Walk:
         self.post("forecast", game, turn=game.turn)
 
 
+@contextmanager
+def undone():
+    """Leaves the database as it was, so that the next run has the same ids. PostgreSQL rolls back no sequence."""
+    sequences = []
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT sequencename::text, nextval(quote_ident(sequencename)) FROM pg_sequences")
+            sequences = cursor.fetchall()
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+        for sequence in sequences:
+            cursor.execute("SELECT setval(quote_ident(%s), %s, false)", sequence)
+
+
 def answers_in_a_game(engine, client, student, course, seed, disguise=lambda state: state):
-    """Leaves the database as it was, so that the next game has the same ids."""
-    with transaction.atomic(), patch("secrets.randbits", return_value=1):
+    with undone(), patch("secrets.randbits", return_value=1):
         start = State.objects.get(key=f"{engine.key}-{engine.version}/{engine.scenarios[0].key}")
         terms = {"high_scores": "names", "shared_luck": True, "seed": seed}
         offering, _ = Offering.objects.update_or_create(terms, section=course.sections.get(), state=start)
@@ -127,7 +142,6 @@ def answers_in_a_game(engine, client, student, course, seed, disguise=lambda sta
         Offering.objects.filter(pk=offering.pk).update(luck_released=True)
         walk.post("what_if", game, turn=TURNS)
         walk.every_route(game.branches.get(), offering, hidden)
-        transaction.set_rollback(True)
     return walk.answers
 
 

@@ -7,7 +7,6 @@ and file that the student gets must be the same, byte for byte.
 from unittest.mock import patch
 
 import pytest
-from django.db import transaction
 from django.urls import resolve, reverse
 
 from main.models import Job, Offering, State
@@ -15,7 +14,7 @@ from main.playing import start_game
 from tests.helpers import address, run_jobs
 from tests.site.test_access import ALLOWED, routes
 from tests.site.test_experiments import finished
-from tests.site.test_hidden import NOON, Walk
+from tests.site.test_hidden import NOON, Walk, undone
 from tests.site.tournament_helpers import play, send_entry, set_up
 
 pytestmark = pytest.mark.jobs
@@ -54,12 +53,7 @@ def answers_with(as_student, as_teacher, student, course):
         return tournament, [experiment, trial, event]
 
     def answers_with(key, secrets, seed):
-        """Leaves the database as it was, so that the next run has the same ids."""
-        with (
-            transaction.atomic(),
-            patch("secrets.randbits", return_value=1),
-            patch("secrets.randbelow", return_value=2),
-        ):
+        with undone(), patch("secrets.randbits", return_value=1), patch("secrets.randbelow", return_value=2):
             state = State.objects.get(key=key)
             state.data["variables"] |= secrets
             state.save()
@@ -74,7 +68,6 @@ def answers_with(as_student, as_teacher, student, course):
                     walk.get(reverse(route, args=[values[name] for name in parameters]))
                 for kept in job.files.order_by("name"):
                     walk.get(address("job_file", job, kept.name))
-            transaction.set_rollback(True)
         return walk.answers
 
     return answers_with
