@@ -16,6 +16,7 @@ from engine.processes import cores
 
 SCALING_GOAL = 1.7
 SCALING_GAMES = 6_000_000
+PAIRS = 5
 FULL_GAMES, MOST_SECONDS, MOST_MEGABYTES = 50_000_000, 120, 500
 
 
@@ -58,7 +59,9 @@ def main(full: bool = False) -> bool:
         print("The lab's scaling cannot be measured on one core.")
         return False
     simulate("mod10", 1)  # Compiling is not timed.
-    one, two = games_a_second(1), games_a_second(2)
+    # A shared machine's speed drifts, so the pair with the median ratio stands for them all.
+    pairs = [(games_a_second(1), games_a_second(2)) for _ in range(PAIRS)]
+    one, two = sorted(pairs, key=lambda pair: pair[1] / pair[0])[PAIRS // 2]
     print(f"| Workers | Mod10 games a second | Against one (goal: {SCALING_GOAL}×) |\n|--:|--:|--:|")
     print(f"| 1 | {one:,.0f} | |\n| 2 | {two:,.0f} | {two / one:.2f}× |\n")
     return (not full or full_run()) and two / one >= SCALING_GOAL

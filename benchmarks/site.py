@@ -24,6 +24,7 @@ CSRF_SECRET = "b" * 32
 def temporary_site(database_url: str = "") -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL=database_url)
+        os.environ.setdefault("MVSIM_LOG_LEVEL", "WARNING")  # Sign-ins and actions would be logged among the tables.
         django.setup()
         settings.ROOT_URLCONF = "benchmarks.urls"
         call_command("migrate", verbosity=0)
