@@ -1,6 +1,7 @@
 """A throwaway site with the real settings, called through WSGI with no socket or test client in between."""
 
 import io
+import logging
 import os
 import tempfile
 import time
@@ -24,8 +25,8 @@ CSRF_SECRET = "b" * 32
 def temporary_site(database_url: str = "") -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL=database_url)
-        os.environ.setdefault("MVSIM_LOG_LEVEL", "WARNING")  # Sign-ins and actions would be logged among the tables.
         django.setup()
+        logging.disable(logging.INFO)  # Sign-ins and actions would be logged among the tables.
         settings.ROOT_URLCONF = "benchmarks.urls"
         call_command("migrate", verbosity=0)
         yield
