@@ -45,7 +45,7 @@ def _manage() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError, call_command, execute_from_command_line
-    from django.db import OperationalError, ProgrammingError
+    from django.db import DatabaseError
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mvsim.settings")
     try:
@@ -58,6 +58,6 @@ def _manage() -> None:
         execute_from_command_line()
     except CommandError as error:
         sys.exit(f"mvsim: {error}")
-    except (OperationalError, ProgrammingError) as error:  # A missing table is the second on PostgreSQL.
+    except DatabaseError as error:
         reason = str(error).partition("\n")[0]
         sys.exit(f"mvsim: The database cannot be used: {reason}. If it is new or out of date, run: mvsim migrate")

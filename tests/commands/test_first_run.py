@@ -15,6 +15,13 @@ def test_a_command_that_finds_no_tables_says_what_to_run(tmp_path):
     assert ("mvsim migrate" in done.stderr, "Traceback" in done.stderr) == (True, False)
 
 
+@pytest.mark.parametrize("command", ["clearsessions", "worker"])
+def test_a_file_that_is_no_database_gets_a_reason(tmp_path, command):
+    (file := tmp_path / "file").write_text("not a database, however it is opened")
+    done = run(tmp_path / "data", command, DATABASE_URL=f"sqlite:///{file}")
+    assert (done.returncode, "not a database" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
 def test_the_version_is_mvsims(tmp_path):
     assert run(tmp_path / "data", "--version").stdout.startswith("MVSim ")
 

@@ -5,8 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.core.management import BaseCommand
 
 from engine.processes import cores
 from main.jobs import sittings
@@ -46,11 +45,7 @@ class Command(BaseCommand):
         if hasattr(os, "nice"):
             os.nice(NICENESS)
         watch_the_file()
-        try:
-            sittings.recover()
-        except DatabaseError as error:
-            reason = str(error).partition("\n")[0]
-            raise CommandError(f"The database cannot be used: {reason}. If it is new, run: mvsim migrate") from None
+        sittings.recover()
         worker = Worker(workers=workers or min(cores(), USUAL_PROCESSES), scheduler=scheduler)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: worker.stop())
