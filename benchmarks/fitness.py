@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
 def wins_against_random(run: Evolution) -> float:
     games = simulate("risk", 1000, bot=run.champion, opponents="random", seed=1000 + run.setup.seed, workers=1)
-    return 100 * games.fraction(next(iter(run.setup.kit.engine.endings)))
+    return 100 * games.fraction(run.setup.kit.engine.hoped_for)
 
 
 def points(run: Evolution) -> float:

@@ -22,6 +22,7 @@ from main.charts.graph_data import Series
 from main.charts.graph_layout import lay_out
 from main.charts.images import chart_image
 from main.models import Game
+from main.naming import name_from
 from main.views.downloads import download
 
 MOST_OFFERED_GAMES = 1000
@@ -130,7 +131,7 @@ def _games_to_overlay(request: HttpRequest, graph: Graph) -> dict[str, Any]:
     near: list[dict[str, Any]] = []
     far: list[dict[str, Any]] = []
     for other in games[:MOST_OFFERED_GAMES]:
-        name = f"{other['player__first_name']} {other['player__last_name']}".strip() or other["username"]
+        name = name_from(other["player__first_name"], other["player__last_name"], other["username"])
         owner, is_shown = "" if other["player"] == game.player_id else name, other["pk"] in shown
         (far if owner and not is_shown else near).append({**other, "owner": owner, "is_shown": is_shown})
     return {"near_games": near, "class_games": far}
