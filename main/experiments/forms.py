@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.files import UnreadableFile
 from engine.text import number
+from main.edit_conflicts import ConflictCheck
 from main.experiments import sizes as limits
 from main.experiments.records import bot_name
 from main.experiments.sizes import Sizes
@@ -31,7 +32,7 @@ class CountField(forms.IntegerField):
         return super().to_python(whole_number(str(value or "")))
 
 
-class RenameForm(forms.Form):
+class RenameForm(ConflictCheck):
     title = forms.CharField(label=_("Name"), max_length=LONGEST_TITLE)
 
 

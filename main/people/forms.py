@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from main.edit_conflicts import ConflictCheck
 from main.models import CampusIdentity, CourseSection, RosterEntry
 from main.people.faculty import teachers_of
 from main.people.sections import MOST_SECTIONS
@@ -36,7 +37,7 @@ class NameField(forms.CharField):
         return name
 
 
-class SectionForm(forms.Form):
+class SectionForm(ConflictCheck):
     name = NameField(label=_("Section name"), max_length=100)
 
     def __init__(self, data: Any, course: Course, section: CourseSection | None = None) -> None:

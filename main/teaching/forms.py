@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine import events
+from main.edit_conflicts import ConflictCheck
 from main.fields import NameField, TextArea, TextFileField
 from main.models import Configuration, CourseSection, Game, Offering, UserInput
 from main.models.games import LONGEST_DESCRIPTION
@@ -45,7 +46,7 @@ def _moment(label: Any, help_text: Any) -> forms.Field:
     return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
 
 
-class OfferingForm(forms.ModelForm):
+class OfferingForm(ConflictCheck, forms.ModelForm):
     """The terms of one offering, or of new ones for several sections at once."""
 
     sections: forms.Field = forms.ModelMultipleChoiceField(
@@ -63,7 +64,7 @@ class OfferingForm(forms.ModelForm):
     shared_luck = forms.TypedChoiceField(
         label=_("Luck"),
         choices=[(False, _("Each student has their own")), (True, _("The same for everybody"))],
-        coerce=lambda text: text == "True",
+        coerce=lambda value: str(value) == "True",
         widget=forms.RadioSelect,
         help_text=_(
             "With the same luck, scores compare fairly, but students can tell each other what is coming. "
@@ -161,7 +162,7 @@ class OfferingForm(forms.ModelForm):
         return user_input
 
 
-class EventForm(forms.Form):
+class EventForm(ConflictCheck):
     name = NameField(events.LONGEST_NAME, help_text=_("The notice’s heading."))
     message = TextArea(3, label=_("Message"), help_text=_("Plain text, with values in braces: %s"))
     condition = TextArea(2, label=_("Condition"), help_text=_("When it appears: %s"))

@@ -18,6 +18,7 @@ from engine.events_file import import_events, write_events
 from engine.files import UnreadableFile
 from engine.spreadsheets import BYTE_ORDER_MARK
 from main import access
+from main.edit_conflicts import one_save_at_a_time
 from main.models import Configuration, Event, EventFailure
 from main.rules import current_rules, events_of
 from main.teaching.events import TooManyEvents, preview, put_events, remove_event
@@ -54,16 +55,32 @@ def add(request: HttpRequest, course_id: int, configuration_id: int) -> HttpResp
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
-    course, row = access.taught_event(request, course_id, event_id)
+    # A preview saves nothing, and may play a whole game, which is too long to keep other saves waiting.
+    write = _edit if "preview" in request.POST else one_save_at_a_time(_edit)
+    return write(request, course_id, event_id=event_id)
+
+
+def _edit(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
+    try:
+        course, row = access.taught_event(request, course_id, event_id)
+    except Http404:
+        if not re.fullmatch(r"[0-9]{1,9}", configuration_id := request.POST.get("configuration", "")):
+            raise
+        course, configuration = _course_and_configuration(request, course_id, int(configuration_id))
+        return _write(request, course, configuration, None, was_deleted=True)
     return _write(request, course, row.configuration, row)
 
 
-def _write(request: HttpRequest, course: Course, configuration: Configuration, row: Event | None) -> HttpResponse:
+def _write(
+    request: HttpRequest, course: Course, configuration: Configuration, row: Event | None, was_deleted: bool = False
+) -> HttpResponse:
     initial = {**row.definition(), "enabled": row.enabled} if row else {}
     form = EventForm(request.POST if request.method == "POST" else None, course, configuration, initial)
     # The name is what ties a course's version to the Configuration's event.
-    is_inherited = bool(row and configuration.events.filter(course=None, name=row.name).exists())
-    form.fields["name"].disabled = is_inherited
+    original = configuration.events.filter(course=None, name=row.name).first() if row else None
+    form.fields["name"].disabled = original is not None
+    if was_deleted:
+        form.refuse(_("Someone deleted this event after you opened it. Save again to add it back, as typed here."))
     previewed = None
     if form.is_valid():
         event = form.compiled.event
@@ -73,7 +90,9 @@ def _write(request: HttpRequest, course: Course, configuration: Configuration, r
             try:
                 with transaction.atomic():
                     if row and row.name != event.name:
-                        remove_event(row)
+                        # The row stays, so that a form which is open on it still finds it.
+                        EventFailure.objects.filter(course=course, configuration=configuration, name=row.name).delete()
+                        Event.objects.filter(pk=row.pk).update(name=event.name)
                     put_events(course, configuration, [(event, form.cleaned_data["enabled"])])
             except TooManyEvents:
                 form.add_error(None, _too_many())
@@ -81,16 +100,19 @@ def _write(request: HttpRequest, course: Course, configuration: Configuration, r
                 messages.success(request, _("“%s” has been saved. Games that start from now will use it.") % event.name)
                 return _to_list(course, configuration)
     variables, coefficients = form.rules.state_shape.attributes
+    # The original's address still leads to the event after someone has restored it.
+    route, target = ("edit_event", original or row) if row else ("add_event", configuration)
     context = {
         "course": course,
         "configuration": configuration,
         "row": row,
-        "is_inherited": is_inherited,
+        "address": reverse(route, args=[course.pk, target.pk]),
+        "is_inherited": original is not None,
         "form": form,
         "previewed": previewed,
         "names": {"after": variables.attributes, "coefficients": coefficients.attributes},
     }
-    return render(request, "events/write.html", context)
+    return render(request, "events/write.html", context, status=form.status())
 
 
 @require_POST
@@ -104,12 +126,16 @@ def switch(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
     return _to_list(course, row.configuration)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def remove(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
     course, row = access.taught_event(request, course_id, event_id)
     if row.course_id:
+        is_inherited = row.configuration.events.filter(course=None, name=row.name).exists()
+        if request.method != "POST":
+            return render(request, "events/remove.html", {"course": course, "row": row, "is_inherited": is_inherited})
         remove_event(row)
-        messages.success(request, _("Your version of “%s” has been removed.") % row.name)
+        done = _("Your version of “%s” has been removed.") if is_inherited else _("“%s” has been deleted.")
+        messages.success(request, done % row.name)
     return _to_list(course, row.configuration)
 
 

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from engine.files import UnreadableFile
 from main import access
+from main.edit_conflicts import one_save_at_a_time
 from main.experiments import records
 from main.experiments.forms import CHANGES, FORMS, RenameForm
 from main.experiments.sizes import Sizes
@@ -90,8 +91,10 @@ def experiment(request: HttpRequest, course_id: int, job_id: int) -> HttpRespons
 
 
 @require_POST
+@one_save_at_a_time
 def rename(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
-    job, form = _managed(request, course_id, job_id), RenameForm(request.POST)
+    job = _managed(request, course_id, job_id)
+    form = RenameForm(request.POST, initial={"title": job.title})
     if not form.is_valid():
         return _show(request, job, form)
     Job.objects.filter(pk=job.pk).update(title=form.cleaned_data["title"])
@@ -164,7 +167,7 @@ def _show(request: HttpRequest, job: Job, rename_form: RenameForm | None = None)
         "command_line": records.command_line(job),
         "state_file": records.STATE_FILE,
     }
-    return render(request, "experiments/experiment.html", context)
+    return render(request, "experiments/experiment.html", context, status=rename_form.status() if rename_form else None)
 
 
 def _back(request: HttpRequest, course: Course, reason: str) -> HttpResponse:

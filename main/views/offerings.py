@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from main import access
+from main.edit_conflicts import one_save_at_a_time
 from main.models import EventFailure, Offering
 from main.people.invitations import invitations_for
 from main.presentation.grouping import by_game
@@ -43,6 +44,7 @@ def offer(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@one_save_at_a_time
 def edit(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     return _terms(request, *access.taught_offering(request, course_id, offering_id))
 
@@ -61,7 +63,7 @@ def _terms(request: HttpRequest, course: Course, offering: Offering) -> HttpResp
         "already": offering.state.offerings.filter(section__course=course).select_related("section"),
         "now": timezone.now(),
     }
-    return render(request, "offerings/terms_form.html", context)
+    return render(request, "offerings/terms_form.html", context, status=form.status())
 
 
 @require_POST
@@ -71,10 +73,14 @@ def set_visibility(request: HttpRequest, course_id: int, offering_id: int) -> Ht
     return redirect(reverse("teach", args=[course.pk], fragment=f"offering-{offering.pk}"))
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def withdraw(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course, offering = access.taught_offering(request, course_id, offering_id)
-    if offering.games.filter(is_practice=False).exists():
+    is_played = offering.games.filter(is_practice=False).exists()
+    if request.method != "POST":
+        context = {"course": course, "offering": offering, "is_played": is_played}
+        return render(request, "offerings/withdraw.html", context)
+    if is_played:
         messages.error(request, _("Students have played this, so it stays on record. Hide it or close it instead."))
         return redirect("edit_offering", course.pk, offering.pk)
     offering.delete()

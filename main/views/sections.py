@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from main import access
 from main.demo import is_loopback
+from main.edit_conflicts import one_save_at_a_time
 from main.enrolment import default_section
 from main.models import CourseSection
 from main.models.courses import new_join_code
@@ -39,12 +40,13 @@ def add(request: HttpRequest, course_id: int) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@transaction.atomic
+@one_save_at_a_time
 def rename(request: HttpRequest, course_id: int, section_id: int) -> HttpResponse:
     section = access.taught_section(request, course_id, section_id)
     form = SectionForm(request.POST if request.method == "POST" else None, section.course, section)
     if not form.is_valid():
-        return render(request, "people/name_section.html", {"course": section.course, "section": section, "form": form})
+        context = {"course": section.course, "section": section, "form": form}
+        return render(request, "people/name_section.html", context, status=form.status())
     section.name = form.cleaned_data["name"]
     section.save(update_fields=["name"])
     messages.success(request, _("The section is now called “%s”.") % section.name)
@@ -76,6 +78,8 @@ def code(request: HttpRequest, course_id: int, section_id: int) -> HttpResponse:
         elif action in ("open", "close"):
             row.update(is_open_to_join=action == "open")
         return redirect("section_code", course_id, section_id)
+    if "renew" in request.GET:
+        return render(request, "people/renew_code.html", {"section": section, "code": spaced_code(section.join_code)})
     host = split_domain_port(request.get_host())[0]
     context = {
         "course": section.course,
