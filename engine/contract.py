@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine.arithmetic import total
 from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
@@ -235,7 +236,7 @@ class Engine(ABC):
 
     def result(self, state: State, seat: int) -> Result:
         parts = self.score_parts(self.view(state, seat), seat)
-        return Result(sum(parts.values()), parts, self.ending(state, seat))
+        return Result(total(parts.values()), parts, self.ending(state, seat))
 
     def series(self, view: State) -> dict[str, float]:
         """Everything graphable: the view's numbers and yes/no variables, and the derived series."""

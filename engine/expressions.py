@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from simpleeval import DEFAULT_OPERATORS, SimpleEval
 
+from engine.arithmetic import total
 from engine.text import gettext as _
 from engine.text import listed, number, quoted, words
 from engine.variables import Variable
@@ -53,7 +54,7 @@ FUNCTIONS = {
     "floor": Function(math.floor, (("number",),), NUMBER),
     "min": Function(min, (("list of numbers",), ("number", "number")), NUMBER),
     "max": Function(max, (("list of numbers",), ("number", "number")), NUMBER),
-    "sum": Function(sum, (("list of numbers",),), NUMBER),
+    "sum": Function(total, (("list of numbers",),), NUMBER),
     "len": Function(len, (("list",), ("list of numbers",)), NUMBER),
     "plain": Function(lambda value: str(round(value)), (("number",),), TEXT),
     "words": Function(lambda value: words(as_text(value)), (("text",), ("list",)), TEXT),

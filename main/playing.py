@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine import events
+from engine.arithmetic import total
 from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from engine.luck import derive_seed
@@ -177,7 +178,7 @@ def turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
         steps=table.steps,
         moves=table.moves,
         rounds=engine.rounds(view),
-        score=sum(engine.score_parts(view, game.seat).values()),
+        score=total(engine.score_parts(view, game.seat).values()),
         marks=list(engine.marks(view)) if turn else [],
         series=engine.series(view),
         data=data,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from engine.arithmetic import total
 from engine.dilemma.moves import C, D, Move
 
 OUTCOMES = ((C, C), (C, D), (D, C), (D, D))
@@ -33,7 +34,7 @@ class Payoffs(NamedTuple):
 
     def total(self, counts: Iterable[Any]) -> Any:
         """The points for a tally. Its four counts may be arrays."""
-        return sum(count * payoff for count, payoff in zip(counts, self.by_outcome, strict=True))
+        return total(count * payoff for count, payoff in zip(counts, self.by_outcome, strict=True))
 
 
 STANDARD = Payoffs()

@@ -2,6 +2,7 @@
 
 import math
 
+from engine.arithmetic import total
 from engine.village.people import mean_health
 from engine.village.season import Season
 
@@ -11,7 +12,7 @@ YEARS_FROM_FREE_NETS_TO_OUTBREAK = 3
 def build(season: Season) -> None:
     v = season.v
     if v.build:
-        v.village_spending = sum([season.prices.project(project) for project in v.build])
+        v.village_spending = total([season.prices.project(project) for project in v.build])
         v.village_fund -= v.village_spending
         v.built = v.built + v.build
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from engine.arithmetic import total
 from engine.contract import Decisions, State
 from engine.faults import Faults
 from engine.records import declare
@@ -165,7 +166,7 @@ def _settle_projects(v: Variables, prices: Prices, faults: Faults) -> None:
         elif not faults.touch(f"build.{index}"):
             chosen.append(project)
     v.build = chosen
-    if chosen and (cost := sum([prices.project(project) for project in chosen])) > v.village_fund:
+    if chosen and (cost := total([prices.project(project) for project in chosen])) > v.village_fund:
         amounts = {"cost": number(math.ceil(cost)), "fund": number(math.floor(v.village_fund))}
         faults.add("build", _("Building costs %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
 
@@ -286,7 +287,7 @@ def _check_cash(v: Variables, prices: Prices, unreadable: Faults, faults: Faults
     if unreadable.touch("borrow") and not v.loan_balance:
         missing -= v.loan_offer_limit
     if unreadable.touch("sell"):
-        missing -= sum([prices.resale(item) * owned(v, item) for item in prices.market])
+        missing -= total([prices.resale(item) * owned(v, item) for item in prices.market])
     if missing <= 0:
         return
     message = _("The plan costs %s CFA more than the family can pay.") % number(math.ceil(missing))

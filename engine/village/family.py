@@ -1,5 +1,6 @@
 """Birth, death and growing older."""
 
+from engine.arithmetic import total
 from engine.variables import LONGEST_LIST
 from engine.village.people import CauseOfDeath, HealthLedger, Person
 from engine.village.season import Season
@@ -43,7 +44,7 @@ def bury_the_dead(season: Season) -> None:
         ledger = season.ledgers[person.name]
         if person.health <= c.fatal_health:
             _die(season, person, _greatest_loss(ledger))
-        elif sum(person.health_history) / 3 < c.fatal_average_health:
+        elif total(person.health_history) / 3 < c.fatal_average_health:
             _die(season, person, "frailty" if ledger.newborn else "weakness")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
+from engine.arithmetic import total
 from engine.records import Record, Spec
 from engine.village.units import CaloriesResult, Gender, Health, HealthChange, Name, Seasons, Years
 
@@ -96,7 +97,7 @@ class HealthLedger(Record):
 
 
 def mean_health(people: list[Person]) -> float:
-    return sum([person.health for person in people]) / len(people) if people else 0.0
+    return total([person.health for person in people]) / len(people) if people else 0.0
 
 
 def parent(people: list[Person], role: str) -> Person | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from engine.arithmetic import total
 from engine.village.season import Season
 from engine.village.variables import Score
 
@@ -18,9 +19,9 @@ def ending(variables: Mapping[str, Any], coefficients: Mapping[str, Any]) -> str
 
 def add_score(season: Season) -> None:
     v, c = season.v, season.c
-    health = c.score_per_health * sum([person.health for person in v.people])
+    health = c.score_per_health * total([person.health for person in v.people])
     purchases = c.score_per_purchase * (v.market_spending - v.market_sales)
-    projects = c.score_per_project_price * sum([season.prices.full_projects[project] for project in v.build])
+    projects = c.score_per_project_price * total([season.prices.full_projects[project] for project in v.build])
     village = c.score_per_villager * (v.village_births - v.village_deaths)
     unpaid_loan = -c.score_per_unpaid_loan * v.loan_balance if ending(vars(v), vars(c)) else 0.0
     v.score = max(0, math.floor(v.score + health + v.income + purchases + projects + village + unpaid_loan))

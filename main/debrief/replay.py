@@ -1,6 +1,7 @@
 """Recomputes a game from its seed and moves, to confirm what is stored."""
 
 import json
+import math
 from typing import Any, NamedTuple
 
 from engine.logic import IllegalDecision
@@ -46,7 +47,8 @@ def replay(game: Game) -> Difference | None:
         for name in CONFIRMED_FIELDS:
             if what := _differs(name, getattr(stored, name), getattr(recomputed, name)):
                 return Difference(turn, what)
-        table.state = recomputed.data
+        # Going on from what is stored keeps a difference in the last digit from growing.
+        table.state = stored.data
         turn += 1
     if turn <= game.turn:
         return Difference(turn, "its State is missing")
@@ -58,7 +60,7 @@ def replay(game: Game) -> Difference | None:
 
 
 def _differs(path: str, stored: Any, recomputed: Any) -> str:
-    if stored == recomputed:
+    if stored == recomputed or _differ_in_last_digits(stored, recomputed):
         return ""
     if isinstance(stored, dict) and isinstance(recomputed, dict):
         parts = [(key, stored.get(key, _ABSENT), recomputed.get(key, _ABSENT)) for key in recomputed | stored]
@@ -67,6 +69,11 @@ def _differs(path: str, stored: Any, recomputed: Any) -> str:
     else:
         return f"{path} is stored as {_written(stored)}, but replays as {_written(recomputed)}"
     return next(filter(None, (_differs(f"{path}.{key}", one, other) for key, one, other in parts)), "")
+
+
+def _differ_in_last_digits(stored: Any, recomputed: Any) -> bool:
+    """As powers do between C libraries, and as sums do in games that release 0.1 stored under Python 3.12 or later."""
+    return type(stored) is type(recomputed) is float and math.isclose(stored, recomputed, rel_tol=1e-12, abs_tol=1e-9)
 
 
 def _written(value: Any) -> str:

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.arithmetic import total
 from engine.faults import Faults
 from engine.logic import IllegalDecision, SeededLuck, Turn, check_starting_state
 from engine.registry import UnknownEngine, engines, get_engine
@@ -193,6 +194,25 @@ def test_the_recorded_playthrough_still_holds(engine, request):
     if recording:
         path.write_text("".join(json.dumps(line, sort_keys=True) + "\n" for line in lines))
     assert lines == [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_no_rule_or_bot_gives_floats_to_sum(engine, monkeypatch):
+    """Its last digits depend on the version of Python. `engine.arithmetic.total` is for floats."""
+
+    def sum_without_floats(numbers, start=0, real_sum=sum):
+        numbers = list(numbers)
+        assert float not in map(type, numbers)
+        return real_sum(numbers, start)
+
+    monkeypatch.setattr("builtins.sum", sum_without_floats)
+    for bot in dict.fromkeys(("random", *engine.ladder)):
+        for _step, (_before, _move, state) in examined(played(engine, bot, seed=2)):
+            view = engine.view(state, 0)
+            engine.series(view), engine.marks(view), engine.result(state, 0)
+
+
+def test_total_adds_from_left_to_right():
+    assert (total([0.1] * 10), total([1e100, 1.0, -1e100]), repr(total([]))) == (0.9999999999999999, 0.0, "0")
 
 
 def test_the_rules_run_on_the_standard_library_alone():

@@ -1,5 +1,7 @@
 """Recomputing stored games."""
 
+import math
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -23,6 +25,25 @@ def test_a_game_replays_even_after_its_starting_state_has_changed(game, bot):
     game.starting_state.data["variables"]["cash"] += 1
     game.starting_state.save()
     assert replay(game) is None
+
+
+def test_a_game_stored_with_other_last_digits_replays(game, monkeypatch):
+    with monkeypatch.context() as other_machine:
+        for module in ("people", "score"):
+            other_machine.setattr(f"engine.village.{module}.total", lambda numbers: math.fsum(numbers) * (1 + 2**-52))
+        let_bot_play(game, "steward", 12)
+    assert replay(game) is None
+
+    monkeypatch.setattr("main.debrief.replay._differ_in_last_digits", lambda *_numbers: False)
+    assert replay(game) is not None
+
+
+def test_a_hundredth_of_a_franc_is_more_than_a_last_digit(game):
+    let_bot_play(game, "steward", 3)
+    state = game.states.get(turn=2)
+    state.data["variables"]["cash"] += 0.01
+    game.states.filter(turn=2).update(data=state.data)
+    assert str(replay(game)).startswith("turn 2: data.variables.cash is stored as")
 
 
 def test_the_command_confirms_one_game_or_all(auction, game, capsys):

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from engine.arithmetic import total
 from engine.genes import Gene
 from engine.risk.genetic.position import (
     ARMIES_NEEDED,
@@ -51,7 +52,9 @@ GENES = (
 
 # By the attacker's dice, then the defender's.
 ROLL_LOSSES = tuple(
-    sum(outcome.lost * outcome.chance for outcome in roll_odds(ours, theirs)) for ours in (1, 2, 3) for theirs in (1, 2)
+    total(outcome.lost * outcome.chance for outcome in roll_odds(ours, theirs))
+    for ours in (1, 2, 3)
+    for theirs in (1, 2)
 )
 
 
