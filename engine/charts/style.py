@@ -51,7 +51,9 @@ def new_figure(width: float = 9, height: float = 4.5) -> "Figure":
     """In inches. Call it, and draw on it, within `house_style`."""
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout="constrained")
+    from engine.charts.layout import RepeatableLayout
+
+    return Figure(figsize=(width, height), layout=RepeatableLayout())
 
 
 @house_style()
