@@ -1,3 +1,6 @@
+import json
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,19 +56,53 @@ def test_numbers_are_stored_in_their_declared_type():
     assert repr(stored) == "{'hours': 4, 'share': 1.0}"
 
 
-@settings(max_examples=500)
-@given(st.sampled_from(SHAPES), json_values)
-def test_the_quick_check_the_engine_and_colander_agree(variable, value):
-    shape, data = holder(variable), {variable.name: value}
+def like(variable):
+    """Values of about the right shape, so that a fault is often the only one and lies deep inside."""
+    if variable.listof:
+        return st.lists(like(variable.listof), max_size=variable.longest + 1) | json_values
+    if variable.attributes:
+        return st.fixed_dictionaries({}, optional={part.name: like(part) for part in variable.attributes}) | json_values
+    bounds = [bound for bound in (variable.minimum, variable.above, variable.maximum) if bound is not None]
+    near = [*variable.choices, *(bound + step for bound in bounds for step in (-1, 0, 0.0, 0.5, 1))]
+    return st.sampled_from([variable.fresh_default(), *near]) | json_values
+
+
+def verdicts(shape, data):
+    """The engine's and Colander's: the stored form, or True for a refusal."""
     cleaned = shape.clean(data, "", faults := Faults())
     try:
-        assert repr(validate(schema_for(shape), data)) == repr(cleaned) or variable.type == "dict"
-        refused = False
-    except InvalidData:
-        refused = True
-    assert refused == bool(faults)
-    if variable.holds(value):
-        assert repr(variable.accept(value)) == repr(value)
+        by_colander = json.dumps(validate(schema_for(shape), data), sort_keys=True)
+    except InvalidData as refusal:
+        by_colander = bool(refusal.faults)
+    return bool(faults) or json.dumps(cleaned, sort_keys=True), by_colander
+
+
+@pytest.mark.parametrize("variable", SHAPES, ids=lambda variable: variable.name)
+@settings(max_examples=120)
+@given(st.data())
+def test_the_engine_and_colander_agree_with_and_without_the_quick_check(variable, examples):
+    shape, data = holder(variable), {variable.name: examples.draw(like(variable))}
+    with patch.object(Variable, "holds", property(lambda _variable: lambda _value: False)):
+        by_engine, by_colander = verdicts(shape, data)
+    assert by_engine == by_colander
+    assert verdicts(shape, data) == (by_engine, by_engine)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "paths"),
+    [
+        ("days", [3, 25], ["days.1"]),
+        ("days", [3.5, "4"], ["days.0", "days.1"]),
+        ("days", [], ["days"]),
+        ("days", [1, 2, 3], ["days"]),
+        ("plan", {"hours": 1}, ["plan.name"]),
+        ("plan", {"name": 5, "extra": 1}, ["plan.name", "plan.extra"]),
+    ],
+)
+def test_the_engine_names_faults_inside_lists_and_records(name, value, paths):
+    variable = next(shape for shape in SHAPES if shape.name == name)
+    holder(variable).clean({name: value}, "", faults := Faults())
+    assert (variable.holds(value), list(faults)) == (False, paths)
 
 
 def test_declarations_survive_the_trip_through_rows():

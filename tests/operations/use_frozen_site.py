@@ -26,7 +26,8 @@ def use():
     student, teacher = signed_in("student"), signed_in("teacher")
     games, tournament = list(Game.objects.all()), Tournament.objects.get()
     course = tournament.course_id
-    assert len({game.configuration.engine_key for game in games}) >= 4
+    played = {(game.configuration.engine_key, game.configuration.engine_version) for game in games}
+    assert played >= {("village", 1), ("dilemma", 1), ("mod10", 1), ("risk", 1)}
 
     for route in ("teach", "class_games", "class_statistics", "exports", "states", "events"):
         read(teacher, route, course)
@@ -40,8 +41,6 @@ def use():
     for game in games:
         assert game.name in read(student, "my_games", course)
         read(student, "history", game.pk)
-        if not game.configuration.is_installed:
-            continue
         read(student, "debrief" if game.finished else "game", game.pk)
         read(student, "report", game.pk, game.turn)
         if not game.finished:
