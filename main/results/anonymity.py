@@ -1,43 +1,31 @@
-"""Keeping students' names off a projector."""
+"""The switch that keeps students' names off a projector, on every page of a class's results."""
 
-import re
-from collections.abc import Collection
+from dataclasses import replace
 
-from django.contrib.auth.models import User
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from main.people.students import folded
-from main.results.cohort import Cohort
-
-_WORD = re.compile(r"[\w.+-]{1,64}@[\w.-]+\w|\w+")
+from main.results.attempts import Record, Records, records_of
+from main.results.cohort import HIDING_NAMES, Cohort, taught_cohort
 
 
-class UnnamedCohort(Cohort):
-    """Its links keep names hidden, so that going from the debrief to the reflections shows none."""
-
-    @property
-    def query(self) -> str:
-        return f"{super().query}&names=hidden"
-
-
-class NameMask:
-    """Hides a class's names in what its students wrote. It cannot know nicknames."""
-
-    def __init__(self, students: Collection[User]) -> None:
-        self.names = {word for student in students for word in _name_words(student)}
-        self.handles = {folded(student.username) for student in students} - self.names
-
-    def apply(self, text: str, author: User) -> str:
-        """A classmate's name counts only with a capital, so that a Will in the class does not hide every "will"."""
-        always = _name_words(author) | {folded(author.username)}
-
-        def masked(match: re.Match[str]) -> str:
-            word = folded(match[0])
-            is_name = word in always or word in self.handles or (word in self.names and not match[0].islower())
-            return _("[name]") if is_name or "@" in word else match[0]
-
-        return _WORD.sub(masked, text)
+def cohort_of_page(request: HttpRequest, course_id: int) -> Cohort:
+    """As `taught_cohort`, and later pages keep the choice of `?names=`. An image must not change that choice."""
+    cohort = taught_cohort(request, course_id)
+    if cohort.hides_names != request.session.get(HIDING_NAMES, False):
+        request.session[HIDING_NAMES] = cohort.hides_names
+    return cohort
 
 
-def _name_words(user: User) -> set[str]:
-    return {word for word in _WORD.findall(folded(user.get_full_name())) if len(word) > 1 and not word.isdigit()}
+def records_shown(cohort: Cohort) -> Records:
+    records = records_of(cohort)
+    if not cohort.hides_names:
+        return records
+    return Records(_numbered(records.students, 1), _numbered(records.former_students, len(records.students) + 1))
+
+
+def _numbered(records: list[Record], first: int) -> list[Record]:
+    """In an order that holds from one refresh to the next. That of names or of accounts would give them away."""
+    shuffled = sorted(records, key=lambda one: salted_hmac("hidden names", str(one.student_id)).digest())
+    return [replace(one, name=_("Student %d") % number, username="") for number, one in enumerate(shuffled, first)]

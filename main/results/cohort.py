@@ -13,6 +13,9 @@ from main import access
 from main.models import CourseSection, Game, Offering, State
 from main.people.students import students_by_section, students_of
 
+HIDING_NAMES = "hiding_names"
+"""Its key in the session."""
+
 
 @dataclass(frozen=True)
 class Cohort:
@@ -22,6 +25,7 @@ class Cohort:
     section: CourseSection | None
     states: list[State]
     sections: list[CourseSection]
+    hides_names: bool = False
 
     def games(self) -> QuerySet[Game]:
         """The attempts that count, finished or not, of those who are students of the course now."""
@@ -44,7 +48,8 @@ class Cohort:
     def query(self) -> str:
         """The query string that asks for this cohort again."""
         chosen = {"state": self.state, "section": self.section}
-        return urlencode({name: row.pk for name, row in chosen.items() if row})
+        names = "&names=hidden" if self.hides_names else ""
+        return urlencode({name: row.pk for name, row in chosen.items() if row}) + names
 
     def identity(self) -> object:
         """Changes whenever one of its games does."""
@@ -70,4 +75,6 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
         section = {"": None, **{str(one.pk): one for one in sections}}[request.GET.get("section", "")]
     except KeyError:
         raise Http404 from None
-    return Cohort(course, state, section, list(states), sections)
+    names = request.GET.get("names")
+    hides_names = names != "shown" if names else request.session.get(HIDING_NAMES, False)
+    return Cohort(course, state, section, list(states), sections, hides_names)

@@ -1,6 +1,5 @@
 """A class's debrief and reflections, for its faculty."""
 
-from dataclasses import fields
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
@@ -13,11 +12,11 @@ from engine.charts.style import IMAGE_TYPES
 from main.charts.graph_data import SCORE
 from main.charts.images import chart_image
 from main.models import Reflection
-from main.people.students import students_of
-from main.results.anonymity import NameMask, UnnamedCohort
+from main.results.anonymity import cohort_of_page
 from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
 from main.results.entries import ATTEMPTS, entries_of, series_choices
+from main.results.name_mask import mask_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +27,7 @@ REFLECTIONS_ON_A_PAGE = 50
 
 @require_safe
 def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = _cohort(request, course_id)
+    cohort = cohort_of_page(request, course_id)
     context = {**_frame(cohort), "debrief": None, "attempts": ATTEMPTS, "attempt": _attempt(request)}
     if asked := _debrief(request, cohort):
         chosen = {"series": asked.series, "attempt": context["attempt"], "span": request.GET.get("span", "")}
@@ -46,7 +45,7 @@ def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_safe
 def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> HttpResponse:
-    asked = _debrief(request, _cohort(request, course_id))
+    asked = _debrief(request, taught_cohort(request, course_id))
     if not asked or key not in CHARTS or image_type not in IMAGE_TYPES:
         raise Http404
     narrow, titled = "narrow" in request.GET, "download" in request.GET
@@ -64,34 +63,27 @@ def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> Ht
 
 @require_safe
 def reflections(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = _cohort(request, course_id)
-    hidden = isinstance(cohort, UnnamedCohort)
+    cohort = cohort_of_page(request, course_id)
+    hidden = cohort.hides_names
     written = Reflection.objects.filter(game__in=cohort.games()).exclude(text="")
     # Alphabetical order would give hidden names away.
     order = ("written",) if hidden else ("game__player__last_name", "game__player__username", "game__attempt")
     listed = written.select_related("game__player", "game__configuration").order_by(*order, "pk")
     page = Paginator(listed, REFLECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
     authors = set(written.values_list("game__player", flat=True))
-    mask = NameMask(list(students_of(cohort.course))) if hidden else None
+    mask = mask_of(cohort.course) if hidden else None
     context = {
         **_frame(cohort),
         "page": page,
-        "reflections": [(one.game, mask.apply(one.text, one.game.player) if mask else one.text) for one in page],
+        "reflections": [(one.game, mask.apply(one.text) if mask else one.text) for one in page],
         "authors": len(authors),
         "silent": [student for student, _section in cohort.students if student.pk not in authors],
     }
     return render(request, "results/reflections.html", context)
 
 
-def _cohort(request: HttpRequest, course_id: int) -> Cohort:
-    cohort = taught_cohort(request, course_id)
-    if request.GET.get("names"):
-        return UnnamedCohort(*(getattr(cohort, field.name) for field in fields(cohort)))
-    return cohort
-
-
 def _frame(cohort: Cohort) -> dict[str, object]:
-    return {"cohort": cohort, "course": cohort.course, "hide_names": isinstance(cohort, UnnamedCohort)}
+    return {"cohort": cohort, "course": cohort.course, "hide_names": cohort.hides_names}
 
 
 def _attempt(request: HttpRequest) -> str:
@@ -100,7 +92,7 @@ def _attempt(request: HttpRequest) -> str:
 
 def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
     """None until somebody has played a turn. A variable that these games lack gives way to the score."""
-    hide_names = isinstance(cohort, UnnamedCohort)
+    hide_names = cohort.hides_names
     if not cohort.state or not (entries := entries_of(cohort, _attempt(request), hide_names)):
         return None
     engine = cohort.state.configuration.engine

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.results import grades
+from main.results.anonymity import cohort_of_page
 from main.results.attempts import RULES, grades_by, records_of
 from main.results.cohort import Cohort, taught_cohort
 from main.results.gradebook_form import GradebookForm
@@ -56,7 +57,7 @@ class GradesForm(GradebookForm):
 
 @require_safe
 def exports(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = taught_cohort(request, course_id)
+    cohort = cohort_of_page(request, course_id)
     return _page(request, cohort, GradesForm({}, cohort))
 
 

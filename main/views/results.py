@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST, require_safe
 from main import access
 from main.models import Offering
 from main.models.offerings import HighScores
-from main.results.attempts import records_of
-from main.results.cohort import Cohort, taught_cohort
+from main.results.anonymity import cohort_of_page, records_shown
+from main.results.cohort import Cohort
 from main.results.high_scores import PLACES_FOR_STUDENTS, boards_of
 from main.results.live import ORDERS, progress_of
 from main.results.statistics import statistics_of
@@ -25,10 +25,10 @@ from main.results.turns_file import version_name
 
 @require_safe
 def live(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort, order = taught_cohort(request, course_id), request.GET.get("order", "name")
+    cohort, order = cohort_of_page(request, course_id), request.GET.get("order", "name")
     if order not in ORDERS:
         raise Http404
-    records, zone = records_of(cohort), timezone.get_current_timezone()
+    records, zone = records_shown(cohort), timezone.get_current_timezone()
     context = {
         "progress": progress_of(records.students, order),
         "former": progress_of(records.former_students, order).standings,
@@ -44,8 +44,8 @@ def live(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_safe
 def statistics(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = taught_cohort(request, course_id)
-    records = records_of(cohort)
+    cohort = cohort_of_page(request, course_id)
+    records = records_shown(cohort)
     context = {
         "records": records,
         "rows": [(record, statistics_of(record.attempts)) for record in records.students],
@@ -56,7 +56,7 @@ def statistics(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_safe
 def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = taught_cohort(request, course_id)
+    cohort = cohort_of_page(request, course_id)
     boards = boards_of(cohort.games(), cohort.state) if cohort.state else {}
     offered = Offering.objects.filter(section__course=cohort.course, state=cohort.state)
     offerings = {offering.section_id: offering for offering in offered}

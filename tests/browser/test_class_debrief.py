@@ -31,3 +31,11 @@ def test_names_stay_hidden_from_the_debrief_to_the_reflections(page, visit, teac
     page.get_by_role("link", name="Reflections").click()
     expect(page.get_by_text("[name] fished too much.")).to_be_visible()
     assert_accessible(page)
+
+    page.get_by_role("link", name="Overview").click()
+    page.get_by_role("link", name="Results", exact=True).first.click()
+    expect(page.get_by_role("rowheader", name="Student 2")).to_be_visible()
+    page.get_by_label("Hide names").uncheck()
+    page.get_by_role("button", name="Show").click()
+    page.get_by_role("link", name="Statistics").click()
+    expect(page.get_by_role("link", name="Ada Mensah")).to_be_visible()
