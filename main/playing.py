@@ -27,6 +27,10 @@ class StaleTurn(Exception):
     """The submission is not for the turn that the game is waiting for."""
 
 
+class BeyondKnownLuck(IllegalDecision):
+    """A what-if's move would meet luck that its player has not met in the real game."""
+
+
 class CannotStart(Exception):
     """The player may not begin this game now. The message says why."""
 
@@ -102,7 +106,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
     assert game is not None
     require_turn(game, turn)
     if reason := why_halted(current):
-        raise IllegalDecision({WHOLE_TURN: reason})
+        raise BeyondKnownLuck({WHOLE_TURN: reason})
     rules = rules_of(game.rulebook_id)
     engine = rules.engine
     table = Table(engine, rules.valid_turn(current.data), game.seed, current.steps)
@@ -111,7 +115,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
     table.play_out(engine.opponent, until_seat=game.seat)
     # The other seats' replies may take more steps than they did in a what-if's original.
     if reason := _beyond_known_luck(game, turn + 1, table.steps):
-        raise IllegalDecision({WHOLE_TURN: reason})
+        raise BeyondKnownLuck({WHOLE_TURN: reason})
 
     state = turn_state(game, rules, table, turn + 1)
     state.report = events.report(rules.events, before, engine.view(state.data, game.seat))

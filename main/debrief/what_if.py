@@ -31,6 +31,10 @@ def why_no_what_if(game: Game) -> str:
     horizon = horizon_of(game.original or game)
     if horizon and horizon.keeps_secrets:
         return horizon.reason
+    return why_no_room(game)
+
+
+def why_no_room(game: Game) -> str:
     kept = Game.objects.filter(player=game.player_id, course=game.course_id).exclude(original=None)
     if kept.count() >= MOST_WHAT_IFS_IN_A_COURSE:
         return _("You have %d what-ifs in this course. Delete one to try another.") % MOST_WHAT_IFS_IN_A_COURSE

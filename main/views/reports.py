@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
-from main.debrief.what_if import why_no_what_if
+from main.debrief.what_if import why_no_room, why_no_what_if
 from main.models import State
 from main.playing import why_halted
 from main.prepared import Prepared
@@ -39,7 +39,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "engine": engine,
         "presenter": presenter,
         "is_player": is_player,
-        "offers_what_if": is_player and (hides_nothing or not why_no_what_if(game)),
+        "offers_what_if": is_player and not (why_no_room(game) if hides_nothing else why_no_what_if(game)),
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "state": state,

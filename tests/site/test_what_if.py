@@ -154,3 +154,5 @@ def test_only_a_played_turn_can_be_chosen_and_only_so_often(as_student, played, 
     ask(as_student, played, 1)
     assert "Delete one to try another" in text_of(ask(as_student, played, 1))
     assert played.branches.count() == 1
+    for page in (reverse("report", args=[played.pk, 1]), reverse("debrief", args=[played.pk])):
+        assert reverse("what_if", args=[played.pk]) not in as_student.get(page).text
