@@ -22,8 +22,12 @@ YES = ("", "yes", "y", "true", "on", "1")
 NO = ("no", "n", "false", "off", "0")
 
 # What a spreadsheet would take for a formula, full-width signs included, gets an apostrophe in front. So does the same
-# behind apostrophes of its own, so that reading can always take one off; `'road' in after.built` needs none.
+# behind apostrophes of its own, so that reading can always take one off.
 _FORMULA = re.compile("'*[-=+@\uff0d\uff1d\uff0b\uff20]")
+# What it would rewrite as a number, date or time gets an apostrophe and a space, in the same way.
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_FIGURE = re.compile(rf"(?:' )*+(?=.*\d)(?:[^\w']|\d|(?<=\d)e|[ap]m|{_MONTH})++", re.IGNORECASE)
+_TRUTHS = ("true", "false")
 
 
 class ImportedEvents(NamedTuple):
@@ -108,7 +112,8 @@ def _rows_and_notes(text: str, engine: Engine) -> tuple[list[tuple[int, Row]], l
 
 def _judge(row: Row, engine: Engine, shape: Variable) -> tuple[Event, dict[str, str]]:
     cells = {field.name: row.get(field.name, "") for field in fields(Event)}
-    event = Event(**cells | {"severity": cells["severity"].casefold(), "scope": cells["scope"].casefold()})
+    cells |= {"severity": cells["severity"].casefold(), "scope": cells["scope"].casefold()}
+    event = Event(**cells | {"condition": _as_typed(cells["condition"])})
     faults: dict[str, str] = {}
     try:
         CompiledEvent(event, shape, engine.event_scopes)
@@ -120,8 +125,23 @@ def _judge(row: Row, engine: Engine, shape: Variable) -> tuple[Event, dict[str, 
 
 
 def _guarded(cell: str) -> str:
-    return "'" + cell if _FORMULA.match(cell) else cell
+    """A spreadsheet drops a leading apostrophe and capitalises `True`, but not after a space, which reading strips."""
+    space = " " if cell.startswith("'") or cell.casefold() in _TRUTHS else ""
+    return space + _guard_for(cell) + cell
 
 
 def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    return cell.removeprefix(_guard_for(cell))
+
+
+def _guard_for(cell: str) -> str:
+    return "'" if _FORMULA.match(cell) else "' " if _FIGURE.fullmatch(cell) else ""
+
+
+def _as_typed(condition: str) -> str:
+    """Undo what a spreadsheet does to a condition that has no guard, such as one typed into it."""
+    if condition.casefold() in _TRUTHS:
+        return condition.capitalize()
+    # `road' in after.built` has lost the apostrophe that it began with.
+    is_open = re.match(r"[\w -]+' *(in\b|not\b|==|!=)", condition) and condition.count("'") % 2
+    return f"'{condition}" if is_open else condition

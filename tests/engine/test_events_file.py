@@ -1,6 +1,10 @@
 import csv
 import io
+import os
+import shutil
+import subprocess
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 from hypothesis import given, settings
@@ -9,10 +13,10 @@ from hypothesis import strategies as st
 from engine.contract import state_shape
 from engine.events import MOST_EVENTS, Event
 from engine.events_file import import_events, read_events, write_events
-from engine.files import UnreadableFile, decode
+from engine.files import UnreadableFile, decode, read_text
 from engine.registry import get_engine
 from engine.variables import Variable
-from tests.helpers import ROOT
+from tests.helpers import ROOT, skip_without
 
 VILLAGE = get_engine("village")
 PLAIN = Event("Plain", "True", "Hello", "info", "family")
@@ -106,8 +110,63 @@ def test_no_cell_is_a_formula_and_reading_undoes_the_guard(name, message, condit
     rows = [(replace(PLAIN, name=name, message=message, condition=condition), True)]
     text = write_events(rows)
     cells = [cell for row in csv.reader(io.StringIO(text, newline="")) for cell in row]
-    assert not any(cell.startswith(tuple("-+=@\uff1d\t\r")) for cell in cells)
+    assert not any(cell.lstrip().startswith(tuple("-+=@\uff1d\t\r")) for cell in cells)
     assert import_events(text, VILLAGE).events == rows
+
+
+@pytest.fixture
+def through_a_spreadsheet(tmp_path):
+    """Has Gnumeric save a file as a workbook, and that as CSV again."""
+    if not shutil.which("ssconvert"):
+        skip_without("Gnumeric’s ssconvert")
+
+    def convert(content):
+        (tmp_path / "export.csv").write_bytes(content)
+        for source, target in (("export.csv", "book.xlsx"), ("book.xlsx", "saved.csv")):
+            english = os.environ | {"LC_ALL": "C.UTF-8"}
+            subprocess.run(["ssconvert", source, target], cwd=tmp_path, env=english, check=True, capture_output=True)
+        return decode((tmp_path / "saved.csv").read_bytes())
+
+    return convert
+
+
+@pytest.mark.parametrize("key", ["village", "dilemma", "mod10", "risk"])
+def test_every_engines_export_survives_a_spreadsheet(key, through_a_spreadsheet):
+    engine = get_engine(key)
+    shipped = read_events(read_text(engine.events_file or ROOT / "events.csv"), engine)
+    rows = [(event, index % 3 > 0) for index, event in enumerate(shipped)]
+    assert import_events(through_a_spreadsheet(write_events(rows).encode("utf-8-sig")), engine) == (rows, [], [])
+
+
+def test_text_that_a_spreadsheet_would_run_or_rewrite_survives_it(through_a_spreadsheet):
+    texts = ["=1+1", "'=1+1", "''=1+1", "+1", "-5", "@SUM(1)", "'Tis dry", "'99", "True", "false", "Sécheresse"]
+    texts += ["007", "' 007", "1/2", "1.50", "1,000", "50%", "$5", "(5)", "1e3", "May 2020", "3 March", "3:30 pm"]
+    conditions = cycle(["-after.cash > 0", "'road' in after.built", "'' == 'a'", "True", "False", "1.0", "1 / 2"])
+    rows = [(replace(PLAIN, name=text, message=text, condition=next(conditions)), True) for text in texts]
+    exported = write_events(rows)
+    assert import_events(exported, VILLAGE) == (rows, [], [])
+    assert import_events(through_a_spreadsheet(exported.encode("utf-8-sig")), VILLAGE) == (rows, [], [])
+
+
+def test_a_released_export_reads_the_same_after_a_spreadsheet(through_a_spreadsheet):
+    released = (ROOT / "tests/data/releases/0.1/events.csv").read_bytes()
+    events = read_events(decode(released), VILLAGE)
+    assert "'road' in after.build" in [event.condition for event in events]
+    assert read_events(through_a_spreadsheet(released), VILLAGE) == events
+
+
+@pytest.mark.parametrize(
+    ("cell", "condition"),
+    [
+        ("TRUE", "True"),
+        ("road' not in after.built", "'road' not in after.built"),
+        ("not 'road' in after.built", "not 'road' in after.built"),
+        ("not' in' == 'a'", "not' in' == 'a'"),
+    ],
+)
+def test_a_condition_typed_into_a_spreadsheet_is_read_as_it_was_typed(cell, condition):
+    text = f"name,severity,scope,condition,message\nPlain,info,family,{cell},Hello"
+    assert read_events(text, VILLAGE) == [replace(PLAIN, condition=condition)]
 
 
 def test_a_formula_cannot_hide_behind_white_space():
