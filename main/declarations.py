@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from engine.faults import Faults
 from engine.text import quoted
 from engine.variables import TYPES, Variable
 
@@ -63,3 +64,11 @@ def from_rows(name: str, rows: Mapping[str, Row]) -> Variable:
         return Variable(**{**row, **extra, "name": part.rpartition(".")[2]})
 
     return declare(name, ())
+
+
+def optional_default(variable: Variable) -> Any:
+    """What an optional variable is where a state leaves it out. None if it has no default that fits its limits."""
+    if not variable.optional:
+        return None
+    default = variable.clean(variable.fresh_default(), variable.name, faults := Faults())
+    return None if faults else default

@@ -17,7 +17,8 @@ from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from engine.luck import derive_seed
 from engine.table import Table
 from main.debrief.luck import horizon_of
-from main.models import EventFailure, Game, Offering, State
+from main.event_failures import record_failures
+from main.models import Game, Offering, State
 from main.naming import unused_name
 from main.rules import Rules, freeze, rules_of
 from main.schemas import InvalidData, validate
@@ -54,7 +55,7 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         rulebook=freeze(start.configuration, user_input, offering.section.course),
     )
     rules = rules_of(game.rulebook_id)
-    data = rules.valid_start(start.data)
+    data = rules.valid_start(rules.with_defaults(start.data))
     with transaction.atomic():
         if not is_practice:
             _apply_terms(game, offering)
@@ -126,13 +127,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
         if not Game.objects.filter(pk=game.pk, turn=turn).update(**summary):
             raise StaleTurn
         state.save()
-        for name, reason in state.report["failures"].items():
-            EventFailure.objects.update_or_create(
-                course_id=game.course_id,
-                configuration_id=game.configuration_id,
-                name=name,
-                defaults={"reason": reason, "state": state},
-            )
+        record_failures(game, state)
     vars(game).update(summary)
     return state
 

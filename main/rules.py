@@ -13,7 +13,7 @@ from engine.events import CompiledEvent, Event, InvalidEvent
 from engine.logic import check_starting_state
 from engine.registry import get_engine
 from main import models
-from main.declarations import ROW_FIELDS, from_rows
+from main.declarations import ROW_FIELDS, from_rows, optional_default
 from main.models import Configuration, Rulebook, UserInput, Variable
 from main.retired import engine_or_retired
 from main.schemas import InvalidData, schema_for, validate
@@ -30,6 +30,7 @@ class Rules:
         self.input_shape = decisions_shape(decisions)
         self.state_schema = schema_for(self.state_shape)
         self.input_schema = schema_for(self.input_shape)
+        self.event_definitions = {definition["name"]: definition for definition in content["events"]}
         self.events = []
         self.broken_events: dict[str, str] = {}
         for definition in content["events"]:
@@ -43,6 +44,18 @@ class Rules:
         if faults := check_starting_state(self.engine, data, self.state_shape):
             raise InvalidData(faults)
         return validate(self.state_schema, data)
+
+    def with_defaults(self, state: State) -> State:
+        """The state with the default of each optional variable that it lacks, as a new game gets it.
+
+        This is no part of `valid_start`, because a stored game must replay from exactly what it began with.
+        """
+        filled = dict(state)
+        for part in self.state_shape.attributes:
+            given = state[part.name]
+            lacking = {one.name: optional_default(one) for one in part.attributes if one.name not in given}
+            filled[part.name] = given | {name: value for name, value in lacking.items() if value is not None}
+        return filled
 
     def valid_turn(self, state: State) -> State:
         """A game's state, or InvalidData."""

@@ -53,7 +53,7 @@ def schema_for(variable: Variable) -> colander.SchemaNode:
         List() if variable.type == "list" else Dict(unknown="raise") if variable.type == "dict" else Scalar(),
         *(schema_for(part) for part in parts),
         name=variable.name,
-        title=variable.label,
+        title=variable.caption,
         description=variable.description,
         missing=colander.drop if variable.optional else colander.required,
         declaration=variable,

@@ -32,11 +32,12 @@ class SweepForm(forms.Form):
 
     def __init__(self, data: Any, rules: Rules, start: State) -> None:
         super().__init__(data)
-        self.rules, self.start, self.coefficients = rules, start, sweepable(rules)
+        self.rules, self.start = rules, start
+        self.coefficients = {name: one for name, one in sweepable(rules).items() if name in start["coefficients"]}
         groups: dict[str, list[tuple[str, str]]] = {}
         for name, one in self.coefficients.items():
             now = f"{exact(start['coefficients'][name], one)} {gettext(one.unit) if one.unit else ''}".strip()
-            label = _("%(name)s (now %(value)s)") % {"name": gettext(one.label or name), "value": now}
+            label = _("%(name)s (now %(value)s)") % {"name": gettext(one.caption), "value": now}
             groups.setdefault(gettext(one.category or "Settings"), []).append((name, label))
         self.fields["coefficient"].choices = [("", _("Choose one")), *groups.items()]  # type: ignore[attr-defined]
 
@@ -61,5 +62,5 @@ class SweepForm(forms.Form):
         try:
             self.rules.valid_start(self.start | {"coefficients": self.start["coefficients"] | {name: value}})
         except InvalidData as error:
-            told = {"name": gettext(self.swept.label or name), "value": exact(value, self.swept)}
+            told = {"name": gettext(self.swept.caption), "value": exact(value, self.swept)}
             self.add_error(field, f"{_('“%(name)s” cannot be %(value)s.') % told} {next(iter(error.faults.values()))}")

@@ -32,7 +32,9 @@ def start_playtest(course: Course, owner: User, state: State, chosen: Collection
     rulebook = freeze(state.configuration, state.configuration.default_user_input, course)
     rules = rules_of(rulebook.pk)
     engine = rules.engine
-    decisions = [name for name in rules.input_shape.attributes_by_name if chosen is None or name in chosen]
+    # The default UserInput need not be the widest.
+    controlled = rules.input_shape.attributes_by_name if chosen is None else chosen
+    decisions = [name for name in engine.decisions_shape.attributes_by_name if name in controlled]
     parameters = {
         "state": state.pk,
         "name": state.name,
@@ -40,7 +42,7 @@ def start_playtest(course: Course, owner: User, state: State, chosen: Collection
         "rulebook": rulebook.pk,
         "engine": engine.key,
         "version": engine.version,
-        "start": rules.valid_start(state.data),
+        "start": rules.valid_start(rules.with_defaults(state.data)),
         "decisions": None if set(engine.decisions) <= set(decisions) else decisions,
         "games": GAMES,
         "luck": LUCK,
@@ -50,7 +52,7 @@ def start_playtest(course: Course, owner: User, state: State, chosen: Collection
 
 
 def start_sweep(source: Job, owner: User, coefficient: Variable, values: Sequence[float]) -> Job:
-    names = {"setting": _(coefficient.label or coefficient.name)[:80], "state": source.parameters["name"]}
+    names = {"setting": _(coefficient.caption)[:80], "state": source.parameters["name"]}
     changes = {"coefficient": coefficient.name, "values": list(values), "games": SWEEP_GAMES}
     return _follow(source, owner, SWEEP, _("Sweep of “%(setting)s” in “%(state)s”") % names, changes)
 

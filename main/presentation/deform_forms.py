@@ -14,7 +14,7 @@ import peppercorn
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from markupsafe import Markup
 
 from engine.text import words
@@ -115,7 +115,7 @@ def _renderer() -> Any:
     return deform.ZPTRendererFactory(folders, translator=lambda text: gettext(str(text)) if text else text)
 
 
-def _choose_widgets(node: colander.SchemaNode) -> None:
+def _choose_widgets(node: colander.SchemaNode, is_entry: bool = False) -> None:
     variable: Variable = node.declaration
     if variable.listof and variable.listof.choices:
         node.widget = widget.CheckboxChoiceWidget(values=_options(variable.listof), is_group=True)
@@ -125,12 +125,14 @@ def _choose_widgets(node: colander.SchemaNode) -> None:
         node.widget = widget.MappingWidget(is_group=True)
     elif variable.choices:
         node.widget = widget.SelectWidget(values=_options(variable))
+    elif variable.type == "bool" and is_entry:  # A box without a tick is not sent, so its entry would vanish.
+        node.widget = widget.SelectWidget(values=[("true", gettext_noop("yes")), ("false", gettext_noop("no"))])
     else:
         node.widget = widget.CheckboxWidget() if variable.type == "bool" else widget.TextInputWidget(strip=False)
     node.missing = colander.drop  # Or the browser would insist on every box being ticked, and hide our messages.
     node.bounds = bounds_of(variable)
     for child in node.children:
-        _choose_widgets(child)
+        _choose_widgets(child, is_entry=variable.type == "list")
 
 
 def _give_slots(node: colander.SchemaNode, slots: Slots) -> None:
@@ -164,7 +166,7 @@ def bounds_of(variable: Variable) -> str:
 
 
 def _options(variable: Variable) -> list[tuple[str, str]]:
-    return [(str(choice), words(str(choice))) for choice in variable.choices]
+    return [(text, words(text)) for text in (to_text(variable, choice) for choice in variable.choices)]
 
 
 def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) -> None:

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from engine.contract import State
 from engine.expressions import as_text
 from engine.faults import Faults
-from engine.text import words
 from engine.variables import Variable, unknown_name
+from main.declarations import optional_default
 from main.presentation import deform_forms, presenter_for
 from main.presentation.base import Fault
 from main.rules import Rules
@@ -48,7 +48,7 @@ class StateEditor:
         self.shape = Variable("data", "dict", attributes=tuple(editable))
         self.slots = {name: slots for name, slots in presenter_for(rules.engine).slots.items() if name in self.part_of}
         self.fields = deform_forms.Fields(self.shape, self.slots)
-        self.defaults: dict[str, Any] = self.shape.fresh_default()
+        self.defaults: dict[str, Any] = {variable.name: _default(variable) for variable in editable}
         self.typed_defaults = deform_forms.to_text(self.shape, self.defaults)
 
     def typed_from(self, state: State) -> dict[str, Any]:
@@ -60,9 +60,12 @@ class StateEditor:
         if unknown := typed.keys() - self.part_of.keys():
             raise InvalidData(Faults({name: unknown_name(name) for name in unknown}))
         state = {part: dict(values) for part, values in stored.items()}
+        shown = self._values(stored)
         for name, value in self._read(typed).items():
-            values = state[self.part_of[name]]
-            if name not in values or not self._same(name, value, values[name]):
+            values, variable = state[self.part_of[name]], self.shape.attributes_by_name[name]
+            if variable.optional and value == "" and not variable.holds(value):
+                values.pop(name, None)
+            elif not self._same(name, value, shown[name]) or not (name in values or variable.optional):
                 values[name] = value
         return state
 
@@ -111,7 +114,8 @@ class StateEditor:
             name: slots.entries(typed[name]) for name, slots in self.slots.items() if isinstance(typed.get(name), list)
         }
         values: dict[str, Any] = deform_forms.from_text(self.shape, typed | lists)
-        return values
+        emptied = {name: text for name, text in typed.items() if text == ""}
+        return emptied | values
 
     def _label(self, path: str) -> str:
         variable = self.shape
@@ -125,7 +129,7 @@ class StateEditor:
                 names, slots = (slots.names, slots.within) if slots else ((), None)
                 labels[-1] += f", {gettext(names[int(step)])}" if int(step) < len(names) else f" {int(step) + 1}"
             else:
-                labels.append(gettext(part.label or words(part.name)))
+                labels.append(gettext(part.caption))
             variable = part
         return ", ".join(labels)
 
@@ -139,6 +143,12 @@ class StateEditor:
             return self.slots[name].boxes(one) == self.slots[name].boxes(other)
         variable = self.shape.attributes_by_name[name]
         return bool(_in_order(variable, one) == _in_order(variable, other))
+
+
+def _default(variable: Variable) -> Any:
+    """An optional number or text that has no default is an empty box."""
+    is_unset = variable.optional and optional_default(variable) is None
+    return "" if is_unset and variable.type not in ("list", "dict") else variable.fresh_default()
 
 
 def _in_order(variable: Variable, value: Any) -> Any:

@@ -1,17 +1,22 @@
 """A course's changes to its Configurations' events, and trying an event against games."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from courseaffils.models import Course
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from engine import events
 from engine.contract import Engine, State
 from engine.table import Table
-from main.models import Configuration, Event, EventFailure, Game
+from main.access import flagship_first
+from main.models import Configuration, Event, EventFailure, Game, Offering
+from main.rules import Rules, current_rules, events_of
+from main.schemas import InvalidData
 
 MOST_TURNS_PREVIEWED = 200
 
@@ -24,6 +29,26 @@ class PreviewedTurn(NamedTuple):
     turn: int
     messages: list[str]
     failure: str
+
+
+def configurations_for(course: Course) -> list[Configuration]:
+    """The installed ones, those that the course plays first. Each has `is_offered`, to any section."""
+    offerings = Offering.objects.filter(section__course=course, state__configuration=OuterRef("pk"))
+    rows = Configuration.objects.annotate(
+        is_offered=Exists(offerings), is_shown=Exists(offerings.filter(is_visible=True))
+    ).order_by("-is_shown", "-is_offered", flagship_first(), "-is_default", "pk")
+    return [row for row in rows if row.is_installed]
+
+
+def is_offered(course: Course, configuration: Configuration) -> bool:
+    """Whether its events can reach any of the course's students."""
+    return Offering.objects.filter(section__course=course, state__configuration=configuration).exists()
+
+
+def left_on(course: Course, configuration: Configuration, imported: Iterable[tuple[events.Event, bool]]) -> list[str]:
+    """The names of the events that are on, though a file has no row for them."""
+    in_file = {event.name for event, _enabled in imported}
+    return [name for name, row in events_of(configuration, course).items() if row.enabled and name not in in_file]
 
 
 @transaction.atomic
@@ -63,12 +88,14 @@ def _reads(row: Event | None) -> tuple[dict[str, str], bool] | None:
     return (row.definition(), row.enabled) if row else None
 
 
-def preview(event: events.CompiledEvent, engine: Engine, game: Game | None) -> list[PreviewedTurn]:
+def preview(event: events.CompiledEvent, configuration: Configuration, game: Game | None) -> list[PreviewedTurn]:
     """What the event would have said at each turn of a game; without one, of a game that a bot plays now."""
-    seat = game.seat if game else 0
-    states = _stored_states(game) if game else _bot_states(engine)
+    rules, seat = current_rules(configuration), game.seat if game else 0
+    states = _stored_states(game) if game else _bot_states(rules.engine, _start_for_a_bot(configuration, rules))
+    # The event is for new games, which have the optional variables that were added since this one began.
+    views = ((turn, rules.engine.view(rules.with_defaults(state), seat)) for turn, state in states)
     turns = []
-    for (_, before), (turn, after) in pairwise((turn, engine.view(state, seat)) for turn, state in states):
+    for (_, before), (turn, after) in pairwise(views):
         report = events.report([event], before, after)
         messages = [notice["message"] for notice in report["notices"]]
         turns.append(PreviewedTurn(turn, messages, "".join(report["failures"].values())))
@@ -79,8 +106,17 @@ def _stored_states(game: Game) -> Iterable[tuple[int, State]]:
     return game.states.filter(turn__gte=game.turn - MOST_TURNS_PREVIEWED).order_by("turn").values_list("turn", "data")
 
 
-def _bot_states(engine: Engine) -> Iterator[tuple[int, State]]:
-    table = Table.begin(engine, engine.default_state(), seed=1)
+def _start_for_a_bot(configuration: Configuration, rules: Rules) -> State:
+    """The Configuration's defaults. An admin may have left them at odds, where no starting state follows them."""
+    shipped = configuration.states.filter(game=None, course=None).order_by("pk").values_list("data", flat=True)
+    for start in chain([rules.state_shape.fresh_default()], shipped.iterator()):
+        with suppress(InvalidData):
+            return rules.valid_start(start)
+    return rules.engine.default_state()
+
+
+def _bot_states(engine: Engine, start: State) -> Iterator[tuple[int, State]]:
+    table = Table.begin(engine, start, seed=1)
     for turn in range(MOST_TURNS_PREVIEWED + 1):
         table.play_out(engine.opponent, until_seat=0)
         yield turn, table.state

@@ -1,5 +1,6 @@
 """The forms with which faculty name a state, set the terms of an offering and write an event."""
 
+import json
 from typing import Any
 
 from courseaffils.models import Course
@@ -19,6 +20,7 @@ from main.models.offerings import LONGEST_BRIEFING
 from main.naming import display_name
 from main.presentation import presenter_for
 from main.rules import current_rules, events_of
+from main.teaching.decisions import DecisionSets
 
 GAMES_TO_PREVIEW_ON = 30
 
@@ -71,6 +73,12 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
             "Each further attempt, and each section, has new luck."
         ),
     )
+    named_set = forms.TypedChoiceField(
+        label=_("Set of decisions"),
+        required=False,
+        empty_value=None,
+        help_text=_("Choose one that an admin has named, or tick your own below."),
+    )
     decisions = forms.MultipleChoiceField(
         label=_("Decisions that students control"),
         widget=forms.CheckboxSelectMultiple,
@@ -114,13 +122,16 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
 
     def __init__(self, data: Any, course: Course, offering: Offering) -> None:
         super().__init__(data, instance=offering)
-        self.everything = offering.state.configuration.default_user_input
-        self.variables = {variable.name: variable for variable in self.everything.variables.all()}
+        self.sets = DecisionSets(offering.state.configuration)
+        self.current = offering.user_input or self.sets.default
         self.fields["decisions"].choices = [  # type: ignore[attr-defined]
-            (name, gettext(variable.label or name)) for name, variable in self.variables.items()
+            (name, gettext(variable.label or name)) for name, variable in self.sets.variables.items()
         ]
-        controlled = (offering.user_input or self.everything).variables.values_list("name", flat=True)
-        self.initial = {**self.initial, "decisions": list(controlled)}
+        self.initial = {**self.initial, "decisions": self.sets.names_in[self.current]}
+        if len(self.sets.named) > 1:
+            self._offer_named_sets()
+        else:
+            del self.fields["named_set"]
         if offering.pk:
             del self.fields["sections"]
         else:
@@ -137,6 +148,11 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
                 self.add_error(field, _("Check the year."))
         if opens and closes and closes <= opens:
             self.add_error("closes", _("It must close after it opens."))
+        # Without script, choosing a set leaves the ticks as they were.
+        named, ticked = self._newly_named(), self.cleaned_data.get("decisions")
+        if named and ticked and not any(self.sets.holds_just(one, ticked) for one in (named, self.current)):
+            message = _("“%s” has other decisions than those ticked. Choose “Those ticked below”, or undo the ticks.")
+            self.add_error("named_set", message % named.name)
 
     @transaction.atomic
     def save_offerings(self) -> None:
@@ -147,19 +163,28 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
         for section in self.cleaned_data.get("sections", ()):
             Offering.objects.get_or_create(section=section, state=self.instance.state, defaults=terms)
 
+    def _offer_named_sets(self) -> None:
+        field: Any = self.fields["named_set"]
+        named = {str(row.pk): row for row in self.sets.named}
+        labels = {
+            pk: _("%s (the default)") % gettext(row.name) if row.is_default else row.name for pk, row in named.items()
+        }
+        field.choices, field.coerce = [*labels.items(), ("", _("Those ticked below"))], named.get
+        field.widget.attrs["data-sets"] = json.dumps({pk: self.sets.names_in[row] for pk, row in named.items()})
+        self.initial = {**self.initial, "named_set": str(self.current.pk) if self.current in self.sets.named else ""}
+
+    def _newly_named(self) -> UserInput | None:
+        named: UserInput | None = self.cleaned_data.get("named_set")
+        return None if named == self.current else named
+
     def _user_input(self) -> UserInput | None:
-        """The Configuration's UserInput with just these decisions, made if there is none. None stands for all."""
-        chosen = {self.variables[name] for name in self.cleaned_data["decisions"]}
-        if len(chosen) == len(self.variables):
-            return None
-        user_inputs = self.everything.configuration.user_inputs
-        for user_input in user_inputs.prefetch_related("variables"):
-            if set(user_input.variables.all()) == chosen:
-                return user_input
-        names = ", ".join(name for name, variable in self.variables.items() if variable in chosen)
-        user_input = user_inputs.create(name=f"Only {names}"[:200])
-        user_input.variables.set(chosen)
-        return user_input
+        """None stands for the Configuration's default, whichever that comes to be."""
+        ticked = self.cleaned_data["decisions"]
+        if not (named := self._newly_named()) and self.sets.holds_just(self.current, ticked):
+            unchanged: UserInput | None = self.instance.user_input
+            return unchanged
+        chosen = named or self.sets.with_just(ticked)
+        return None if chosen.is_default else chosen
 
 
 class EventForm(ConflictCheck):
@@ -217,7 +242,10 @@ class EventImportForm(forms.Form):
     file = TextFileField(
         label=_("File"),
         required=False,
-        help_text=_("CSV, exported from here or from Columbia’s MVSim. An event replaces any of the same name."),
+        help_text=_(
+            "CSV, exported from here or from Columbia’s MVSim. An event replaces any of the same name. "
+            "One that has no row stays as it is."
+        ),
     )
     # The good rows of a file that also had bad ones, waiting for faculty to accept them.
     good_rows = forms.CharField(widget=forms.HiddenInput, required=False, strip=False)

@@ -28,7 +28,8 @@ def of_game(request: HttpRequest, game_id: int, name: str | None = None) -> Http
 def of_state(request: HttpRequest, course_id: int, state_id: int, name: str | None = None) -> HttpResponse:
     course, state = access.taught_state(request, course_id, state_id)
     url = reverse("state_equations", args=[course.pk, state.pk])
-    equations = EquationsMap(current_rules(state.configuration), state.data, url)
+    rules = current_rules(state.configuration)
+    equations = EquationsMap(rules, state.data if state.game_id else rules.with_defaults(state.data), url)
     return _page(request, equations, name, game=None, course=course, state=state)
 
 

@@ -17,25 +17,35 @@ from engine import events
 from engine.events_file import import_events, write_events
 from engine.files import UnreadableFile
 from engine.spreadsheets import BYTE_ORDER_MARK
+from engine.text import listed
 from main import access
 from main.edit_conflicts import one_save_at_a_time
+from main.event_failures import standing_failures
 from main.models import Configuration, Event, EventFailure
 from main.rules import current_rules, events_of
-from main.teaching.events import TooManyEvents, preview, put_events, remove_event
+from main.teaching.events import (
+    TooManyEvents,
+    configurations_for,
+    is_offered,
+    left_on,
+    preview,
+    put_events,
+    remove_event,
+)
 from main.teaching.forms import EventForm, EventImportForm
 from main.views.downloads import download
+
+MOST_NAMED = 8
 
 
 @require_safe
 def browse(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    in_order = Configuration.objects.order_by("-is_default", access.flagship_first(), "pk")
-    configurations = {str(row.pk): row for row in in_order if row.is_installed}
+    configurations = {str(row.pk): row for row in configurations_for(course)}
     configuration = configurations.get(request.GET.get("configuration") or next(iter(configurations), ""))
     if configuration is None:
         raise Http404
     rows = events_of(configuration, course).values()
-    failures = EventFailure.objects.filter(course=course, configuration=configuration)
     context = {
         "course": course,
         "configuration": configuration,
@@ -43,7 +53,7 @@ def browse(request: HttpRequest, course_id: int) -> HttpResponse:
         "events": sorted(rows, key=lambda row: (row.course_id is None, events.SEVERITIES.index(row.severity))),
         "outline": partial(re.sub, r"\{[^{}]*\}", "…"),
         "inherited": {row.name: row for row in configuration.events.filter(course=None)},
-        "failures": {failure.name: failure for failure in failures.select_related("state").defer("state__data")},
+        "failures": {one.name: one for one in standing_failures(course) if one.configuration == configuration},
     }
     return render(request, "events/browse.html", context)
 
@@ -85,7 +95,7 @@ def _write(
     if form.is_valid():
         event = form.compiled.event
         if "preview" in request.POST:
-            previewed = preview(form.compiled, form.rules.engine, form.cleaned_data["game"])
+            previewed = preview(form.compiled, configuration, form.cleaned_data["game"])
         else:
             try:
                 with transaction.atomic():
@@ -97,7 +107,9 @@ def _write(
             except TooManyEvents:
                 form.add_error(None, _too_many())
             else:
-                messages.success(request, _("“%s” has been saved. Games that start from now will use it.") % event.name)
+                is_on = form.cleaned_data["enabled"]
+                done = _("“%s” has been saved.") if is_on else _("“%s” has been saved, switched off.")
+                _tell(request, course, configuration, done % event.name)
                 return _to_list(course, configuration)
     variables, coefficients = form.rules.state_shape.attributes
     # The original's address still leads to the event after someone has restored it.
@@ -120,9 +132,7 @@ def switch(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
     course, row = access.taught_event(request, course_id, event_id)
     enabled = request.POST.get("enabled") == "yes"
     put_events(course, row.configuration, [(events.Event(**row.definition()), enabled)])
-    messages.success(
-        request, (_("“%s” is on for new games.") if enabled else _("“%s” is off for new games.")) % row.name
-    )
+    _tell(request, course, row.configuration, (_("“%s” is on.") if enabled else _("“%s” is off.")) % row.name)
     return _to_list(course, row.configuration)
 
 
@@ -135,7 +145,7 @@ def remove(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
             return render(request, "events/remove.html", {"course": course, "row": row, "is_inherited": is_inherited})
         remove_event(row)
         done = _("Your version of “%s” has been removed.") if is_inherited else _("“%s” has been deleted.")
-        messages.success(request, done % row.name)
+        _tell(request, course, row.configuration, done % row.name)
     return _to_list(course, row.configuration)
 
 
@@ -165,7 +175,9 @@ def import_file(request: HttpRequest, course_id: int, configuration_id: int) -> 
                 done = ngettext(
                     "Imported: %d event added or changed.", "Imported: %d events added or changed.", changed
                 )
-                messages.success(request, done % changed)
+                _tell(request, course, configuration, done % changed)
+                if names := left_on(course, configuration, found.events):
+                    messages.info(request, _left_on_note(names))
                 return _to_list(course, configuration)
         except UnreadableFile as error:
             for problem in error.problems:
@@ -179,6 +191,28 @@ def _course_and_configuration(
     request: HttpRequest, course_id: int, configuration_id: int
 ) -> tuple[Course, Configuration]:
     return access.taught_course(request, course_id), get_object_or_404(Configuration, pk=configuration_id)
+
+
+def _tell(request: HttpRequest, course: Course, configuration: Configuration, done: str) -> None:
+    """Say what was done, and which games it will reach."""
+    if is_offered(course, configuration):
+        reach = _("This holds for games of “%s” that start from now.")
+    else:
+        reach = _("It reaches no student until you offer a starting state of “%s”.")
+    messages.success(request, f"{done} {reach % configuration}")
+
+
+def _left_on_note(names: list[str]) -> str:
+    shown = [f"“{name}”" for name in names[:MOST_NAMED]]
+    if len(names) > MOST_NAMED:
+        shown.append(_("%d more") % (len(names) - MOST_NAMED))
+    return ngettext(
+        "%(count)d event was not among those imported, and stays on: %(names)s. "
+        "To stop it, switch it off below, or give it a row with no in the column “enabled”.",
+        "%(count)d events were not among those imported, and stay on: %(names)s. "
+        "To stop one, switch it off below, or give it a row with no in the column “enabled”.",
+        len(names),
+    ) % {"count": len(names), "names": listed(shown)}
 
 
 def _to_list(course: Course, configuration: Configuration) -> HttpResponse:

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from main import access
 from main.edit_conflicts import one_save_at_a_time
-from main.models import EventFailure, Offering
+from main.event_failures import standing_failures
+from main.models import Offering
 from main.people.invitations import invitations_for
 from main.presentation.grouping import by_game
 from main.teaching.forms import OfferingForm
@@ -31,7 +32,7 @@ def overview(request: HttpRequest, course_id: int) -> HttpResponse:
         "own_state": access.course_states(course).filter(course=course).order_by("pk").last(),
         "first_shipped": access.course_states(course).first(),
         "offers_own_state": offerings.filter(state__course=course).exists(),
-        "failures": EventFailure.objects.filter(course=course).select_related("state").defer("state__data"),
+        "failures": standing_failures(course),
         "several_courses": access.my_courses(request).count() > 1,
     }
     return render(request, "offerings/overview.html", context)

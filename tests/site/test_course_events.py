@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from main.models import Configuration, Event
+from main.configurations.copying import copy_configuration
+from main.models import Configuration, Event, Offering
 from main.rules import events_of
 from tests.helpers import begin, form_of, let_bot_play, send_plan, text_of
 
@@ -110,6 +111,70 @@ def test_a_failing_event_is_skipped_and_shown_to_faculty_alone(as_teacher, as_st
     assert "divided by zero" not in text_of(as_teacher.get(pages[0]))
 
 
+@pytest.fixture
+def is_reported(as_teacher, course):
+    def is_reported():
+        overview, events = (text_of(as_teacher.get(reverse(page, args=[course.pk]))) for page in ("teach", "events"))
+        assert "skipped in a game" in overview or "skipped in a game" not in events
+        return "skipped in a game" in overview
+
+    return is_reported
+
+
+@pytest.mark.parametrize(
+    ("route", "fields"), [("remove_event", {}), ("edit_event", NEW), ("switch_event", {"enabled": "no"})]
+)
+def test_a_game_under_way_does_not_bring_back_a_failure_that_was_dealt_with(
+    as_teacher, student, course, url, is_reported, route, fields
+):
+    as_teacher.post(url("add_event"), NEW | {"condition": "1 / 0"})
+    game = begin(student, course)
+    let_bot_play(game, "idle", turns=1)
+    assert is_reported()
+    as_teacher.post(url(route, "Savings"), fields)
+    let_bot_play(game, "idle", turns=1)
+    assert ("Savings" in game.states.get(turn=2).report["failures"], is_reported()) == (True, False)
+
+
+@pytest.mark.parametrize("change", [{"condition": "False"}, {"enabled": False}, {"name": "Renamed"}])
+def test_a_failure_goes_when_an_admin_deals_with_it(student, course, village, is_reported, change):
+    drought = village.events.filter(name="Drought")
+    drought.update(condition="1 / 0")
+    let_bot_play(begin(student, course), "idle", turns=1)
+    assert is_reported()
+    drought.update(**change)
+    assert not is_reported()
+
+
+def test_an_older_versions_failure_does_not_hide_the_present_ones(as_teacher, student, course, url):
+    as_teacher.post(url("add_event"), NEW | {"condition": "1 / 0"})
+    older = begin(student, course)
+    as_teacher.post(url("edit_event", "Savings"), NEW | {"condition": "min(after.sell.quantity)"})
+    for game in (begin(student, course), older):
+        let_bot_play(game, "idle", turns=1)
+    assert "min or max of an empty list" in text_of(as_teacher.get(reverse("teach", args=[course.pk])))
+
+
+@pytest.mark.parametrize("key", ["village-1", "dilemma-1", "mod10-1", "risk-1"])
+def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_teacher, course, key):
+    played = Configuration.objects.get(key=key)
+    Offering.objects.exclude(state__configuration=played).update(is_visible=False)
+    copy = copy_configuration(played, "Ours", with_states=True)
+    copy.make_default()
+    page = text_of(as_teacher.get(reverse("events", args=[course.pk])))
+    assert f"afterwards. {played.name} " in page
+    assert ("Ours (not on offer)" in page, "offers no starting state" in page) == (True, False)
+
+    def saved(configuration):
+        event = NEW | {"message": "Hello", "scope": played.engine.event_scopes[0]}
+        return text_of(as_teacher.post(reverse("add_event", args=[course.pk, configuration.pk]), event, follow=True))
+
+    assert f"This holds for games of “{played.name}” that start from now." in saved(played)
+    page = saved(copy)
+    assert "It reaches no student until you offer a starting state of “Ours”." in page
+    assert ("start from now" in page, "offers no starting state of “Ours”" in page) == (False, True)
+
+
 def upload(client, url, content):
     return client.post(url("import_events"), {"file": SimpleUploadedFile("events.csv", content)}, follow=True)
 
@@ -125,6 +190,17 @@ def test_importing_an_export_restores_it_and_twice_changes_nothing(as_teacher, c
     assert "0 events added or changed" in text_of(upload(as_teacher, url, exported))
     assert {name: (row.definition(), row.enabled) for name, row in events_of(village, course).items()} == before
     assert b",=1" not in exported
+
+
+def test_an_event_whose_row_was_deleted_is_named_as_staying_on(as_teacher, url):
+    exported = as_teacher.get(url("export_events")).content
+    assert "not among those imported" not in text_of(upload(as_teacher, url, exported))
+    without = b"".join(row for row in exported.splitlines(True) if not row.startswith(b'"Drought"'))
+    assert "1 event was not among those imported, and stays on: “Drought”." in text_of(upload(as_teacher, url, without))
+    as_teacher.post(url("switch_event", "Drought"), {"enabled": "no"})
+    assert "not among those imported" not in text_of(upload(as_teacher, url, without))
+    others = Event.objects.filter(course=None, configuration__key="village-1").count() - 1
+    assert f"and {others - 8} more." in text_of(upload(as_teacher, url, f"{HEADER}Hi,info,family,True,Hi".encode()))
 
 
 def test_bad_rows_are_reported_and_the_good_wait_for_consent(as_teacher, course, url):

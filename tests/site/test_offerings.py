@@ -101,7 +101,7 @@ def test_closing_stops_games_under_way_and_reopening_resumes_them(offer, start, 
     assert as_student.get(reverse("report", args=[game.pk, 1])).status_code == 200
     assert game.states.count() == 2
 
-    as_teacher.post(terms, unchanged)
+    as_teacher.post(terms, form_of(as_teacher.get(terms)) | {"closes": ""})
     assert as_student.post(turn, {"turn": 1}).status_code == 302
 
 
