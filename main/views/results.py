@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,11 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
+from main.edit_conflicts import one_save_at_a_time
 from main.models import Offering
 from main.models.offerings import HighScores
 from main.results.anonymity import cohort_of_page, records_shown
 from main.results.cohort import Cohort
 from main.results.high_scores import PLACES_FOR_STUDENTS, boards_of
+from main.results.high_scores_form import HighScoresForm
 from main.results.live import ORDERS, progress_of
 from main.results.statistics import statistics_of
 from main.results.turns_file import version_name
@@ -65,23 +66,27 @@ def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
         for section in cohort.sections
         if cohort.section in (None, section) and (section.pk in offerings or section.pk in boards)
     ]
-    context = {"sections": sections, "settings": HighScores.choices, "version_name": version_name}
+    context = {"sections": sections, "form_for": HighScoresForm, "version_name": version_name}
     return _render(request, "results/high_scores.html", cohort, context)
 
 
 @require_POST
+@one_save_at_a_time
 def set_high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course, offering = access.taught_offering(request, course_id, offering_id)
-    if (chosen := request.POST.get("high_scores", "")) in HighScores.values:
+    query = {"state": offering.state_id, "section": offering.section_id if request.POST.get("section") else ""}
+    form, back = HighScoresForm(offering, request.POST), reverse("class_high_scores", args=[course.pk], query=query)
+    if form.is_valid():
+        chosen = form.cleaned_data["high_scores"]
         Offering.objects.filter(pk=offering.pk).update(high_scores=chosen)
         names = {"section": offering.section.name, "setting": HighScores(chosen).label}
         messages.success(request, _("High scores for %(section)s: %(setting)s.") % names)
+    elif form.has_conflict:
+        context = {"offering": offering, "form": form, "back": back}
+        return render(request, "results/high_scores_conflict.html", context, status=form.status())
     else:
         messages.error(request, _("Choose names, aliases or none. Nothing has changed."))
-    query = urlencode(
-        {"state": offering.state_id, "section": offering.section_id if request.POST.get("section") else ""}
-    )
-    return redirect(f"{reverse('class_high_scores', args=[course.pk])}?{query}")
+    return redirect(back)
 
 
 @require_safe

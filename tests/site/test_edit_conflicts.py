@@ -125,6 +125,18 @@ def test_the_refusal_names_only_what_the_other_changed_in_the_forms_own_words(as
         assert f"Saved in the meantime: {now}" in text
 
 
+def test_an_older_high_scores_page_does_not_show_names_unasked(as_teacher, course, offering):
+    page = as_teacher.get(reverse("class_high_scores", args=[course.pk]), {"state": offering.state_id})
+    url = reverse("set_high_scores", args=[course.pk, offering.pk])
+    edit = Edit("", url, "high_scores", Offering.objects.filter(pk=offering.pk).values_list("high_scores", flat=True))
+    send(as_teacher, edit, page, "aliases")
+    refusal = send(as_teacher, edit, page, "names")
+    assert (refusal.status_code, edit.stored.get()) == (409, "aliases")
+    assert "Saved in the meantime: “Under aliases”" in text_of(refusal)
+    send(as_teacher, edit, refusal, "names")
+    assert edit.stored.get() == "names"
+
+
 def test_an_event_that_was_deleted_meanwhile_can_be_added_back_as_typed(as_teacher, edits, event, course):
     page = as_teacher.get(edits["event"].page)
     event.delete()

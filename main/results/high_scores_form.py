@@ -1,0 +1,19 @@
+"""The form with which faculty choose how a section sees its high scores."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from main.edit_conflicts import ConflictCheck
+from main.models import Offering
+from main.models.offerings import HighScores
+
+
+class HighScoresForm(ConflictCheck):
+    high_scores = forms.ChoiceField(label=_("How students see them"), choices=HighScores.choices)
+    # Set if the page shows this section alone, so that saving leads back to the same page.
+    section = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, offering: Offering, data: Any = None) -> None:
+        super().__init__(data, initial={"high_scores": offering.high_scores}, auto_id=f"%s-{offering.pk}")
