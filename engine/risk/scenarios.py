@@ -7,7 +7,8 @@ SCENARIOS = (
     Scenario(
         "short",
         "One class period",
-        "The armies are already placed, and you have ten turns against two easy bots. Hold 24 territories to win.",
+        "The armies are already placed, and you have ten turns against two easy bots: 30, counting theirs. "
+        "Hold 24 territories to win.",
         {"armies": [3] * 42, "missions": ["24-territories"]},
         {"players": 3, "opponents": ["easy"], "turn_limit": 30},
     ),

@@ -65,6 +65,11 @@ class Table:
         return -(-(self.c.turn_limit - self.v.turns) // len(set(self.v.owners)))
 
     @property
+    def turns_played(self) -> int | None:
+        """The student's own. Once a player is eliminated, the game's count of turns does not tell."""
+        return -(-self.v.turns // self.c.players) if len(set(self.v.owners)) == self.c.players else None
+
+    @property
     def mission_parts(self) -> list[Holding]:
         goal = self.goal
         if goal.territories:
