@@ -21,7 +21,8 @@ class Statistics(NamedTuple):
 
 
 def statistics_of(attempts: Sequence[Attempt]) -> Statistics | None:
-    """An unfinished game counts as it stands."""
+    """An unfinished game counts as it stands. One with no turn played is passed over, as it is in grades."""
+    attempts = [one for one in attempts if one.turn]
     if not attempts:
         return None
     return Statistics(

@@ -57,8 +57,12 @@ def test_a_removed_students_games_can_be_reached_but_do_not_count(as_teacher, re
     assert "Ada" not in read("class_statistics")
 
 
-def test_statistics_count_unfinished_and_removed_games_but_not_practice(read, game, student, classmate, course):
-    Game.objects.update(score=10, rounds=2)
+def test_statistics_count_unfinished_and_removed_games_but_not_practice_or_unplayed(
+    read, game, student, classmate, course
+):
+    Game.objects.update(score=10, rounds=2, turn=2)
+    for player in (student, classmate):
+        game_like(game, player, score=0, rounds=0, turn=0)
     game_like(game, student, score=50, rounds=7, ending="died", is_removed=True)
     game_like(game, student, score=900, rounds=9, is_practice=True)
     game_like(game, new_student(course, "zed"), score=-30, rounds=3)
