@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SHAPES = "osD^vPX"
 """Seven, against eight colours, so that a pair of them is slow to come round again."""
 MARK_SHAPES = "^XoshP"
+NEUTRAL = "#8a8a8a"
 MOST_GUIDES = 4
 """A kind of mark gets guide lines through the panels only while it is this rare."""
 _TEXT_ROW, _LANE = 0.23, 0.24  # Inches.
@@ -27,7 +28,8 @@ _TEXT_ROW, _LANE = 0.23, 0.24  # Inches.
 class Look:
     """Positions in COLOURS, DASHES and SHAPES."""
 
-    colour: int = 0
+    colour: int | None = 0
+    """None is a neutral colour, which stands for nothing."""
     dash: int = 0
     shape: int | None = None
 
@@ -55,7 +57,7 @@ class MarkRow:
     xs: Sequence[float]
     kind: int
     """Rows of one kind share a shape."""
-    colour: int
+    colour: int | None
 
 
 @dataclass(frozen=True)
@@ -148,9 +150,13 @@ def _heading_height(chart: LineChart, title: str, legend: Sequence[tuple[str, Lo
 # Drawing
 
 
+def colour_at(position: int | None) -> str:
+    return NEUTRAL if position is None else COLOURS[position % len(COLOURS)]
+
+
 def _pen(look: Look, is_scatter: bool) -> dict[str, Any]:
     pen: dict[str, Any] = {
-        "color": COLOURS[look.colour % len(COLOURS)],
+        "color": colour_at(look.colour),
         "marker": SHAPES[(look.shape or 0) % len(SHAPES)],
     }
     if is_scatter:
@@ -211,7 +217,7 @@ def _name_rows(axes: "Axes", labels: Sequence[str]) -> None:
 def _draw_lanes(axes: "Axes", lines: Sequence[Line]) -> None:
     """Yes is a block and no is a hairline, so that many yes/no series never hide each other."""
     for row, line in enumerate(lines):
-        colour = COLOURS[line.look.colour % len(COLOURS)]
+        colour = colour_at(line.look.colour)
         known = [(x, y) for x, y in zip(line.xs, line.ys, strict=True) if x is not None and y is not None]
         axes.broken_barh([(x - 0.5, 1) for x, _y in known], (row - 0.04, 0.08), color=colour, linewidth=0)
         axes.broken_barh([(x - 0.5, 1) for x, y in known if y], (row - 0.33, 0.66), color=colour, linewidth=0)
@@ -227,7 +233,7 @@ def _draw_marks(axes: "Axes", rows: Sequence[MarkRow], shapes_across: int) -> No
     left, right = axes.get_xlim()
     for at, row in enumerate(rows):
         is_crowded = any(b - a < (right - left) / shapes_across for a, b in pairwise(sorted(row.xs)))
-        colour = COLOURS[row.colour % len(COLOURS)]
+        colour = colour_at(row.colour)
         shape = "|" if is_crowded else MARK_SHAPES[row.kind % len(MARK_SHAPES)]
         axes.plot(row.xs, [at] * len(row.xs), linestyle="none", marker=shape, color=colour, markeredgewidth=1.3)
     _name_rows(axes, [row.label for row in rows])
@@ -240,7 +246,7 @@ def _draw_guides(axes: "Axes", chart: LineChart) -> None:
     # With many rare kinds, as when games are overlaid, the guides would hide the lines.
     for row in rare if len(rare) <= MOST_GUIDES and not chart.is_scatter else ():
         for x in row.xs:
-            axes.axvline(x, color=COLOURS[row.colour % len(COLOURS)], linewidth=0.8, alpha=0.3, zorder=1)
+            axes.axvline(x, color=colour_at(row.colour), linewidth=0.8, alpha=0.3, zorder=1)
     for x in chart.dividers:
         axes.axvline(x, color=INK, linewidth=1.2, linestyle=(0, (4, 2)))
 

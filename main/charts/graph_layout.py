@@ -15,7 +15,7 @@ def lay_out(graph: Graph, is_narrow: bool = False) -> LineChart:
         x_label=graph.x.heading if graph.x else _(graph.engine.round_name),
         panels=[_panel(graph, group) for group in _groups(graph)] or [Panel(_("Nothing to show yet"), [])],
         title="" if is_overlay else graph.paths[0].label,
-        legend=[(path.label, Look(at, at)) for at, path in enumerate(graph.paths) if is_overlay],
+        legend=[(path.label, _game_look(graph, at)) for at, path in enumerate(graph.paths) if is_overlay],
         marks=_mark_rows(graph),
         dividers=[path.branch_round for path in graph.paths if path.branch_round is not None and not graph.x],
         is_scatter=bool(graph.x),
@@ -33,6 +33,12 @@ def _groups(graph: Graph) -> list[list[Series]]:
     return list(groups.values())
 
 
+def _game_look(graph: Graph, at: int) -> Look:
+    """A game has its own dash. It has a colour too, unless colours are needed to tell a panel's series apart."""
+    is_colour_taken = len(graph.paths) > 1 and any(len(group) > 1 for group in _groups(graph))
+    return Look(None if is_colour_taken else at, at)
+
+
 def _panel(graph: Graph, group: list[Series]) -> Panel:
     first, is_overlay = group[0], len(graph.paths) > 1
     labels = list(dict.fromkeys(series.label for series in group))
@@ -44,8 +50,8 @@ def _panel(graph: Graph, group: list[Series]) -> Panel:
         # A person keeps their colour from panel to panel.
         colour = _members(graph).index(series.member or series.name) if stems_with_members else order
         for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
-            if len(group) == 1 or (has_lanes and is_overlay):
-                look = Look(at, at)
+            if len(group) == 1:
+                look = _game_look(graph, at)
             else:
                 look = Look(colour, at if is_overlay or graph.x else order, order)
             line = _line(graph, path, series, f"{letter}: {name}" if is_overlay else name, look)
@@ -84,9 +90,8 @@ def _mark_rows(graph: Graph) -> list[MarkRow]:
     for order, (name, rounds_by_game) in enumerate(kinds):
         for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
             if xs := [x for when in rounds_by_game[at] if (x := _x(graph, path, when)) is not None]:
-                rows.append(
-                    MarkRow(f"{letter}: {name}" if is_overlay else name, xs, order, at if is_overlay else order)
-                )
+                colour = _game_look(graph, at).colour if is_overlay else order
+                rows.append(MarkRow(f"{letter}: {name}" if is_overlay else name, xs, order, colour))
     return rows
 
 
