@@ -95,6 +95,8 @@ class Engine(ABC):
     presets: Sequence[Preset] = ()
     mark_kinds: Mapping[str, str] = {}
     """Each kind of mark, with its name for a chart's legend."""
+    marks_each_turn = False
+    """Whether `marks` tells of the player's last turn and the replies to it, and not of the last whole round."""
     setbacks_name = gettext_noop("Setbacks")
     bots: Mapping[str, Bot]
     """By name. `random` makes random legal decisions."""

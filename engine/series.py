@@ -1,4 +1,4 @@
-"""What an engine tells charts: the marks to point out, and the series worth seeing together."""
+"""What an engine tells charts: the marks to point out, the series worth seeing together, and each turn's round."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,3 +17,8 @@ class Preset:
     key: str
     title: str
     series: tuple[str, ...]
+
+
+def round_reached(complete_before: int, complete_after: int) -> int:
+    """The round that a turn's results belong to: the last that it completed, or else the one still under way."""
+    return max(complete_before + 1, complete_after)

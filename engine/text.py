@@ -19,9 +19,18 @@ def gettext_noop(message: str) -> str:
     return message
 
 
+def _decimals(value: float) -> int:
+    return 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
+
+
+def rounded(value: float) -> float:
+    """The value that `number` writes."""
+    return round(value, _decimals(value)) + 0
+
+
 def number(value: float) -> str:
     """Write a number for a reader: grouped, with decimals only where they carry information."""
-    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
+    decimals = _decimals(value)
     written = f"{round(value, decimals) + 0:,.{decimals}f}".replace("-", "−")
     return written.rstrip("0").rstrip(".") if decimals else written
 

@@ -15,6 +15,7 @@ from engine.variables import Variable
 
 _WORDS = (
     "title", "round_name", "rounds_name", "turn_is_round", "setbacks_name", "mark_kinds", "derived", "transient",
+    "marks_each_turn",
 )  # fmt: skip
 
 

@@ -1,6 +1,5 @@
 """The Jinja environment of the site's pages."""
 
-import math
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -15,6 +14,7 @@ from markupsafe import Markup
 from engine.expressions import as_text
 from engine.text import listed, number, words
 from main.naming import display_name
+from main.presentation.rounding import held
 from main.quick_jinja import QuickEnvironment
 
 
@@ -24,11 +24,6 @@ def whole(value: float) -> str:
 
 def signed(value: float) -> str:
     return "+" * (round(value) > 0) + whole(value)
-
-
-def held(amount: float) -> int:
-    """Money in hand, rounded down so that a page never shows more than can be spent."""
-    return math.floor(amount + 1e-9)
 
 
 def when(moment: datetime) -> str:

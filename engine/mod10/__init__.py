@@ -43,6 +43,7 @@ class Mod10(Engine):
     derived = series.DERIVED
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
+    marks_each_turn = True
     bots = BOTS
     ladder = ("random", "standard", "lookahead")
     genomes = (FIXED_ORDER,)

@@ -47,6 +47,7 @@ class Risk(Engine):
     derived = series.DERIVED
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
+    marks_each_turn = True
     bots = {"random": at_random, **EVOLVED}
     ladder = ("random", "linear", "champion")
     genomes = (STRATEGIST, LINEAR)

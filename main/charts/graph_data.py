@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from django.utils.translation import gettext as _
 
 from engine.series import Mark, Preset
 from engine.variables import Variable
+from main.charts.figures import SCORE, FigureReader, by_round
 from main.models import Game, State
 from main.naming import display_name
 from main.rules import Rules
-
-SCORE = "score"
 
 
 @dataclass(frozen=True)
@@ -59,26 +59,17 @@ def with_unit(label: str, unit: str) -> str:
 
 
 def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
-    """Of several States in a round, the last stands for it."""
     paths = {game.pk: Path(game) for game in games}
-    unset = {
-        variable.name: variable.default
-        for variable in rules.engine.variables
-        if variable.name in rules.engine.transient
-    }
     states = State.objects.filter(game__in=paths).order_by("game", "turn")
-    for game_id, turn, rounds, score, series, marks in states.values_list(
-        "game", "turn", "rounds", "score", "series", "marks"
-    ):
-        path = paths[game_id]
-        if turn == 0:
-            # There is no harvest before the first season, which is not the same as a harvest of nothing.
-            series = {name: value for name, value in series.items() if unset.get(name) != value}
-        path.values[rounds] = series | {SCORE: score}
-        # A round may have several turns. The last gives its values, but any may leave a mark.
-        path.marks[rounds] = list(dict.fromkeys([*path.marks.get(rounds, ()), *(Mark(*mark) for mark in marks)]))
-        if path.game.original_id and turn == path.game.branch_turn:
-            path.branch_round = rounds
+    rows = states.values_list("game", "turn", "rounds", "score", "series", "marks", named=True)
+    for game_id, turns in groupby(rows, lambda row: row.game):
+        path, reader, read = paths[game_id], FigureReader(rules.engine), []
+        for row in turns:
+            read.append(reader.read(row.rounds, row.score, row.series, row.marks))
+            if path.game.original_id and row.turn == path.game.branch_turn:
+                path.branch_round = row.rounds
+        for at, figures in by_round(read).items():
+            path.values[at], path.marks[at] = figures.values, figures.marks
     _label(list(paths.values()), _(rules.engine.round_name).lower())
     return list(paths.values())
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from engine.charts.lines import Line, LineChart, Look, Panel
 from engine.variables import Variable
+from main.charts.figures import SCORE, FigureReader, Figures, by_round
 from main.presentation import presenter_for
 from main.rules import Rules
 
@@ -37,19 +38,20 @@ def look_of(position: int) -> Look:
 
 
 def paths_chart(rules: Rules, paths: Mapping[str, Sequence[Point]], is_narrow: bool) -> LineChart:
-    # A round of many turns is shown as its first turn found it, and the game's end as it was left.
-    ends = {
-        name: list(({point.rounds: point for point in path[::-1]} | {path[-1].rounds: path[-1]}).values())[::-1]
-        for name, path in paths.items()
-    }
+    read = {name: _read(rules, path) for name, path in paths.items()}
 
-    def panel(title: str, series: str | None) -> Panel:
-        lines = []
-        for at, (name, points) in enumerate(ends.items()):
-            values = [point.series.get(series) if series else point.score for point in points]
-            lines.append(Line(name, [point.rounds for point in points], values, look_of(at)))
+    def panel(title: str, series: str) -> Panel:
+        lines = [
+            Line(name, list(path), [one.values.get(series) for one in path.values()], look_of(at))
+            for at, (name, path) in enumerate(read.items())
+        ]
         return Panel(title, lines)
 
-    panels = [panel(_("Score (points)"), None), *(panel(with_unit(one), one.name) for one in key_figures(rules))]
+    panels = [panel(_("Score (points)"), SCORE), *(panel(with_unit(one), one.name) for one in key_figures(rules))]
     legend = [(name, look_of(at)) for at, name in enumerate(paths)]
     return LineChart(_(rules.engine.round_name), panels, legend=legend, is_narrow=is_narrow)
+
+
+def _read(rules: Rules, path: Sequence[Point]) -> dict[int, Figures]:
+    reader = FigureReader(rules.engine)
+    return by_round(reader.read(*point) for point in path)

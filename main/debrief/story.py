@@ -12,6 +12,7 @@ from engine.contract import Decisions
 from engine.series import Mark
 from engine.table import Move
 from engine.text import number
+from main.charts.figures import FigureReader
 from main.debrief.decisions import Describer
 from main.models import Game
 from main.presentation.notices import NoticeGroup, grouped
@@ -69,30 +70,30 @@ class Row(NamedTuple):
     report: dict[str, Any]
 
 
-def rounds_of(game: Game) -> list[Round]:
-    states = game.states.filter(turn__lte=game.turn).order_by("turn")
+def rounds_of(game: Game, last_turn: int | None = None) -> list[Round]:
+    states = game.states.filter(turn__lte=game.turn if last_turn is None else last_turn).order_by("turn")
     return rounds_from(game, map(Row._make, states.values_list(*Row._fields)))
 
 
 def rounds_from(game: Game, rows: Iterable[Row]) -> list[Round]:
     """Of any path under this game's rules, played from its seat."""
-    describe = Describer(rules_of(game.rulebook_id))
+    rules = rules_of(game.rulebook_id)
+    describe, reader = Describer(rules), FigureReader(rules.engine)
     rounds: list[Round] = []
     decided: Decisions = {}
-    for before, state in pairwise(rows):
+    read = ((row, reader.read(row.rounds, row.score, row.series, row.marks)) for row in rows)
+    for (before, _earlier), (state, figures) in pairwise(read):
         if not rounds or rounds[-1].number != before.rounds + 1:
             rounds.append(Round(before.rounds + 1, state.turn))
         current = rounds[-1]
-        current.last_turn, current.score, current.series = state.turn, state.score, state.series
-        current.last_number = state.rounds
+        current.last_turn, current.score, current.series = state.turn, state.score, figures.values
+        current.last_number = figures.round
         current.gain += state.score - before.score
         for move in state.moves:
             if move["seat"] == game.seat:
                 current.decisions.append(describe(move["decisions"], decided))
                 decided = move["decisions"]
-        # Until a round is complete, a State's marks are still those of the round before.
-        if state.rounds > before.rounds:
-            current.marks = [Mark(*mark) for mark in state.marks]
+        current.marks = list(dict.fromkeys([*current.marks, *figures.marks]))
         for notice in grouped(state.report["notices"]):
             if notice.severity != "info":
                 current.notices.setdefault(notice.name, notice)

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 
 from engine.contract import Decisions, Engine, State
+from engine.text import rounded
 from engine.variables import Variable
 from main.presentation.slots import Slots
 from main.rules import Rules
@@ -83,6 +84,10 @@ class Presenter(ABC):
     """
     key_series: tuple[str, ...] = ()
     """The one or two series that a debrief quotes for each round, beside the score."""
+    series_ending_at_zero: tuple[str, ...] = ()
+    """Those that fall to 0 in the round in which they stop, as `health/Fatou` does when she dies. Name it `health`."""
+    end_charge_part = ""
+    """The part of the score, if any, that only a finished game is charged."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
     choice_labels: Mapping[str, Mapping[Any, str]] = {}
@@ -100,6 +105,14 @@ class Presenter(ABC):
     def describe_move(self, decisions: Decisions) -> str | None:
         """A played move in a debrief's words. With None, the debrief lists the decisions that are news."""
         return None
+
+    def rounded(self, series: str, value: float) -> float:
+        """A series' value as the report shows it. Graphs, files and debriefs then show the same."""
+        return rounded(value)
+
+    def end_charge(self, before: State, after: State) -> float:
+        """The points that `end_charge_part` took in a game's last turn."""
+        return 0
 
     @abstractmethod
     def board(self, rules: Rules, view: State) -> Any: ...

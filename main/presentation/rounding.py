@@ -1,7 +1,12 @@
-"""Whole numbers that still add up."""
+"""Whole numbers that can be spent, and that still add up."""
 
 import math
 from collections.abc import Sequence
+
+
+def held(amount: float) -> int:
+    """Money in hand, rounded down so that a page never shows more than can be spent."""
+    return math.floor(amount + 1e-9)
 
 
 def round_to_total(amounts: Sequence[float], total: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 import statistics
 import textwrap
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -69,6 +70,8 @@ class Chart:
 
 def paths(debrief: Debrief) -> Chart:
     lines = paths_of(debrief.engine, debrief.entries, debrief.series)
+    if not debrief.engine.turn_is_round:
+        lines = _in_step(lines)
     spreads, round_name = crowds.spread_by_round(lines), _(debrief.engine.round_name)
     title = _("Every student’s path: %s") % debrief.series_label
     if not spreads:
@@ -84,6 +87,7 @@ def paths(debrief: Debrief) -> Chart:
     last = max(spreads)
     notes = [
         _("Each thin line is one student. The median counts only the games that got that far."),
+        "" if debrief.engine.turn_is_round else _("Between two of its reports, a game counts as it last stood."),
         _("The highest scorers are named.") if named else "",
         _("The scale goes up by powers of ten.") if log else "",
     ]
@@ -225,6 +229,17 @@ def decisions(debrief: Debrief) -> Chart:
 
 
 CHARTS = {chart.__name__: chart for chart in (paths, survival, endings, setbacks, scores, decisions)}
+
+
+def _in_step(lines: Sequence[crowds.Path]) -> list[crowds.Path]:
+    """One move may play several rounds. Without a value in those, a game would drop out of their medians."""
+    rounds = sorted({round_ for line in lines for round_ in line})
+    filled: list[crowds.Path] = []
+    for line in lines:
+        known = sorted(line)
+        within = [round_ for round_ in rounds if known and known[0] <= round_ <= known[-1]]
+        filled.append({round_: line[known[bisect_right(known, round_) - 1]] for round_ in within})
+    return filled
 
 
 def _counts(title: str, finding: str, unit: str, counts: Sequence[tuple[str, int]]) -> Chart:

@@ -73,9 +73,14 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
         turns = turns.filter(rounds__lte=last_round)
     declared = [variable for variable in engine.variables if variable.name in engine.decisions]
     habits: dict[int, dict[Habit, float]] = {pk: {} for pk in seats}
-    for pk, rows in groupby(turns.values_list("game", Cast("moves", TextField())).iterator(), itemgetter(0)):
+    for pk, rows in groupby(turns.values_list("game", "rounds", Cast("moves", TextField())).iterator(), itemgetter(0)):
+        texts = []
+        for _pk, rounds, text in rows:
+            texts.append(text)
+            if rounds == last_round:
+                break  # The turns that follow are in the next round.
         # A game's turns repeat the same keys, so parsing them together is quicker.
-        moves = chain.from_iterable(json.loads(f"[{','.join(text for _pk, text in rows)}]"))
+        moves = chain.from_iterable(json.loads(f"[{','.join(texts)}]"))
         own: list[Decisions] = [move["decisions"] for move in moves if move["seat"] == seats[pk]]
         for variable in declared:
             given = [decisions[variable.name] for decisions in own if variable.name in decisions]

@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple, TypeVar, cast
 
 from django.core.cache import cache
@@ -14,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from engine.charts.crowds import Path
 from engine.contract import Engine
 from main.charts import graph_data
-from main.charts.graph_data import SCORE
+from main.charts.figures import SCORE, FigureReader, by_round
 from main.charts.images import KEPT_FOR_SECONDS
 from main.models import Game, State
 from main.models.json_field import Searchable
@@ -86,19 +88,19 @@ def series_choices(entries: Sequence[Entry]) -> dict[str, dict[str, str]]:
 
 
 def paths_of(engine: Engine, entries: Sequence[Entry], series: str) -> list[Path]:
-    """In the entries' order. Of a round's several turns, the last stands for it."""
+    """In the entries' order, each as its own graph has it."""
 
     def read() -> list[Path]:
         value = F("score") if series == SCORE else Cast(KeyTextTransform(series, Searchable("series")), FloatField())
         paths: dict[int, dict[int, float]] = {entry.pk: {} for entry in entries}
         turns = State.objects.filter(game__in=list(paths)).order_by("game", "turn")
-        if series != SCORE and series in engine.transient:
-            turns = turns.exclude(turn=0)  # No harvest yet is not a harvest of nothing.
-        for game, round_, number in turns.values_list("game", "rounds", value).iterator():
-            if number is None:
-                paths[game].pop(round_, None)
-            else:
-                paths[game][round_] = number
+        for game, rows in groupby(turns.values_list("game", "rounds", "score", value).iterator(), itemgetter(0)):
+            reader = FigureReader(engine)
+            figures = by_round(
+                reader.read(rounds, score, {} if number is None else {series: number})
+                for _game, rounds, score, number in rows
+            )
+            paths[game] = {at: one.values[series] for at, one in figures.items() if series in one.values}
         return list(paths.values())
 
     return remembered(entries, ("paths", series), read)

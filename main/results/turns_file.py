@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 
 from engine.table import Move
+from main.charts.figures import SCORE, FigureReader
 from main.models import Game, State
 from main.rules import rules_of
 
@@ -53,16 +54,20 @@ LAYOUTS = {"turns": row_for_each_turn, "values": row_for_each_value}
 
 def _turns(games: QuerySet[Game]) -> Iterator[_Turn]:
     summaries = games.order_by("player__username", "attempt", "pk").values_list(
-        "pk", "seat", "turn", "attempt", "ending", "start_digest", "section__name", "starting_state__name",
+        "pk", "rulebook", "seat", "turn", "attempt", "ending", "start_digest", "section__name", "starting_state__name",
         "player__username", "player__first_name", "player__last_name",
     )  # fmt: skip
-    for game, seat, latest, attempt, ending, version, section, start, username, *name in summaries.iterator(_AT_ONCE):
+    for summary in summaries.iterator(_AT_ONCE):
+        game, rulebook, seat, latest, attempt, ending, version, section, start, username, *name = summary
         about = [username, " ".join(name).strip(), section, start, version_name(version), game, attempt, ending]
         # A turn that is played during the download would not agree with the ending above.
         states = State.objects.filter(game=game, turn__lte=latest).order_by("turn")
         columns = states.values_list("turn", "rounds", "score", "moves", "series")
+        reader = FigureReader(rules_of(rulebook).engine)
         for turn, rounds, score, moves, series in columns.iterator(_AT_ONCE):
-            yield _Turn([*about, turn, rounds], seat, score, moves, series)
+            at, _is_complete, values, _marks = reader.read(rounds, score, series)
+            shown_score = values[SCORE] if SCORE in series else values.pop(SCORE)
+            yield _Turn([*about, turn, at], seat, shown_score, moves, values)
 
 
 def version_name(digest: str) -> str:

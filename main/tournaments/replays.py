@@ -1,7 +1,7 @@
 """One game of a tournament, played again from its seed and put into words."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from engine.contract import Decisions, Engine, Play
@@ -20,11 +20,15 @@ class Replay(NamedTuple):
     def plays(self, side: int) -> list[Play]:
         return [play for row in self.rounds if (play := row[side])]
 
+    @property
+    def has_skips(self) -> bool:
+        return any(not before and after for side in zip(*self.rounds, strict=True) for before, after in pairwise(side))
+
     def path(self, side: int) -> str:
         """Its score as the points of an SVG polyline, in a box of 100 by 100."""
         scores = [0, *(play.score for row in self.rounds for play in row if play)]
         low, span = min(scores), max(scores) - min(scores) or 1
-        own = enumerate([0, *(play.score for play in self.plays(side))])
+        own = [(0, 0.0), *((at, play.score) for at, row in enumerate(self.rounds, 1) if (play := row[side]))]
         return " ".join(
             f"{100 * at / len(self.rounds):.2f},{100 - 100 * (score - low) / span:.2f}" for at, score in own
         )

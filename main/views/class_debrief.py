@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from engine.charts.style import IMAGE_TYPES
-from main.charts.graph_data import SCORE
+from main.charts.figures import SCORE
 from main.charts.images import chart_image
 from main.models import Reflection
 from main.results.anonymity import cohort_of_page

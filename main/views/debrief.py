@@ -1,12 +1,11 @@
 """A game's story, its player's reflection, and its what-ifs."""
 
 from http import HTTPStatus
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from engine.charts.lines import draw_lines
 from main import access
 from main.charts.images import chart_image
+from main.debrief import comparison
 from main.debrief.paths import Point, declared_series, key_figures, paths_chart
 from main.debrief.reflections import ReflectionForm
 from main.debrief.story import rounds_of, turning_points
@@ -69,27 +69,21 @@ def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
 @require_safe
 @or_what_is_stored
 def compare(request: HttpRequest, game_id: int) -> HttpResponse:
-    """A what-if beside its original, as far as both have gone."""
     game = access.visible_game(request, game_id)
     if not (original := game.original):
         return redirect("debrief", game.pk)
     rules = rules_of(game.rulebook_id)
-    engine, current = rules.engine, access.current_state(game)
-    real, imagined = ([one for one in rounds_of(path) if one.last_turn > game.branch_turn] for path in (original, game))
-    real = real[: len(imagined)]
-    level_turn = real[-1].last_turn if real else game.branch_turn
-    level = get_object_or_404(original.states.only("game", "rounds", "series", "data"), turn=level_turn)
+    compared, current = comparison.compare(original, game), access.current_state(game)
     context = {
         "game": game,
         "original": original,
-        "engine": engine,
+        "engine": rules.engine,
+        "presenter": presenter_for(rules.engine),
         "is_player": game.player_id == request.user.pk,
         "halted": why_halted(current),
-        "pairs": list(zip_longest(real, imagined)),
-        "level_rounds": level.rounds,
-        "results": [engine.result(state.data, game.seat) for state in (level, current)],
+        "compared": compared,
         "figures": key_figures(rules),
-        "charts": _charts(rules, level.series, original),
+        "charts": _charts(rules, compared.imagined.rounds[-1].series, original) if compared.imagined.rounds else [],
     }
     return render(request, "debrief/compare.html", context)
 

@@ -110,7 +110,7 @@ def test_a_class_of_one_and_then_two(get, as_teacher, game, classmate, course):
 
     let_bot_play(other := begin(classmate, course), "random")
     page = get(series="cash")
-    cash = [one.states.get(turn=1).series["cash"] for one in (game, other)]
+    cash = [int(one.states.get(turn=1).series["cash"]) for one in (game, other)]
     assert f" 1 2 {' '.join(map(crowds.number, (min(cash), sum(cash) / 2, max(cash))))} " in section(page, "paths")
     assert "Ended early: 1." in section(page, "survival")
     assert all(f"{cause} {count}" in section(page, "setbacks") for cause, count in other.setbacks.items())
@@ -119,7 +119,7 @@ def test_a_class_of_one_and_then_two(get, as_teacher, game, classmate, course):
 
 def test_a_path_has_the_last_turn_of_each_round_and_gaps(game):
     for turn, (rounds, series) in enumerate(
-        [(1, {"a/É": 1}), (1, {"a/É": 2.5}), (2, {"a/É": 3}), (2, {}), (3, {"a/É": 0})], 1
+        [(0, {"a/É": 1}), (1, {"a/É": 2.5}), (1, {"a/É": 3}), (2, {}), (3, {"a/É": 0})], 1
     ):
         State.objects.create(
             game=game, configuration=game.configuration, turn=turn, rounds=rounds, series=series, data={}

@@ -53,7 +53,7 @@ def test_a_row_for_each_turn_holds_its_decisions_and_results(get, game, student)
     assert rows[0]["decision.hours_fishing"] == ""
     assert int(rows[3]["decision.hours_fishing"]) == decisions["hours_fishing"]
     assert json.loads(rows[3]["decision.family_plan"]) == decisions["family_plan"]
-    assert (float(rows[3]["score"]), float(rows[3]["result.cash"])) == (last.score, last.series["cash"])
+    assert (float(rows[3]["score"]), float(rows[3]["result.cash"])) == (last.score, int(last.series["cash"]))
 
 
 def test_a_row_for_each_value_takes_lists_apart(get, game):
@@ -62,7 +62,9 @@ def test_a_row_for_each_value_takes_lists_apart(get, game):
     values = {(row["kind"], row["variable"]): row["value"] for row in rows if row["turn"] == "1"}
     assert values["decision", "family_plan.2.name"] == "Fatou"
     assert values["decision", "try_for_child"] == "0"
-    assert {name: float(value) for (kind, name), value in values.items() if kind == "result"} == state.series
+    results = {name: value for (kind, name), value in values.items() if kind == "result"}
+    assert results.keys() == state.series.keys()
+    assert [results[name] for name in ("fish", "food_income", "loan_offer_rate")] == ["3534", "3597", "3.84"]
     assert get("export_turns", layout="other").status_code == 404
 
 

@@ -57,23 +57,23 @@ def test_every_preset_of_the_village_names_real_series_and_every_series_is_decla
     assert {series.stem for series in graph.catalogue.values()} <= declared
 
 
-def test_the_file_and_the_table_hold_the_stored_numbers(as_student, played):
+def test_the_file_and_the_table_hold_the_reports_numbers(as_student, played):
     rows = rows_of(as_student, played, "y=cash&y=score&y=income")
     states = played.states.order_by("turn")
-    assert [float(row["Cash (CFA)"]) for row in rows] == [state.data["variables"]["cash"] for state in states]
+    assert [int(row["Cash (CFA)"]) for row in rows] == [int(state.data["variables"]["cash"]) for state in states]
     assert float(rows[-1]["Score (points)"]) == played.score
     assert rows[0]["Income (CFA)"] == "", "There is no income before the first season."
     assert "Season Cash (CFA) What happened 0 1,000" in text_of(as_student.get(page(played, "y=cash")))
 
 
-def test_the_dead_are_a_gap_and_their_deaths_are_marked(as_student, game):
+def test_the_dead_fall_to_0_and_their_deaths_are_marked(as_student, game):
     let_bot_play(game, "idle")
     assert game.ending == "died"
     last = rows_of(as_student, game, "y=health/*")[-1]
-    assert last["Health: Fatou (health points)"] == last["Health: Kodjo (health points)"] == ""
+    assert last["Health: Fatou (health points)"] == last["Health: Kodjo (health points)"] == "0"
     assert "died" in last["What happened"]
     chart = chart_of([game], "y=health/Fatou")
-    assert chart.panels[0].lines[0].ys[-1] is None
+    assert chart.panels[0].lines[0].ys[-1] == 0
     assert game.rounds in next(row for row in chart.marks if row.label == "Death").xs
 
 
@@ -85,17 +85,32 @@ def test_units_get_their_own_panels_and_any_series_can_be_the_axis(played):
         ("Drought", 1),
     ]
     assert chart.x_label == "Rainfall (mm)"
-    assert chart.panels[1].lines[0].xs == [
-        None,
-        *(played.states.get(turn=turn).series["rainfall"] for turn in (1, 2, 3, 4)),
-    ]
+    assert chart.panels[1].lines[0].xs == [None, 1562, 745, 256, 1179]
 
 
-def test_the_last_state_of_a_round_stands_for_it(played):
+def test_the_turn_that_completes_a_round_stands_for_it(played):
     played.states.filter(turn__in=[1, 2, 3]).update(rounds=1)
     played.states.filter(turn=4).update(rounds=2)
     [line] = chart_of([played], "y=score").panels[0].lines
-    assert (line.xs, line.ys) == ([0, 1, 2], [played.states.get(turn=turn).score for turn in (0, 3, 4)])
+    assert (line.xs, line.ys) == ([0, 1, 2], [played.states.get(turn=turn).score for turn in (0, 1, 4)])
+
+
+@pytest.mark.parametrize("query", ["preset=family", "y=cash&y=health/*", "y=cash&y=income"])
+def test_in_an_overlay_a_colour_stands_for_one_thing(played, student, course, query):
+    other = begin(student, course, seed=2)
+    let_bot_play(other, "idle")
+    chart = chart_of([played, other], query)
+    games = {label[0]: look for label, look in chart.legend}
+    assert games["A"].dash != games["B"].dash
+    meanings = {(look.colour, letter) for letter, look in games.items()}
+    meanings |= {(row.colour, row.label[0]) for row in chart.marks}
+    for panel in chart.panels:
+        assert all(line.look.dash == games[line.label[0]].dash for line in panel.lines)
+        for line in panel.lines:
+            letter, name = line.label.split(": ")
+            meanings.add((line.look.colour, name if name in ("Kodjo", "Fatou") else letter))
+    coloured = [colour for colour, _meaning in meanings if colour is not None]
+    assert len(coloured) == len(set(coloured)) == 2
 
 
 def test_a_what_if_is_told_apart_and_its_branch_point_is_shown(as_student, played, student, course):

@@ -29,9 +29,9 @@ def test_the_cash_account_misses_no_line_in_any_reference_season():
         was, _ = read_results({"variables": season["before"], "coefficients": DEFAULT["coefficients"]})
         now, _ = read_results(play(season).state)
         lines = dict(cash_account(was, now).lines)
-        # A missing line would be smeared over the others by the rounding.
-        assert abs(lines.get("Village tax", 0) + now.taxes) < 1
-        assert abs(lines.get("Spare food sold", 0) - now.food_income) < 1
+        assert abs(lines.get("Rounding", 0)) <= 3, "A missing line would end up here."
+        assert lines.get("Village tax", 0) == -round(now.taxes)
+        assert lines.get("Spare food sold", 0) == round(now.food_income)
         assert lines.get("Borrowed", 0) == now.borrow
 
 

@@ -6,9 +6,11 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from engine.contract import Decisions, State
+from engine.text import rounded
 from engine.village.forecast import Forecast, forecast
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.board import Board
+from main.presentation.village.figures import ROUNDING, lost_to_unpaid_loan
 from main.presentation.village.form import PlanForm
 from main.presentation.village.posted import read_plan
 from main.presentation.village.report import SeasonReport
@@ -21,6 +23,8 @@ class VillagePresenter(Presenter):
     scripts = ("village/plan.js",)
     has_forecast = True
     key_series = ("mean_health", "cash")
+    series_ending_at_zero = ("health", "mean_health")
+    end_charge_part = "unpaid_loan"
     routine_decisions = ("family_plan",)
     event_examples = EventExamples(
         "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
@@ -28,6 +32,12 @@ class VillagePresenter(Presenter):
 
     def events_file(self) -> Path:
         return Path(settings.MVSIM_EVENTS_CSV)
+
+    def rounded(self, series: str, value: float) -> float:
+        return ROUNDING.get(series.partition("/")[0], rounded)(value)
+
+    def end_charge(self, before: State, after: State) -> float:
+        return lost_to_unpaid_loan(before, after)
 
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)

@@ -9,8 +9,7 @@ from engine.village.people import HealthLedger
 from engine.village.results import read_results
 from engine.village.score import whole_parts
 from engine.village.variables import Variables
-from main.presentation.rounding import round_to_total
-from main.templating import held
+from main.presentation.rounding import held, round_to_total
 
 
 class Line(NamedTuple):
@@ -35,10 +34,10 @@ class SeasonReport:
         self.was, self.c = read_results(before)
         self.v = v = read_results(after)[0]
         self.cash = cash_account(self.was, v)
-        self.fund = _account(
-            held(self.was.village_fund),
+        self.fund = _money_account(
+            self.was.village_fund,
             {_("Projects"): -v.village_spending, _("Tax from all households"): v.village_taxes},
-            held(v.village_fund),
+            v.village_fund,
         )
         earlier, now = whole_parts(before["variables"]), whole_parts(after["variables"])
         self.points = {part: now[part] - earlier[part] for part in now}
@@ -63,7 +62,7 @@ def cash_account(was: Variables, v: Variables) -> Account:
         _("Interest on savings"): v.savings_interest,
         _("Village tax"): -v.taxes,
     }
-    return _account(held(was.cash), amounts, held(v.cash))
+    return _money_account(was.cash, amounts, v.cash)
 
 
 def health_account(ledger: HealthLedger) -> Account:
@@ -75,10 +74,19 @@ def health_account(ledger: HealthLedger) -> Account:
         _("Illness"): ledger.illness,
         _("Thirst"): ledger.thirst,
         _("Health stops at 0"): ledger.floor,
+        _("Death"): -ledger.end if ledger.cause_of_death else 0,
     }
-    return _account(round(ledger.start), amounts, round(ledger.end))
-
-
-def _account(opening: int, amounts: dict[str, float], closing: int) -> Account:
+    opening, closing = round(ledger.start), 0 if ledger.cause_of_death else round(ledger.end)
     rounded = round_to_total(list(amounts.values()), closing - opening)
-    return Account(opening, [Line(*line) for line in zip(amounts, rounded, strict=True) if line[1]], closing)
+    return _account(opening, dict(zip(amounts, rounded, strict=True)), closing)
+
+
+def _money_account(opening: float, amounts: dict[str, float], closing: float) -> Account:
+    """Each amount is also a series in the graphs, so none is moved to make the sum come out."""
+    lines = {label: round(amount) for label, amount in amounts.items()}
+    lines[_("Rounding")] = held(closing) - held(opening) - sum(lines.values())
+    return _account(held(opening), lines, held(closing))
+
+
+def _account(opening: int, lines: dict[str, int], closing: int) -> Account:
+    return Account(opening, [Line(*line) for line in lines.items() if line[1]], closing)

@@ -1,0 +1,23 @@
+"""How the village's figures are rounded and compared, on whichever page they stand."""
+
+from collections.abc import Callable
+
+from engine.contract import State
+from engine.records import declare
+from engine.village.score import whole_parts
+from engine.village.series import DERIVED
+from engine.village.variables import Variables
+from main.presentation.rounding import held
+
+_WHOLE_UNITS = ("CFA", "kcal", "mm", "litres", "fish", "health points")
+ROUNDING: dict[str, Callable[[float], float]] = {
+    **{variable.name: round for variable in (*declare(Variables), *DERIVED) if variable.unit in _WHOLE_UNITS},
+    **dict.fromkeys(("cash", "village_fund", "business_capital", "loan_offer_limit"), held),
+}
+
+
+def lost_to_unpaid_loan(before: State, after: State) -> int:
+    """The score stops at 0, so a loan takes no more than the game would have had without it."""
+    earlier, now = whole_parts(before["variables"]), whole_parts(after["variables"])
+    earned = sum(now[part] - earlier[part] for part in now if part not in ("unpaid_loan", "adjustment"))
+    return min(earlier["unpaid_loan"] - now["unpaid_loan"], max(0, sum(earlier.values()) + earned))
