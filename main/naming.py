@@ -1,3 +1,4 @@
+import unicodedata
 from collections.abc import Collection
 
 from django.contrib.auth.models import User
@@ -16,11 +17,16 @@ def name_from(first_name: str, last_name: str, username: str) -> str:
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:
     """A name for a game or a starting state, numbered if it is taken."""
-    name, number = wanted[:LONGEST_GAME_NAME], 1
-    while name in taken:
+    name, number, keys = wanted[:LONGEST_GAME_NAME], 1, set(map(name_key, taken))
+    while name_key(name) in keys:
         number += 1
         name = f"{wanted[: LONGEST_GAME_NAME - 8]} ({number})"
     return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a reader takes for the same, whatever their capitals and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def is_visible(name: str) -> bool:

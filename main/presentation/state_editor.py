@@ -1,5 +1,6 @@
 """The editor of a starting state, generated from its Configuration."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from engine.expressions import as_text
 from engine.faults import Faults
 from engine.variables import Variable, unknown_name
 from main.declarations import optional_default
-from main.presentation import deform_forms, presenter_for
+from main.presentation import advice_for, deform_forms, presenter_for
 from main.presentation.base import Fault
 from main.rules import Rules
 from main.schemas import InvalidData
@@ -23,6 +24,10 @@ class Setting(NamedTuple):
     default: Any
     """As it would be typed."""
     is_changed: bool
+    names: str
+    """What a search finds it by first."""
+    words: str
+    """All that a search finds it by."""
 
 
 class Category(NamedTuple):
@@ -47,6 +52,7 @@ class StateEditor:
         editable = [v for part in rules.state_shape.attributes for v in part.attributes if v.name in self.part_of]
         self.shape = Variable("data", "dict", attributes=tuple(editable))
         self.slots = {name: slots for name, slots in presenter_for(rules.engine).slots.items() if name in self.part_of}
+        self.search_words = advice_for(rules.engine).search_words
         self.fields = deform_forms.Fields(self.shape, self.slots)
         self.defaults: dict[str, Any] = {variable.name: _default(variable) for variable in editable}
         self.typed_defaults = deform_forms.to_text(self.shape, self.defaults)
@@ -86,7 +92,7 @@ class StateEditor:
         for variable in self.shape.attributes:
             name = variable.name
             is_changed = not self._same(name, values.get(name), self.defaults[name])
-            setting = Setting(variable, controls[name], self.typed_defaults[name], is_changed)
+            setting = Setting(variable, controls[name], self.typed_defaults[name], is_changed, *self._searched[name])
             grouped.setdefault((self.part_of[name], variable.category), []).append(setting)
         return [
             Category(
@@ -108,6 +114,18 @@ class StateEditor:
     def _default_controls(self) -> dict[str, Markup]:
         """Drawing is most of the editor's cost, and most settings of any state are at their defaults."""
         return self.fields.render(self.typed_defaults, {})
+
+    @cached_property
+    def _searched(self) -> dict[str, tuple[str, str]]:
+        """Each setting's `names` and `words`."""
+        searched = {}
+        for variable in self.shape.attributes:
+            titles = (variable.category, variable.caption, self.search_words.get(variable.name))
+            names = " ".join([variable.name, *(gettext(title) for title in titles if title)])
+            places = self.slots[variable.name].names if variable.name in self.slots else ()
+            more = [variable.description, *_words_within(variable), *places]
+            searched[variable.name] = names, " ".join([names, *(gettext(text) for text in more if text)])
+        return searched
 
     def _read(self, typed: dict[str, Any]) -> dict[str, Any]:
         lists = {
@@ -149,6 +167,16 @@ def _default(variable: Variable) -> Any:
     """An optional number or text that has no default is an empty box."""
     is_unset = variable.optional and optional_default(variable) is None
     return "" if is_unset and variable.type not in ("list", "dict") else variable.fresh_default()
+
+
+def _words_within(variable: Variable) -> Iterator[str]:
+    """Its choices, and the labels and choices of its parts, such as a person's age."""
+    yield from map(as_text, variable.choices)
+    if variable.listof:
+        yield from _words_within(variable.listof)
+    for part in variable.attributes:
+        yield part.caption
+        yield from _words_within(part)
 
 
 def _in_order(variable: Variable, value: Any) -> Any:

@@ -30,6 +30,7 @@ from main.presentation import presenter_for
 from main.presentation.notices import grouped
 from main.rules import rules_of
 from main.schemas import InvalidData
+from main.teaching.offered import offered_decisions
 from main.views.downloads import attachment
 
 IN_A_PAGE = 25
@@ -40,10 +41,13 @@ _WORDING = {"percent": percent, "bot_name": bot_name, "hoped_for": hoped_for, "e
 def start_playtest(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
-    chosen = request.POST.getlist("decisions") if "as_ticked" in request.POST else None
-    if chosen is not None and not state.configuration.default_user_input.variables.filter(name__in=chosen[:500]):
-        messages.error(request, _("Nothing was started. %s") % _("Leave students at least one decision."))
-        return redirect("playtests", course.pk)
+    if "as_ticked" in request.POST:
+        chosen: list[str] | None = request.POST.getlist("decisions")
+        if not state.configuration.variables.filter(name__in=request.POST.getlist("decisions")[:500]):
+            messages.error(request, _("Nothing was started. %s") % _("Leave students at least one decision."))
+            return redirect("playtests", course.pk)
+    else:
+        chosen = offered[0].names if (offered := offered_decisions(course, state)) else None
     return _start(request, course, lambda: starting.start_playtest(course, access.user_of(request), state, chosen))
 
 
@@ -165,15 +169,20 @@ def _page(request: HttpRequest, job: Job, form: SweepForm) -> HttpResponse:
         for one in bots.values()
         for name in one["setbacks"]
     }
+    tested = rules.engine.decisions if given["decisions"] is None else given["decisions"]
+    withheld = [one for one in rules.engine.decisions_shape.attributes if one.name not in tested]
+    offered = offered_decisions(job.course, state) if state else []
+    alike = [one for one in offered if not (set(one.names) ^ set(tested)) & set(rules.engine.decisions)]
     context = {
         "course": job.course,
         "job": job,
         "engine": rules.engine,
         "state": state,
         "is_edited": state and digest_of(state) != given["digest"],
-        "withheld": [
-            one for one in rules.input_shape.attributes if given["decisions"] and one.name not in given["decisions"]
-        ],
+        "tested": tested,
+        "withheld": withheld,
+        "as_offered_to": [section for one in alike for section in one.sections],
+        "other_offers": [one for one in offered if one not in alike],
         "bots": bots,
         "ladder": dict(zip(LEVELS, rules.engine.ladder, strict=True)),
         "setbacks": sorted(setbacks, key=lambda name: -setbacks[name]),

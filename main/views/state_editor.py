@@ -13,15 +13,15 @@ from django.views.decorators.http import require_http_methods
 
 from main import access
 from main.models import State
-from main.presentation import deform_forms
+from main.presentation import advice_for, deform_forms
 from main.presentation.base import Fault
 from main.presentation.state_editor import StateEditor, editor_for
 from main.rules import current_rules
 from main.schemas import InvalidData
 from main.teaching.forms import StateForm
-from main.teaching.states import EditConflict, create_state, update_state
+from main.teaching.states import EditConflict, NameTaken, create_state, update_state
 from main.views.playtests import start_playtest
-from main.views.states import try_state
+from main.views.states import try_state, warn_about
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -46,11 +46,12 @@ def view_state(request: HttpRequest, course_id: int, state_id: int) -> HttpRespo
 def _save(
     request: HttpRequest, course: Course, state: State, editor: StateEditor, form: StateForm, typed: dict[str, Any]
 ) -> HttpResponse:
+    rules = current_rules(state.configuration)
     try:
-        data = editor.state_from(typed, state.data)
+        data = rules.valid_start(editor.state_from(typed, state.data))
         if not form.is_valid():
-            current_rules(state.configuration).valid_start(data)
             return _page(request, course, state, editor, form, typed)
+        data, implied = advice_for(rules.engine).follow_edit(state.data, data)
         name, description, revision = (form.cleaned_data[field] for field in ("name", "description", "revision"))
         if "as_copy" in form.data:
             state, changed = create_state(course, state.configuration, name, description, data), True
@@ -61,6 +62,9 @@ def _save(
             changed = update_state(state, revision, name, description, data)
     except InvalidData as error:
         return _page(request, course, state, editor, form, typed, editor.located(error.faults))
+    except NameTaken:
+        form.add_error("name", _("Another starting state has this name."))
+        return _page(request, course, state, editor, form, typed)
     except EditConflict:
         state.refresh_from_db()
         conflict = [
@@ -70,11 +74,16 @@ def _save(
         ]
         conflict += [_(variable.label) for variable in editor.differences(state.data, data)]
         return _page(request, course, state, editor, form, typed, conflict=conflict)
+    state.refresh_from_db()
+    if not form.data.keys() & {"then_try", "then_test"}:
+        messages.success(request, _("“%s” has been saved.") % state.name if changed else _("Nothing had changed."))
+    for note in implied:
+        messages.info(request, note)
+    warn_about(request, state)
     if "then_try" in form.data:
         return try_state(request, course.pk, state.pk)
     if "then_test" in form.data:
         return start_playtest(request, course.pk, state.pk)
-    messages.success(request, _("“%s” has been saved.") % name if changed else _("Nothing had changed."))
     return redirect("offer_state" if "then_offer" in form.data else "view_state", course.pk, state.pk)
 
 

@@ -13,13 +13,15 @@ from engine.state_file import engine_named_in, read_state, write_state
 from engine.text import quoted
 from main import access
 from main.enrolment import default_section
-from main.models import Configuration, Offering
+from main.models import Configuration, Offering, State
 from main.presentation import FLAGSHIP
 from main.presentation.grouping import by_game
 from main.presentation.state_editor import editor_for
 from main.rules import current_rules
 from main.schemas import InvalidData
+from main.teaching.first_round import warnings_about
 from main.teaching.forms import StateImportForm
+from main.teaching.offered import offered_decisions
 from main.teaching.states import copy_state, create_state
 from main.views.downloads import download
 from main.views.games import begin
@@ -55,6 +57,7 @@ def clone_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResp
         messages.error(request, _("This cannot become a new starting state. %s") % error)
         return redirect("view_state", course.pk, state.pk)
     messages.success(request, _("This is your own copy. Change what you like, then offer it to a section."))
+    warn_about(request, copy)
     return redirect("view_state", course.pk, copy.pk)
 
 
@@ -81,13 +84,20 @@ def import_state(request: HttpRequest, course_id: int) -> HttpResponse:
             for problem in str(error).splitlines():
                 form.add_error("file", problem)
         else:
+            if not imported.notes:
+                messages.success(request, _("“%s” has been imported.") % state.name)
+            warn_about(request, state)
             if imported.notes:
                 context = {"course": course, "state": state, "notes": imported.notes}
                 return render(request, "states/imported.html", context)
-            messages.success(request, _("“%s” has been imported.") % state.name)
             return redirect("view_state", course.pk, state.pk)
     context = {"course": course, "form": form, "several_configurations": Configuration.objects.count() > 1}
     return render(request, "states/import.html", context)
+
+
+def warn_about(request: HttpRequest, state: State) -> None:
+    for warning in warnings_about(current_rules(state.configuration), state.data):
+        messages.warning(request, warning)
 
 
 def _default_configuration(text: str) -> Configuration:
@@ -101,7 +111,8 @@ def _default_configuration(text: str) -> Configuration:
 def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
-    return begin(request, course, Offering(section=default_section(course), state=state))
+    user_input = offered[0].user_input if (offered := offered_decisions(course, state)) else None
+    return begin(request, course, Offering(section=default_section(course), state=state, user_input=user_input))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -4,10 +4,12 @@ const sending = new Set();
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
-  if (sending.has(form)) event.preventDefault();
-  sending.add(form);
+  // A button that opens a new tab leaves this page in use, so it waits alone, and only for a double click.
+  const [sender, wait] = event.submitter?.formTarget === "_blank" ? [event.submitter, 1000] : [form, 5000];
+  if (sending.has(sender)) return event.preventDefault();
+  sending.add(sender);
   // If the page is still here by then, the request was stopped or lost.
-  setTimeout(() => sending.delete(form), 5000);
+  setTimeout(() => sending.delete(sender), wait);
 });
 
 addEventListener("pageshow", () => sending.clear());

@@ -86,6 +86,30 @@ def test_changes_are_marked_and_reverted_and_an_untouched_save_changes_nothing(p
     assert len({button.bounding_box()["y"] for button in buttons.all()}) == 1
 
 
+@pytest.mark.parametrize(
+    ("key", "words", "setting"),
+    [
+        ("village-1/default", "children", "people"),
+        ("village-1/default", "people education", "people"),
+        ("village-1/default", "babies", "children"),
+        ("risk-1/classic", "alaska", "armies"),
+        ("dilemma-1/default", "grudger", "opponents"),
+    ],
+)
+def test_a_search_opens_what_faculty_mean(page, visit, teacher, course, key, words, setting):
+    visit(page, reverse("view_state", args=[course.pk, State.objects.get(key=key).pk]), teacher)
+    search(page, words)
+    expect(page.locator(f"#setting-{setting}")).to_be_visible()
+
+
+def test_the_terms_can_be_saved_straight_after_a_test_play(page, visit, teacher, course, own_state):
+    visit(page, reverse("offer_state", args=[course.pk, own_state.pk]), teacher)
+    with page.expect_popup():
+        page.get_by_role("button", name="Test-play with the ticked decisions").click(no_wait_after=True)
+    page.get_by_role("button", name="Offer it").click()
+    expect(page.get_by_text("is now on offer")).to_be_visible()
+
+
 def test_the_overview_folds_the_games_that_nobody_plays(page, visit, teacher, course, game):
     visit(page, reverse("teach", args=[course.pk]), teacher)
     expect(page.locator(".offered[open] h3")).to_have_text(["The village"])

@@ -115,6 +115,39 @@ def test_the_editor_saves_and_then_test_plays(as_teacher, course, own_state):
     assert (response.url, job.parameters["start"]["coefficients"]["game_length"]) == (address("playtest", job), 7)
 
 
+def offer(state, section, *decisions, **terms):
+    user_input = None
+    if decisions:
+        user_input = state.configuration.user_inputs.create(name=section)
+        user_input.variables.set(state.configuration.variables.filter(name__in=decisions))
+    section = state.course.sections.create(name=section)
+    section.offerings.create(state=state, user_input=user_input, **terms)
+
+
+def test_a_test_play_from_the_editor_keeps_to_the_smallest_offered_set_and_says_so(start, short, as_teacher):
+    offer(short, "Monday")
+    offer(short, "Tuesday", "tax_rate", "hours_farming")
+    offer(short, "Hidden", "tax_rate", is_visible=False)
+    editor = address("view_state", short)
+    post_in_order(as_teacher, editor, [*ordered_form_of(as_teacher.get(editor), "editor"), ("then_test", "")])
+    job = Job.objects.get()
+    assert set(job.parameters["decisions"]) == {"tax_rate", "hours_farming"}
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert "held to the decisions offered to Tuesday." in page
+    assert "do not hold for Monday, where" in page
+
+    job = start("start_playtest", short, as_ticked="", decisions=list(short.configuration.engine.decisions))
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert (job.parameters["decisions"], "held to" in page) == (None, False)
+    assert "do not hold for Tuesday, where" in page
+
+
+def test_trying_a_state_keeps_to_the_offered_decisions(short, as_teacher, teacher):
+    offer(short, "Tuesday", "tax_rate")
+    as_teacher.post(address("try_state", short))
+    assert [one.name for one in teacher.games.get().user_input.variables.all()] == ["tax_rate"]
+
+
 def test_too_few_decisions_are_found_to_make_the_village_unwinnable(start, own_state, as_teacher, course):
     job = start("start_playtest", own_state, as_ticked="", decisions=["tax_rate"])
     page = text_of(as_teacher.get(address("playtest", job)))
