@@ -66,9 +66,13 @@ class DilemmaKit(Kit):
 
     def meet(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """Two bots play a match for each seed, as `match` would. Each ends ahead of, level with or behind the other."""
+        return self.meet_and_count(start, bots, seeds)[0]
+
+    def meet_and_count(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> tuple[Batch, list[int]]:
         a, b = map(self._strategy, bots)
         tallies = arena.play_pairs(start, [a, b], np.array([[0, 1]], np.int64), seeds.reshape(-1, 1))[:, 0]
-        return _compared(start, tallies, tallies[:, arena.OTHER_SIDE])
+        sides = tallies, tallies[:, arena.OTHER_SIDE]
+        return _compared(start, *sides), [int(side[:, :2].sum()) for side in sides]
 
     def trace(self, start: State, bots: Sequence[Bot], seed: int) -> Sheet:
         return trace(self.engine, start, bots[0], seed)

@@ -80,6 +80,10 @@ class Kit:
         endings, scores = np.hstack([one.endings for one in alone]), np.hstack([one.scores for one in alone])
         return Batch(endings, scores, alone[0].rounds, alone[0].setbacks)
 
+    def meet_and_count(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> tuple[Batch, list[int] | None]:
+        """As `meet`, with the rounds in which each bot cooperated, over all the games: None if that has no meaning."""
+        return self.meet(start, bots, seeds), None
+
     def adopt(self, function: Callable[..., Any]) -> Bot:
         """A user's own function as a bot, for an engine that lets them be written in a simpler form."""
         # It gets a copy of the view, as a change to the start would reach some games and not others.

@@ -1,6 +1,6 @@
 """A tournament of small random tables, rated by TrueSkill."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,13 +10,14 @@ from engine.lab.contest import Outcome
 from engine.lab.fitness import winners
 from engine.lab.histories import draw_ladder
 from engine.lab.kit import Kit
-from engine.lab.players import Player, blaming, labels
-from engine.lab.ratings import Ratings
+from engine.lab.players import Player, blaming, copies, in_order_of_name, labels
+from engine.lab.ratings import LadderRatings, Ratings
 from engine.lab.report import Report, Sheet
 from engine.lab.seating import random_tables
 from engine.lab.setup import Setup, game_seeds
 from engine.lab.summary import INTERVAL
 from engine.text import counted
+from engine.ties import ranks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +47,7 @@ class League:
 
 def climb(setup: Setup, players: list[Player], games: int) -> "Ladder":
     league = League(setup.kit, setup.start, setup.seed, players)
-    ladder, size = Ladder(setup, labels(players), games), league.games_in_a_piece()
+    ladder, size = Ladder(setup, labels(players), games, copies(players)), league.games_in_a_piece()
     firsts = range(0, games, size)
     pieces = (range(at, min(at + size, games)) for at in firsts)
     for played in setup.runner.map(partial(play_tables, league), pieces, len(firsts)):
@@ -58,18 +59,23 @@ def climb(setup: Setup, players: list[Player], games: int) -> "Ladder":
 def play_tables(league: League, games: range) -> list[list[Result]]:
     kit, start, played = league.kit, league.start, []
     together = kit.bots_meet(start)
-    size = kit.table_size(start)
+    size, order = kit.table_size(start), in_order_of_name(league.players)
+    # With fewer bots than seats, a seat that not all of them can have is spare, and its win is nobody's.
+    own_seats = size - size % len(order) if len(order) < size else size
     turns = (games[first : first + size] for first in range(0, len(games), size))
-    deals = (tables for turn in turns for tables in random_tables(len(league.players), size, turn, league.seed))
-    for game, tables in zip(games, deals, strict=True):
+    deals = (deal for turn in turns for deal in enumerate(random_tables(len(order), size, turn, league.seed)))
+    for game, (moved, tables) in zip(games, deals, strict=True):
         results: list[Result] = []
         seeds = game_seeds(league.seed, game, 1)
-        for table in tables:
+        for places in tables:
+            table = [order[place] for place in places]
             seated = [league.players[at] for at in table]
             with blaming(seated):
                 batch = kit.meet(start, [player.bot(kit.engine) for player in seated], seeds)
             outcomes = map(Outcome, (batch.endings[0] == 0).tolist(), batch.scores[0].tolist())
-            results.append((table, sorted(winners(list(zip(table, outcomes, strict=True)), "ending", together))))
+            seats = enumerate(zip(table, outcomes, strict=True))
+            counting = [outcome for seat, outcome in seats if (seat - moved) % size < own_seats]
+            results.append((table, sorted(winners(counting, "ending", together))))
         played.append(results)
     return played
 
@@ -77,38 +83,49 @@ def play_tables(league: League, games: range) -> list[list[Result]]:
 class Ladder(Report):
     """It is a whole report after each game that is added."""
 
-    def __init__(self, setup: Setup, names: list[str], planned: int) -> None:
+    def __init__(self, setup: Setup, names: list[str], planned: int, strategies: Sequence[Hashable] = ()) -> None:
+        """Bots with equal `strategies` are copies of each other."""
         self.setup, self.names, self.games = setup, names, 0
-        self.ratings = Ratings(len(names))
-        self.played, self.won = [0] * len(names), [0] * len(names)
-        self._snapshots = {0: list(self.ratings.ratings)}
+        self._rated = LadderRatings(strategies or range(len(names)))
+        self._snapshots = {0: self._rated.ratings()}
         self._between_snapshots = -(-planned // MOST_SNAPSHOTS)
+
+    @property
+    def ratings(self) -> Ratings:
+        ratings = Ratings(len(self.names))
+        ratings.ratings = self._rated.ratings()
+        return ratings
+
+    @property
+    def played(self) -> list[int]:
+        return [self.games] * len(self.names)
+
+    @property
+    def won(self) -> list[float]:
+        return [record.wins for record in self._rated.records()]
 
     def add(self, results: Sequence[Result]) -> None:
         """A game for everyone."""
-        for table, won in results:
-            self.ratings.record(table, won)
-            for player in set(table):
-                self.played[player] += 1
-                self.won[player] += player in won and len(won) < len(set(table))
+        self._rated.add_round(results)
         self.games += 1
         if self.games % self._between_snapshots == 0:
-            self._snapshots[self.games] = list(self.ratings.ratings)
+            self._snapshots[self.games] = self._rated.ratings()
 
     def ranking(self) -> list[dict[str, Any]]:
-        ratings = self.ratings.ratings
+        ratings = self._rated.ratings()
+        places = ranks([rating.cautious for rating in ratings])
         rows: list[dict[str, Any]] = [
             {
-                "rank": 1 + sum(other.cautious > rating.cautious for other in ratings),
+                "rank": rank,
                 "bot": name,
                 "rating": rating.cautious,
                 "mu": rating.mu,
                 "sigma": rating.sigma,
                 "interval": list(rating.interval),
-                "games": played,
-                "wins": won,
+                "games": self.games,
+                **record._asdict(),
             }
-            for name, rating, played, won in zip(self.names, ratings, self.played, self.won, strict=True)
+            for name, rank, rating, record in zip(self.names, places, ratings, self._rated.records(), strict=True)
         ]
         return sorted(rows, key=lambda row: row["rank"])
 
@@ -128,12 +145,14 @@ class Ladder(Report):
         return self.setup.as_json() | {"games": self.games, "ranking": self.ranking(), "history": self.history()}
 
     def tables(self) -> list[Sheet]:
-        columns = ("Rank", "Bot", "Rating", "Skill", "Uncertainty", *INTERVAL, "Games", "Wins")
+        columns = ("Rank", "Bot", "Rating", "Skill", "Uncertainty", *INTERVAL, "Games", "Wins", "Draws", "Losses")
+        counts = ("games", "wins", "draws", "losses")
         rows = [
-            (r["rank"], r["bot"], r["rating"], r["mu"], r["sigma"], *r["interval"], r["games"], r["wins"])
+            (r["rank"], r["bot"], r["rating"], r["mu"], r["sigma"], *r["interval"], *(r[count] for count in counts))
             for r in self.ranking()
         ]
-        return [Sheet("Ladder", columns, rows, note="The rating is the TrueSkill less three times its uncertainty.")]
+        note = "The rating is the TrueSkill less three times its uncertainty. Equal records share a rating."
+        return [Sheet("Ladder", columns, rows, note=note)]
 
     def figure(self) -> "Figure":
         return draw_ladder(self.heading(), self.ranking(), self.history())

@@ -4,7 +4,7 @@ import os
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from inspect import isfunction
 from pathlib import Path
@@ -16,6 +16,7 @@ from engine.lab.champions import read_champion
 from engine.lab.errors import LabError
 from engine.lab.options import spelling
 from engine.text import quoted
+from engine.ties import originals
 
 if TYPE_CHECKING:
     from engine.lab.kit import Kit
@@ -61,8 +62,20 @@ def resolve_bot(kit: "Kit", given: BotGiven) -> Player:
 
 def resolve_bots(kit: "Kit", given: str | Iterable[BotGiven]) -> list[Player]:
     """From a list, or from text with commas."""
-    entries = [entry for entry in given.split(",") if entry.strip()] if isinstance(given, str) else given
-    return [resolve_bot(kit, entry) for entry in entries]
+    entries = [entry.strip() for entry in given.split(",") if entry.strip()] if isinstance(given, str) else list(given)
+    firsts = originals(entries)
+    players = {first: resolve_bot(kit, entries[first]) for first in dict.fromkeys(firsts)}
+    return [players[first] for first in firsts]
+
+
+def copies(players: Sequence[Player]) -> list[int]:
+    """For each player, the position of the first that has the same bot."""
+    return originals([player.own or player.name for player in players])
+
+
+def in_order_of_name(players: Sequence[Player]) -> list[int]:
+    """Their positions. Seats are dealt in this order, so that the order in which they were given decides nothing."""
+    return sorted(range(len(players)), key=lambda at: players[at].name)
 
 
 def labels(players: Iterable[Player]) -> list[str]:

@@ -15,7 +15,7 @@ from engine.lab.figures import draw_ranking
 from engine.lab.kit import Kit
 from engine.lab.ladder import climb
 from engine.lab.options import whole_number
-from engine.lab.players import BotGiven, Player, blaming, labels, resolve_bots
+from engine.lab.players import BotGiven, Player, blaming, copies, in_order_of_name, labels, resolve_bots
 from engine.lab.report import Report, Sheet
 from engine.lab.runner import Runner
 from engine.lab.setup import MOST_GAMES, Setup, StateGiven, checked, game_seeds, prepare
@@ -58,7 +58,9 @@ def tournament(
         if own := kit.tournament(setup, players, games):
             return own
 
-    schedule = Schedule(kit, setup.start, setup.seed, players, _seatings(kit, setup.start, len(players)))
+    order = in_order_of_name(players)
+    seatings = [tuple(order[place] for place in places) for places in _seatings(kit, setup.start, len(players))]
+    schedule = Schedule(kit, setup.start, setup.seed, players, seatings)
     games, size = games or DEFAULT_GAMES, schedule.seeds_in_a_chunk()
     firsts = range(0, games, size)
     chunks = (range(at, min(at + size, games)) for at in firsts)
@@ -127,8 +129,11 @@ def play_seatings(schedule: Schedule, games: range) -> dict[str, Any]:
                 points[player] += won
                 beaten[player, rival] += won.sum()
     averages = (points / schedule.meetings().sum(axis=1, keepdims=True), hoped_for / seats_taken, scores / seats_taken)
+    # Copies of a bot have different neighbours at a table, so they share the mean of their results.
+    firsts = np.array(copies(players))
     return {"beaten": beaten.tolist()} | {
-        measure: [Moments.of(row).as_json() for row in rows] for measure, rows in zip(MEASURES, averages, strict=True)
+        measure: [Moments.of(rows[firsts == first].mean(axis=0)).as_json() for first in firsts]
+        for measure, rows in zip(MEASURES, averages, strict=True)
     }
 
 
