@@ -3,7 +3,7 @@
 import json
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -36,6 +36,8 @@ class JobLost(BaseException):
 class Workbench:
     def __init__(self, job: Job, baton: Baton, **runner_options: Any) -> None:
         self.runner = ResumingRunner(job, self._after_piece, progress=self._note_progress, **runner_options)
+        self.when_done: list[Callable[[], None]] = []
+        """Called in the transaction that stores the finished result, so never for a job that is cancelled."""
         self._job, self._baton = job, baton
         self._progress = job.progress
         self._stage_start, self._stage_size, self._next_stage = 0.0, 1.0, 0.0
@@ -97,6 +99,8 @@ class Workbench:
         with transaction.atomic():
             self._save()
             sittings.end(sittings.held(self._job), Job.Status.DONE, progress=1)
+            for action in self.when_done:
+                action()
 
     def _store_table(self, sheet: Sheet, name: str) -> dict[str, Any]:
         text = BYTE_ORDER_MARK + "".join(csv_pieces([sheet.columns, *sheet.rows]))

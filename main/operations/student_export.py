@@ -14,6 +14,7 @@ from engine.registry import UnknownEngine
 from main.models import CampusIdentity, Game, Job, Reflection
 from main.operations import traces
 from main.rules import rules_of
+from main.tournaments.standings import ranking_of
 
 FORMAT, FORMAT_VERSION = "mvsim-student", 1
 
@@ -86,7 +87,7 @@ def _game(game: Game) -> Record:
 def _result(user: User, job: Job) -> Record | None:
     """Of their own trial or a published run, and their own row only."""
     is_theirs_to_see = job.owner_id == user.pk or (hasattr(job, "tournament") and job.tournament.is_published)
-    for row in job.result.get("ranking", []) if is_theirs_to_see else []:
+    for row in ranking_of(job) if is_theirs_to_see else []:
         if (entrant := job.parameters["entrants"][row["player"]]).get("student") == user.pk:
             figures = {name: value for name, value in row.items() if name != "player"}
             return _in_course(job, "title kind created") | {"entry": entrant} | figures

@@ -29,6 +29,13 @@ def bot_of(engine: Engine, entrant: Entrant) -> Bot:
     return engine.bots[entrant["name"]]
 
 
+def strategy_of(entrant: Entrant) -> tuple[str, tuple[tuple[str, float], ...]]:
+    """Equal for identical entries, whatever their names."""
+    if "genome" in entrant:
+        return entrant["genome"], tuple(sorted(entrant["genes"].items()))
+    return entrant["name"], ()
+
+
 def audience(tournament: Tournament) -> list[tuple[User, CourseSection]]:
     """The students who may enter, in order of section and family name."""
     chosen = set(tournament.sections.all())
@@ -47,6 +54,7 @@ def counted_entries(tournament: Tournament) -> list[TournamentEntry]:
 
 
 def parameters(tournament: Tournament, entries: Iterable[TournamentEntry], bots: Iterable[str]) -> dict[str, Any]:
+    """Entrants are in order of strategy, so that who entered first has no bearing on who meets whom."""
     own = [{"name": one.name, "student": one.student_id, "genome": one.genome, "genes": one.genes} for one in entries]
     return {
         "tournament": tournament.pk,
@@ -55,11 +63,13 @@ def parameters(tournament: Tournament, entries: Iterable[TournamentEntry], bots:
         "start": tournament.start,
         "format": tournament.format,
         "rounds": tournament.rounds,
-        "entrants": [*own, *({"name": name} for name in bots)],
+        "entrants": [*sorted(own, key=strategy_of), *({"name": name} for name in sorted(bots))],
+        "rotates": True,
     }
 
 
 def schedule_of(job: Job, rounds: int) -> Schedule:
     given = job.parameters
     engine, is_ladder = get_engine(given["engine"], given["version"]), given["format"] == Tournament.Format.LADDER
-    return Schedule(engine, given["start"], len(given["entrants"]), rounds, job.seed, is_ladder)
+    players, rotates = len(given["entrants"]), given.get("rotates", False)
+    return Schedule(engine, given["start"], players, rounds, job.seed, is_ladder, rotates)

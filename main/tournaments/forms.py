@@ -15,6 +15,7 @@ from engine.logic import check_starting_state
 from engine.public_start import public_start
 from engine.text import words
 from main.access import course_states
+from main.edit_conflicts import ConflictCheck
 from main.fields import NameField, TextArea
 from main.models import Tournament
 from main.models.tournaments import LONGEST_ENTRY_NAME, LONGEST_INSTRUCTIONS, LONGEST_NAME
@@ -27,7 +28,7 @@ def title_of(genome_name: str) -> str:
     return genome_name.replace("-", " ").capitalize()
 
 
-class TournamentForm(forms.ModelForm):  # type: ignore[type-arg]
+class TournamentForm(ConflictCheck, forms.ModelForm):  # type: ignore[type-arg]
     """Its instance has a course and an engine already."""
 
     name = NameField(LONGEST_NAME)
@@ -59,7 +60,10 @@ class TournamentForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"format": forms.RadioSelect, "sections": forms.CheckboxSelectMultiple}
         labels = {"state": _("Starting state"), "sections": _("Only for these sections"), "format": _("Format")}
         help_texts = {
-            "state": _("It is copied each time that you save. Anything hidden from players goes back to its default."),
+            "state": _(
+                "It is copied each time that you save. What it hides from players, such as a stacked deck or missions, "
+                "is left to chance, because replays would reveal it."
+            ),
             "sections": _("Tick none for the whole course."),
             "format": _(
                 "A round robin sets everyone against everyone, and ranks by mean score. "

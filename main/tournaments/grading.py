@@ -22,7 +22,7 @@ class GradesForm(GradebookForm):
             ("participation", _("Taking part")),
         ],
         widget=forms.RadioSelect,
-        help_text=_("A student with no entry gets an empty cell, or 0 for taking part."),
+        help_text=_("A student with no entry gets an empty cell, or 0 for taking part. No grade is below 0."),
     )
     out_of = forms.FloatField(
         label=_("Out of"),
@@ -32,10 +32,21 @@ class GradesForm(GradebookForm):
         help_text=_("The best student gets this, and the others in proportion. Empty: the figures as they are."),
     )
 
-    field_order = ("rule", "out_of")
+    anyway = forms.BooleanField(
+        label=_("Export this run, though it is out of date"),
+        help_text=_("A student whose entry it lacks gets an empty cell, or full marks for taking part."),
+        error_messages={"required": _("Run the tournament again, or tick this.")},
+    )
 
-    def __init__(self, asked: dict[str, Any], tournament: Tournament) -> None:
+    field_order = ("anyway", "rule", "out_of")
+
+    def __init__(self, asked: dict[str, Any], tournament: Tournament, is_out_of_date: bool = False) -> None:
         super().__init__(asked, grades.people_of(tournament.course, audience(tournament)), "merit", tournament.name)
+        self.tournament = tournament
+        if not is_out_of_date:
+            del self.fields["anyway"]
+        elif "download" not in asked:
+            self.fields["anyway"].required = False
 
     def doubts(self) -> list[tuple[grades.System, grades.Doubts]]:
         return [(system, grades.doubts_about(system, self.people)) for system in grades.SYSTEMS.values()]
@@ -46,13 +57,17 @@ class GradesForm(GradebookForm):
         rows = {row.student: row for row in ranking if row.student is not None and row.student in students}
         numbers: dict[int, float | None]
         if rule == "participation":
-            numbers = {student: int(student in rows) for student in students}
+            entered = {*rows, *self.tournament.entries.values_list("student", flat=True)}
+            numbers = {student: int(student in entered) for student in students}
         elif rule == "place":
             ranks = [row.rank for row in rows.values()]
             numbers = {one: 100 * sum(rank >= row.rank for rank in ranks) / len(ranks) for one, row in rows.items()}
         else:
-            numbers = {student: row.merit for student, row in rows.items()}
+            numbers = {student: max(0, row.merit) for student, row in rows.items()}
         if out_of:
             numbers = grades.scaled(numbers, out_of, None)
+            if rule == "merit":  # The best may have no merit above 0, as a single entry on a ladder has not.
+                best = min((row.rank for row in rows.values()), default=0)
+                numbers |= {student: out_of for student, row in rows.items() if row.rank == best}
         system = grades.FORMATS[self.cleaned_data["system"]]
         return grades.grade_file(system, self.cleaned_data["title"], self.people, numbers)

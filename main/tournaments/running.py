@@ -11,9 +11,14 @@ from main.jobs.queue import Refused, cancel, submit
 from main.models import Job, Tournament, TournamentEntry
 from main.tournaments.access import EVENT, TRIAL
 from main.tournaments.entrants import counted_entries, parameters
+from main.tournaments.names import as_read
 
 MOST_ENTRIES = 500
 TRIALS_KEPT = 10
+
+
+class NameTaken(Refused):
+    pass
 
 
 @transaction.atomic
@@ -23,8 +28,17 @@ def enter(entry: TournamentEntry) -> None:
     _must_be_open(tournament)
     if tournament.entries.exclude(student=entry.student).count() >= MOST_ENTRIES:
         raise Refused(_("This tournament is full: it takes %d entries.") % MOST_ENTRIES)
+    if _is_taken(tournament, entry):
+        raise NameTaken(_("Another entry or a house bot is called “%s”. Choose another name.") % entry.name)
     strategy = {"name": entry.name, "genome": entry.genome, "genes": entry.genes}
     tournament.entries.update_or_create(student=entry.student, defaults=strategy)
+
+
+def _is_taken(tournament: Tournament, entry: TournamentEntry) -> bool:
+    """Whoever has a name already may keep it."""
+    names = {student: as_read(name) for student, name in tournament.entries.values_list("student", "name")}
+    wanted = as_read(entry.name)
+    return wanted != names.get(entry.student_id) and wanted in {*names.values(), *map(as_read, tournament.house_bots)}
 
 
 def trials_of(tournament: Tournament, owner: User) -> QuerySet[Job]:
@@ -44,18 +58,37 @@ def try_out(entry: TournamentEntry) -> Job:
     return trial
 
 
+def latest_run(tournament: Tournament) -> Job | None:
+    """Finished or not."""
+    runs = Job.objects.filter(course=tournament.course_id, kind=EVENT, parameters__tournament=tournament.pk)
+    return runs.order_by("pk").last()
+
+
+def finished_run(tournament: Tournament) -> Job | None:
+    """The one that is published and graded."""
+    return tournament.job if tournament.job and tournament.job.status == Job.Status.DONE else None
+
+
 @transaction.atomic
-def run(tournament: Tournament, teacher: User) -> None:
-    """Closes the entries, and hides the results until faculty have seen them."""
+def run(tournament: Tournament, teacher: User) -> Job:
+    """Closes the entries. Earlier results stand until this run has finished."""
     tournament = Tournament.objects.select_for_update().get(pk=tournament.pk)
-    if tournament.job and tournament.job.is_active:
+    if (latest := latest_run(tournament)) and latest.is_active:
         raise Refused(_("It is running already."))
     if not (entries := counted_entries(tournament)) and not tournament.house_bots:
         raise Refused(_("Nobody has entered, and no house bot takes part. There is nothing to play yet."))
     frozen = parameters(tournament, entries, tournament.house_bots)
-    tournament.job = submit(tournament.course, teacher, EVENT, tournament.name, frozen, tournament.seed)
-    tournament.deadline, tournament.shown = min(tournament.deadline, timezone.now()), Tournament.Shown.OFF
+    job = submit(tournament.course, teacher, EVENT, tournament.name, frozen, tournament.seed)
+    tournament.deadline = min(tournament.deadline, timezone.now())
+    if not finished_run(tournament):
+        tournament.job, tournament.shown = job, Tournament.Shown.OFF
     tournament.save()
+    return job
+
+
+def take_results(job: Job) -> None:
+    """A finished run replaces the one before. It is hidden until faculty have seen it."""
+    Tournament.objects.filter(pk=job.parameters["tournament"]).update(job=job, shown=Tournament.Shown.OFF)
 
 
 @transaction.atomic

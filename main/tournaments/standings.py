@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
-from main.models import Job
+from engine.ties import averaged, ranks
+from main.models import Job, Tournament
 from main.naming import display_name
-from main.tournaments.entrants import Entrant, schedule_of
+from main.tournaments.entrants import Entrant, schedule_of, strategy_of
+from main.tournaments.names import distinct_names
 
 MOST_CELLS_ACROSS = 16
 SHADES = 6
@@ -20,6 +22,8 @@ class Row:
     place: int
     """From 1, in the ranking. Unlike a rank it is never shared, so addresses use it."""
     entrant: Entrant
+    name: str
+    """No other row has it."""
     real_name: str
     """Empty for a house bot, or if the reader may not know it."""
     is_mine: bool
@@ -29,11 +33,11 @@ class Row:
     """What is ranked: the mean score, or a ladder's rating."""
     score: float
     games: int
-    wins: int | None
-
-    @property
-    def name(self) -> str:
-        return str(self.entrant["name"])
+    wins: float | None
+    draws: float | None = None
+    losses: float | None = None
+    cooperation: float | None = None
+    """The share of its moves."""
 
     @property
     def student(self) -> int | None:
@@ -53,17 +57,36 @@ class HeatMap(NamedTuple):
         return min(SHADES - 1, int(SHADES * (value - self.low) / (self.high - self.low or 1)))
 
 
+def ranking_of(job: Job) -> list[dict[str, Any]]:
+    """As stored, but for a ladder of release 0.1, which split identical entries and equal records."""
+    rows: list[dict[str, Any]] = job.result.get("ranking", [])
+    if job.parameters["format"] != Tournament.Format.LADDER or all("draws" in row for row in rows):
+        return rows
+    strategies = [strategy_of(job.parameters["entrants"][row["player"]]) for row in rows]
+    scores = [round(score, 6) for score in averaged([row["score"] for row in rows], strategies)]
+    # It kept no draws or losses, so a record is the mean score and the share of games won.
+    won = averaged([(row["wins"] or 0) / max(1, row["games"]) for row in rows], strategies)
+    records = list(zip(scores, won, strict=True))
+    merits = [round(merit, 6) for merit in averaged([row["merit"] for row in rows], records)]
+    mended = [
+        row | {"rank": rank, "merit": merit, "score": score}
+        for row, rank, merit, score in zip(rows, ranks(merits), merits, scores, strict=True)
+    ]
+    return sorted(mended, key=lambda row: row["rank"])
+
+
 class Standings:
     def __init__(self, job: Job, reader: User, names_students: bool) -> None:
         self.job = job
         entrants = job.parameters["entrants"]
         named = User.objects.filter(pk__in=[one.get("student") for one in entrants if names_students])
         names = {user.pk: display_name(user) for user in named}
-        self.rows = []
-        for place, result in enumerate(job.result["ranking"], start=1):
-            entrant = entrants[result["player"]]
+        self.rows, titles = [], distinct_names(entrants)
+        ranking = sorted(ranking_of(job), key=lambda row: (row["rank"], titles[row["player"]].casefold()))
+        for place, result in enumerate(ranking, start=1):
+            entrant, title = entrants[result["player"]], titles[result["player"]]
             student = entrant.get("student")
-            self.rows.append(Row(place, entrant, names.get(student, ""), student == reader.pk, **result))
+            self.rows.append(Row(place, entrant, title, names.get(student, ""), student == reader.pk, **result))
         self.schedule = schedule_of(job, job.result["rounds"])
 
     @cached_property

@@ -1,5 +1,6 @@
 """The job that plays a tournament or a trial. Only a worker imports this."""
 
+from functools import partial
 from typing import Any
 
 from engine.lab.league import play_league
@@ -7,7 +8,8 @@ from engine.lab.players import Player
 from main.jobs.workbench import Workbench
 from main.models import Job
 from main.tournaments.access import EVENT, TRIAL
-from main.tournaments.entrants import bot_of, schedule_of
+from main.tournaments.entrants import bot_of, schedule_of, strategy_of
+from main.tournaments.running import take_results
 
 SECONDS = {EVENT: 180, TRIAL: 5}
 """Of one core, as estimated. Beyond it fewer rounds are played."""
@@ -15,8 +17,10 @@ SECONDS = {EVENT: 180, TRIAL: 5}
 
 def play(job: Job, bench: Workbench) -> dict[str, Any]:
     schedule = schedule_of(job, job.parameters["rounds"])
-    players = [
-        Player(entrant["name"], bot_of(schedule.engine, entrant) if "genome" in entrant else None)
-        for entrant in job.parameters["entrants"]
-    ]
+    entrants = job.parameters["entrants"]
+    # Identical entries get the very same bot, by which the lab knows them for copies.
+    bots = {strategy_of(one): bot_of(schedule.engine, one) for one in entrants if "genome" in one}
+    players = [Player(one["name"], bots.get(strategy_of(one))) for one in entrants]
+    if job.kind == EVENT:
+        bench.when_done.append(partial(take_results, job))
     return play_league(schedule, players, SECONDS[job.kind], bench.runner)

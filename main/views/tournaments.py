@@ -3,14 +3,17 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from main.access import my_course, user_of
 from main.jobs.queue import Refused
 from main.models import Tournament, TournamentEntry
+from main.models.tournaments import LONGEST_ENTRY_NAME
 from main.tournaments import running
 from main.tournaments.access import my_tournament, my_tournaments
+from main.tournaments.changes import left_to_chance
 from main.tournaments.entrants import Entrant, genome_named
 from main.tournaments.forms import EntryForm, title_of, written_genes, written_settings
 
@@ -30,12 +33,15 @@ def tournaments(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpResponse:
-    """`?genome=` picks the kind of strategy, and `?trial=` fills the form from one. Faculty can try, but not enter."""
+    """`?genome=` picks the kind of strategy; `?trial=` and `?name=` fill the form. Faculty can try, but not enter."""
     tournament, user = my_tournament(request, course_id, tournament_id), user_of(request)
     teaches = tournament.course.is_true_faculty(user)
     saved = tournament.entries.filter(student=user).first()
     trials = list(running.trials_of(tournament, user))
     tried = next((job for job in trials if str(job.pk) == request.GET.get("trial")), None)
+    if kind := request.POST.get("switch"):
+        kept = {"genome": kind, "name": request.POST.get("name", "")[:LONGEST_ENTRY_NAME]}
+        return redirect(f"{request.path}?{urlencode(kept | ({'trial': str(tried.pk)} if tried else {}))}")
     form = _form(request, tournament, tried.parameters["entrants"][0] if tried else vars(saved) if saved else {})
 
     if form.is_valid():
@@ -46,7 +52,7 @@ def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespo
                 return redirect("tournament_results", course_id, running.try_out(draft).pk)
             running.enter(draft)
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error("name" if isinstance(refusal, running.NameTaken) else None, str(refusal))
         else:
             messages.success(request, _("“%s” is entered. You can change it until the deadline.") % draft.name)
             return redirect("tournament_entry", course_id, tournament.pk)
@@ -58,6 +64,7 @@ def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespo
         "saved": saved,
         "saved_genes": saved and written_genes(genome_named(tournament.engine, saved.genome), saved.genes),
         "settings": written_settings(tournament),
+        "left_to_chance": left_to_chance(tournament),
         "trials": trials,
         "tried": tried,
         "title_of": title_of,
@@ -71,4 +78,5 @@ def _form(request: HttpRequest, tournament: Tournament, earlier: Entrant) -> Ent
         raise Http404
     genes = earlier["genes"] if earlier.get("genome") == name else {}
     data = request.POST if request.method == "POST" else None
-    return EntryForm(genome_named(tournament.engine, name), data, earlier.get("name", ""), genes)
+    title = request.GET.get("name") or earlier.get("name", "")
+    return EntryForm(genome_named(tournament.engine, name), data, title, genes)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from main.access import user_of
 from main.models import Job, Tournament
 from main.tournaments.access import TRIAL, visible_run
+from main.tournaments.changes import changes_since, left_to_chance
 from main.tournaments.entrants import genome_named
 from main.tournaments.forms import written_genes
 from main.tournaments.replays import in_words, replay
@@ -28,6 +29,10 @@ def results(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
         if "rows" in request.GET:
             block = _numbered(bands, request.GET["rows"]), _numbered(bands, request.GET.get("columns"))
         context |= {"heat": standings.heat_map(block), "is_zoomed": block is not None}
+        tournament = context["tournament"]
+        if context["teaches"] and tournament.job_id == job_id:
+            context["changes"] = changes_since(tournament, standings.job)
+        context["left_to_chance"] = left_to_chance(tournament)
     return render(request, "tournaments/results.html", context)
 
 
