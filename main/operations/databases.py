@@ -1,10 +1,12 @@
 """Copying a whole database out and in, by its own means."""
 
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
 from contextlib import closing, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Protocol
 
@@ -98,6 +100,7 @@ class PostgreSQL:
         # pg_restore --clean would leave a later release's tables behind, so psql drops and restores in one transaction.
         script = copy.with_suffix(".sql")
         _run("pg_restore", ["--no-owner", "--no-acl", "--no-comments", f"--file={script}", str(copy)])
+        _skip_unknown_settings(script)
         tables = ", ".join(map(connection.ops.quote_name, connection.introspection.table_names()))
         connection.close()
         drop = [f"--command=DROP TABLE {tables} CASCADE"] if tables else []
@@ -108,6 +111,20 @@ class PostgreSQL:
     def _run_on_database(self, program: str, *options: str) -> None:
         (_psql, *address), secrets = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
         _run(program, ["--no-password", *options, *address], secrets)
+
+
+def _skip_unknown_settings(script: Path) -> None:
+    """pg_restore opens with the settings of its own release. An older server lacks some, like transaction_timeout."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT lower(name) FROM pg_settings")
+        known = {name.encode() for (name,) in cursor.fetchall()}
+    with script.open("rb+") as file:
+        opening = list(takewhile(lambda line: not line.startswith(b"-- Name: "), file))
+        file.seek(0)
+        for line in opening:
+            setting = re.match(rb"SET (\w+) = ", line)
+            # A comment of the same length, so that the data after it need not be copied.
+            file.write(b"--" + line[2:] if setting and setting[1].lower() not in known else line)
 
 
 def site_database() -> Database:
@@ -141,4 +158,7 @@ def _run(program: str, arguments: list[str], secrets: dict[str, str] | None = No
     environment = {**os.environ, **(secrets or {})}
     done = subprocess.run([path, *arguments], env=environment, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise BackupError(f"{program} failed, and nothing was changed.\n{done.stderr.strip()[-2000:]}")
+        reason = done.stderr.strip()[-2000:]
+        if "unsupported version" in reason:
+            reason += "\nA newer pg_dump made this backup. Put a pg_restore and a psql that are as new on PATH."
+        raise BackupError(f"{program} failed, and nothing was changed.\n{reason}")

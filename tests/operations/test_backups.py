@@ -1,6 +1,9 @@
 import json
+import os
 import re
+import shutil
 import sqlite3
+import sys
 import threading
 from contextlib import closing
 from http.cookiejar import CookieJar
@@ -29,6 +32,14 @@ student = User.objects.create_user("student", password="{PASSWORD}")
 student.groups.add(course.group)
 for seed in range(20):
     begin(student, course, seed=seed)
+"""
+# Release 18 writes the first of these settings, and the second is unknown even to a server that has the first.
+A_NEWER_PG_RESTORE = r"""
+import pathlib, subprocess, sys
+subprocess.run([REAL, *sys.argv[1:]], check=True)
+[script] = [pathlib.Path(word.removeprefix("--file=")) for word in sys.argv if word.startswith("--file=")]
+before, after = script.read_bytes().split(b"SET client_encoding", 1)
+script.write_bytes(before + b"SET transaction_timeout = 0;\nSET a_later_setting = 0;\nSET client_encoding" + after)
 """
 
 
@@ -94,6 +105,25 @@ def test_a_backup_taken_during_play_restores_and_replays(tmp_path):
         assert "nothing was changed" in run(data, "restore", backup, "--replace").stderr
         with psycopg.connect(postgres.database_for(data)) as connection:
             assert connection.execute("SELECT username FROM auth_user").fetchall() == [("kept",)]
+
+
+@pytest.mark.skipif(not postgres.SERVER_URL, reason="It runs with the tests on PostgreSQL.")
+def test_programs_newer_than_the_server_restore_a_backup(tmp_path):
+    import psycopg
+
+    data, backup, newer = tmp_path / "data", tmp_path / "backup.zip", tmp_path / "pg_restore"
+    newer.write_text(f"#!{sys.executable}\nREAL = {shutil.which('pg_restore')!r}\n{A_NEWER_PG_RESTORE}")
+    newer.chmod(0o700)
+    title = "Economics\nSET transaction_timeout = 0;"
+    assert run(data, "shell", "-c", A_STUDENT_WITH_A_GAME, PYTHONPATH=str(ROOT)).returncode == 0
+    with psycopg.connect(postgres.database_for(data)) as connection:
+        connection.execute("UPDATE courseaffils_course SET title = %s", [title])
+    assert run(data, "backup", backup).returncode == 0
+
+    done = run(tmp_path / "other", "restore", backup, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert "Accounts: 1. Courses: 1. Games: 20." in done.stdout, done.stderr
+    with psycopg.connect(postgres.database_for(tmp_path / "other")) as connection:
+        assert connection.execute("SELECT title FROM courseaffils_course").fetchall() == [(title,)]
 
 
 def altered(path, **changes):
