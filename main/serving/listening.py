@@ -1,5 +1,6 @@
 """Waitress, set up for a class, alone or as one of several processes on one port."""
 
+import logging
 import socket
 from typing import Any
 
@@ -8,6 +9,8 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import WSGITask
+
+from main.serving.connections import FewerLimitWarnings, make_room_for_connections
 
 THREADS = 4
 
@@ -23,12 +26,13 @@ class _OneRequestChannel(HTTPChannel):
 
 
 def server_on(listener: socket.socket, is_shared: bool) -> Any:
+    logging.getLogger("waitress").addFilter(FewerLimitWarnings())
     server = create_server(
         get_internal_wsgi_application(),
         sockets=[listener],
         ident="MVSim",
         threads=THREADS,
-        connection_limit=1000,
+        connection_limit=make_room_for_connections(),
         # A browser holds up to six connections, so a class's idle ones must not linger.
         channel_timeout=10,
         cleanup_interval=2,
