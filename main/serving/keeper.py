@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -41,10 +41,20 @@ def keeping(children: Sequence[Child]) -> Iterator[None]:
             keeper.join()
 
 
-def wait_until_input_ends() -> None:
-    """For a child. The pipe closes however the server ends, even by SIGKILL."""
-    while os.read(0, 1024):
-        pass
+def when_input_ends(stop: Callable[[], None]) -> None:
+    """For a child, to have a thread call `stop`. The pipe closes however the server ends, even by SIGKILL."""
+    # On Windows, whatever looks at standard input waits for a read of it to end. Importing NumPy looks at it
+    # (numpy/numpy#24290), and so does each new Python that inherits it. So the pipe is moved out of their sight.
+    pipe = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def watch() -> None:
+        while os.read(pipe, 1024):
+            pass
+        stop()
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _keep(child: Child, stopping: threading.Event) -> None:

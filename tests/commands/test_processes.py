@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
-from tests.helpers import MANAGE, environment, run
+from tests.helpers import MANAGE, ROOT, environment, run
 from tests.jobs.test_worker import have_ended, until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Only there can processes share a port.")
@@ -65,6 +65,23 @@ def test_servers_start_together_replace_their_processes_and_leave_none_behind(st
     stopped.send_signal(signal.SIGTERM)
     assert stopped.wait(60) == 0
     until(lambda: have_ended(children))
+
+
+def test_a_child_watches_its_pipe_where_no_library_or_process_of_its_own_sees_it():
+    """On Windows, a read of standard input that is under way would hang the import of NumPy."""
+    child = """
+import subprocess, sys, threading
+from main.serving.keeper import when_input_ends
+ended = threading.Event()
+when_input_ends(ended.set)
+subprocess.run([sys.executable, "-c", "import os, stat; print(stat.S_ISFIFO(os.fstat(0).st_mode))"])
+print(ended.is_set(), flush=True)
+sys.exit(not ended.wait(60))
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", child], cwd=ROOT, text=True, **pipes) as process:
+        sees_a_pipe, has_stopped = process.stdout.readline(), process.stdout.readline()
+    assert (sees_a_pipe, has_stopped, process.returncode) == ("False\n", "False\n", 0)
 
 
 def test_a_missing_driver_is_named_in_one_line(tmp_path):

@@ -3,7 +3,6 @@ import os
 import signal
 import socket
 import sys
-import threading
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from contextlib import suppress
 from typing import Any
@@ -15,7 +14,7 @@ from django.db import DatabaseError
 
 from main import demo, demo_class
 from main.management.commands.worker import add_scheduler_option, process_count
-from main.serving.keeper import Child, keeping, wait_until_input_ends
+from main.serving.keeper import Child, keeping, when_input_ends
 from main.serving.listening import server_on
 from main.serving.starting import only_one_starting
 
@@ -46,7 +45,7 @@ class Command(BaseCommand):
         names = _names_of(host)
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
         if options["inherited_socket"] is not None:
-            threading.Thread(target=_stop_with_parent, daemon=True).start()
+            when_input_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
             _run(server_on(socket.socket(fileno=options["inherited_socket"]), is_shared=True), [])
             return
         if processes > 1 and os.name != "posix":
@@ -96,11 +95,6 @@ def _run(server: Any, children: list[Child]) -> None:
     gc.freeze()  # What is loaded stays, so the collector need not go through it again and again.
     with keeping(children):
         server.run()
-
-
-def _stop_with_parent() -> None:
-    wait_until_input_ends()
-    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _listen(host: str, port: int) -> socket.socket:

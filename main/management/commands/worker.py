@@ -1,6 +1,5 @@
 import os
 import signal
-import threading
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from typing import Any
 
@@ -10,7 +9,7 @@ from django.core.management import BaseCommand
 from engine.processes import cores
 from main.jobs import sittings
 from main.jobs.worker import Worker
-from main.serving.keeper import wait_until_input_ends
+from main.serving.keeper import when_input_ends
 from main.sqlite_file import watch_the_file
 
 # Not the lowest priority: a job that is kept off the CPU while it saves holds up everyone's writes to SQLite.
@@ -50,13 +49,8 @@ class Command(BaseCommand):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: worker.stop())
         if until_input_ends:
-            threading.Thread(target=_stop_when_input_ends, args=(worker,), daemon=True).start()
+            when_input_ends(worker.stop)
         else:
             self.stdout.write("The worker is waiting for jobs (Ctrl-C stops it)")
             self.stdout.flush()
         worker.run()
-
-
-def _stop_when_input_ends(worker: Worker) -> None:
-    wait_until_input_ends()
-    worker.stop()
