@@ -19,6 +19,7 @@ from main.rosters.students import LONGEST_USERNAME
 @transaction.atomic
 def identity_of(person: Person) -> CampusIdentity:
     if identity := CampusIdentity.objects.select_related("user").filter(name=person.name).first():
+        _fill_blanks(identity.user, person)
         return identity
     user = User.objects.filter(username=person.name).first()
     if user is None or not _is_placeholder(user):
@@ -45,6 +46,16 @@ def was_removed(user: User, course: Course) -> bool:
             or user.games.filter(course=course).exists()
         )
     )
+
+
+def _fill_blanks(user: User, person: Person) -> None:
+    """A campus may begin to release an attribute after people have signed in."""
+    if not user.get_full_name() and (person.first_name or person.last_name):
+        user.first_name, user.last_name = person.first_name, person.last_name
+        user.save(update_fields=["first_name", "last_name"])
+    if not user.email and person.email:
+        user.email = person.email
+        user.save(update_fields=["email"])
 
 
 def _is_placeholder(user: User) -> bool:

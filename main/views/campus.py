@@ -46,6 +46,10 @@ def come_back(request: HttpRequest) -> HttpResponse:
         person = server.holder_of(ticket, _service(request))
     except server.NoAnswer:
         return _refuse(request, _("The campus sign-in service is not answering. Please try again in a few minutes."))
+    except server.SiteRefused:
+        return _refuse(
+            request, _("The campus sign-in service does not accept this site. Please tell the site’s admin.")
+        )
     if person is None:
         return _refuse(request, _("The campus did not confirm your sign-in. Please try again."))
     identity = identity_of(person)

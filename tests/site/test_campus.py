@@ -154,7 +154,7 @@ def test_a_ticket_works_once_and_only_in_the_browser_that_set_out(cas, client):
     assert get_user(stranger).is_anonymous
 
 
-@pytest.mark.parametrize("answer", ["Down for repairs", "<html></html>", None])
+@pytest.mark.parametrize("answer", ["Down for repairs", "<html></html>", "<html><body/></html>", None])
 def test_a_broken_or_silent_server_is_explained(cas, client, monkeypatch, answer):
     address = way_back(client)
     cas.broken_answer = answer
@@ -163,6 +163,43 @@ def test_a_broken_or_silent_server_is_explained(cas, client, monkeypatch, answer
         cas.is_awake.clear()
     assert "is not answering" in text_of(client.get(address, follow=True))
     assert not CampusIdentity.objects.exists()
+
+
+def answering(cas, verdict):
+    cas.broken_answer = f'<cas:serviceResponse xmlns:cas="http://www.yale.edu/tp/cas">{verdict}</cas:serviceResponse>'
+
+
+@pytest.mark.parametrize(
+    ("code", "level", "said"),
+    [
+        ("INVALID_SERVICE", "ERROR", "does not accept this site"),
+        ("INVALID_TICKET", "WARNING", "Please try again"),
+        ("INTERNAL_ERROR", "WARNING", "Please try again"),
+    ],
+)
+def test_a_refusal_is_logged_without_its_secrets(cas, client, caplog, code, level, said):
+    answering(cas, f'<cas:authenticationFailure code="{code}">Ticket ST-1 is wrong</cas:authenticationFailure>')
+    assert said in text_of(client.get(way_back(client), follow=True))
+    logged = f"The CAS server refused a ticket: code='{code}' service='http://testserver/accounts/campus/return/'"
+    assert [(one.levelname, one.message) for one in caplog.records if "campus" in one.name] == [(level, logged)]
+
+
+@pytest.mark.parametrize("wrapper", ["{}", "<cas:attributes>{}</cas:attributes>", "{}<cas:attributes/>"])
+@pytest.mark.parametrize("tag", ["<cas:{0}>{1}</cas:{0}>", "<{0}>{1}</{0}>", '<cas:attribute name="{0}" value="{1}"/>'])
+def test_attributes_are_read_wherever_and_however_they_are_written(cas, mapped, course, wrapper, tag):
+    given = [("givenname", "Zoë"), ("SN", "Müller"), ("Email", "z@example.edu")]
+    given += [("Affiliation", "staff"), ("Affiliation", STUDENTS)]
+    tags = wrapper.format("".join(tag.format(*pair) for pair in given))
+    answering(cas, f"<cas:authenticationSuccess><cas:user>zm12</cas:user>{tags}</cas:authenticationSuccess>")
+    user = sign_in(cas, "zm12")
+    assert (user.get_full_name(), user.email, course.students.get()) == ("Zoë Müller", "z@example.edu", user)
+
+
+def test_a_later_sign_in_fills_in_only_what_is_blank(cas):
+    sign_in(cas, "zm12")
+    sign_in(cas, "zm12", cn="Zoë Müller", mail="z@example.edu")
+    user = sign_in(cas, "zm12", cn="Z M", mail="other@example.edu")
+    assert (user.get_full_name(), user.email) == ("Zoë Müller", "z@example.edu")
 
 
 def test_behind_a_proxy_the_campus_is_given_the_public_address(cas, client, settings):
