@@ -18,7 +18,7 @@ from engine.registry import UnknownEngine
 from main import access
 from main.models import Game, State
 from main.models.games import new_seed
-from main.playing import StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
+from main.playing import BeyondKnownLuck, StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
 from main.presentation import presenter_for
 from main.presentation.base import Draft, Submission
 from main.presentation.notices import grouped
@@ -48,6 +48,8 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
         state = play_turn(current, _posted_turn(request), submission.decisions)
     except StaleTurn:
         return _already_played(request, game_id)
+    except BeyondKnownLuck as limit:
+        return _game_page(request, current, submission, limit.faults, is_at_limit=True)
     except IllegalDecision as error:
         return _game_page(request, current, submission, error.faults)
     except (InvalidData, ArithmeticError):
@@ -106,6 +108,7 @@ def _game_page(
     submission: Submission | None = None,
     faults: dict[str, str] | None = None,
     outlook: Any = None,
+    is_at_limit: bool = False,
 ) -> HttpResponse:
     game = current.game
     assert game is not None
@@ -114,6 +117,10 @@ def _game_page(
     view = rules.engine.view(current.data, game.seat)
     is_player = game.player_id == request.user.pk
     halted = why_halted(current)
+    # How far the other seats' replies go is known only once a move has been tried.
+    may_try_another = is_at_limit and not halted
+    if is_at_limit and faults:
+        halted = faults[WHOLE_TURN]
     can_play = is_player and not game.has_closed and not halted
     field_faults = submission.by_field(faults or {}) if submission else {}
     draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
@@ -123,6 +130,7 @@ def _game_page(
         "presenter": presenter,
         "is_player": is_player,
         "halted": halted,
+        "may_try_another": may_try_another,
         "board": presenter.board(rules, view),
         "form": presenter.form(rules, view, draft) if can_play else None,
         "notices": grouped(current.report.get("notices", [])) if presenter.has_quick_turns else [],

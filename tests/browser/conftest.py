@@ -41,6 +41,6 @@ def visit(live_server, client_of):
         if user:
             session = client_of(user).cookies["sessionid"].value
             page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
-        page.goto(live_server.url + path)
+        return page.goto(live_server.url + path)
 
     return visit

@@ -44,13 +44,13 @@ def play(as_teacher, tournament):
     return tournament.job
 
 
-def published_tournament(teacher, course, game="dilemma"):
+def published_tournament(teacher, course, game="dilemma", start=None):
     engine = get_engine(game)
     tournament = course.tournaments.create(
         name="Autumn cup",
         deadline=timezone.now(),
         engine_key=game,
-        start=engine.default_state(),
+        start=start or engine.default_state(),
         genomes=[engine.genomes[0].name],
         house_bots=list(engine.ladder),
         rounds=1,
