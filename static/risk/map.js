@@ -1,4 +1,6 @@
 // Risk's map. It only fills in the form's list of legal moves, so the list can do all that the map can.
+import { showOdds } from "./odds.js";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TOKEN_RADIUS = 21;
 
@@ -31,9 +33,7 @@ function choose(name) {
 
 function offerArmies() {
   const [armies, move] = [byId("field-amount"), chosen()?.dataset];
-  if (!armies || !move) return;
-  armies.max = move.most;
-  if (move.from) armies.value = "";
+  if (armies && move?.from) armies.value = "";
 }
 
 function draw() {
@@ -57,7 +57,7 @@ function draw() {
   }
   (marker(move?.to ?? source) ?? main.querySelector(".marker.is-playable"))?.setAttribute("tabindex", 0);
   drawMarch(move);
-  if (byId("odds")) byId("odds").textContent = move?.odds ?? "";
+  showOdds(move, marker(move?.to)?.querySelector(".chance"));
 }
 
 function place(part) {
@@ -145,6 +145,8 @@ main.addEventListener("change", ({ target }) => {
   draw();
   centreOnPlay();
 });
+
+main.addEventListener("input", ({ target }) => target.id === "field-amount" && draw());
 
 main.addEventListener("keydown", (event) => {
   if (!event.target.matches(".marker")) return;

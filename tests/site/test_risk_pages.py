@@ -61,6 +61,7 @@ def test_an_attack_shows_its_odds_before_and_its_dice_after(as_student, student,
         ("", "", "Choose a territory."),
         (f"{BRAZIL}-{PERU}", "9", "Brazil can send at most 3"),
         (f"{BRAZIL}-{VENEZUELA}", "", "Venezuela is your own"),
+        *((f"{BRAZIL}-{PERU}", none, "1 or more. For all of them") for none in ("0", "00", "-1", "1.5", "two")),
         ("<b>-99-", "many", "Nothing has been played yet"),
     ],
 )
@@ -71,6 +72,34 @@ def test_a_refused_attack_says_why_and_keeps_what_was_typed(as_student, student,
     assert (page.status_code, game.turn) == (422, 1)
     assert message in text_of(page)
     assert f'value="{amount}" placeholder' in page.content.decode()
+
+
+def test_0_armies_are_neither_placed_nor_moved(as_student, student, course):
+    game = skirmish(student, course)
+    assert send(as_student, game, move="place", route=BRAZIL, amount="0").status_code == 422
+    send(as_student, game, move="place", route=BRAZIL)
+    send(as_student, game, move="end_attacks")
+    assert send(as_student, game, move="fortify", route=f"{BRAZIL}-{VENEZUELA}", amount="0").status_code == 422
+    assert game.turn == 2
+
+
+@pytest.mark.parametrize(
+    ("amount", "odds"), [("1", "42% to conquer with 1 against 1"), ("2", "75% to conquer with 2"), ("", ">99% to")]
+)
+def test_without_script_the_odds_are_for_the_armies_in_the_box(as_student, student, course, amount, odds):
+    game = skirmish(student, course, armies=[30 if at == BRAZIL else 1 for at in range(42)])
+    send(as_student, game, move="place", route=BRAZIL)
+    attack = {"turn": 1, "move": "blitz", "route": f"{BRAZIL}-{PERU}", "amount": amount}
+    assert f"Roll once R {odds}" in text_of(as_student.post(reverse("forecast", args=[game.pk]), attack))
+    assert game.states.count() == 2
+
+
+def test_after_a_roll_the_odds_are_for_the_survivors(as_student, student, course):
+    game = skirmish(student, course, armies=[30 if at == BRAZIL else 9 for at in range(42)])
+    send(as_student, game, move="place", route=BRAZIL)
+    page = send(as_student, game, move="attack", route=f"{BRAZIL}-{PERU}", amount="5")
+    lost = variables_of(game)["log"][0]["lost"]
+    assert f"to conquer with {5 - lost} against {7 + lost}," in text_of(page)
 
 
 def test_a_full_hand_must_be_turned_in(as_student, student, course):

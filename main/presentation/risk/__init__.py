@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from engine.contract import Decisions, State
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.risk.moves import describe
-from main.presentation.risk.orders import Orders, orders_for, read_orders
+from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
 from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
 from main.rules import Rules
@@ -15,6 +15,7 @@ class RiskPresenter(Presenter):
     folder = "risk"
     stylesheets = ("risk/risk.css",)
     scripts = ("risk/map.js",)
+    has_forecast = True
     has_quick_turns = True
     slots = SLOTS
     event_examples = EventExamples("That was turn {after.turns}.", "after.turns > before.turns", "after.log")
@@ -33,3 +34,6 @@ class RiskPresenter(Presenter):
 
     def report(self, rules: Rules, before: State, after: State) -> Table:
         return Table(after)
+
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Choice | None:
+        return odds_of(view, decisions)

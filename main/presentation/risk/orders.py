@@ -5,19 +5,21 @@ from typing import NamedTuple
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from engine.contract import State
+from engine.contract import Decisions, State
 from engine.risk.board import Move
 from engine.risk.odds import battle_odds, roll_odds
 from engine.risk.rules import board_of
 from engine.risk.variables import Variables
 from main.presentation import deform_forms
-from main.presentation.base import FORM_MACHINERY, Submission
+from main.presentation.base import FORM_MACHINERY, Fault, Submission, whole_number
 from main.presentation.risk.table import STUDENT
 from main.rules import Rules
 
 LARGEST_BATTLE_WITH_ODDS = 500
 """In armies. A page may list 80 battles, and exact odds for larger ones would hold it up."""
 _MOVES_WITH_A_ROUTE = ("place", "attack", "blitz", "fortify")
+_NOT_ARMIES = "none"
+"""Text, which the schema refuses. The engine would take 0 to mean all."""
 
 
 class Choice(NamedTuple):
@@ -36,6 +38,8 @@ class Orders(NamedTuple):
     choices: list[Choice]
     route: str
     amount: str
+    attack: Choice | None
+    """The chosen attack, with the odds for the armies in the box."""
     start: int | None
     """Where the next attack is likely to come from."""
     can_choose: bool
@@ -44,6 +48,11 @@ class Orders(NamedTuple):
 
 
 class RiskSubmission(Submission):
+    def by_field(self, faults: dict[str, str]) -> dict[str, Fault]:
+        if "amount" in faults and self.decisions.get("amount") == _NOT_ARMIES:
+            faults = faults | {"amount": _("Give a whole number, 1 or more. For all of them, leave it empty.")}
+        return super().by_field(faults)
+
     def field_of(self, path: str) -> tuple[str, str]:
         fields = {
             "source": ("route", _("Territory")),
@@ -68,9 +77,18 @@ def orders_for(rules: Rules, view: State, refused: Submission | None) -> Orders:
     elif last and last["kind"] == "place" and v.phase == "setup":
         route = str(last["target"])
     permitted = rules.input_shape.attributes_by_name.keys()
-    return Orders(
-        choices, route, amount, start, permitted >= {"move", "source", "target", "card_set"}, "amount" in permitted
-    )
+    chosen = next((choice for choice in choices if choice.route == route), None)
+    attack = _with_armies(chosen, amount, v) if chosen else None
+    can_choose = permitted >= {"move", "source", "target", "card_set"}
+    return Orders(choices, route, amount, attack, start, can_choose, "amount" in permitted)
+
+
+def odds_of(view: State, decisions: Decisions) -> Choice | None:
+    """For a move that the engine has settled. Only an attack has odds."""
+    if decisions["move"] not in ("attack", "blitz"):
+        return None
+    move = Move(decisions["source"], decisions["target"], decisions["amount"])
+    return _attack(move, view["variables"]["armies"][move.target])
 
 
 def read_orders(rules: Rules, request: HttpRequest) -> Submission:
@@ -80,7 +98,10 @@ def read_orders(rules: Rules, request: HttpRequest) -> Submission:
         source, _dash, target = typed.get("route", "").rpartition("-")
         parts = {"source": source, "target": target, "amount": typed.get("amount", "").strip()}
         given |= {name: text for name, text in parts.items() if text}
-    return RiskSubmission(rules.input_shape, typed, deform_forms.from_text(rules.input_shape, given))
+    decisions = deform_forms.from_text(rules.input_shape, given)
+    if "amount" in given and not _armies_in(given["amount"]):
+        decisions["amount"] = _NOT_ARMIES
+    return RiskSubmission(rules.input_shape, typed, decisions)
 
 
 def percent(chance: float) -> str:
@@ -97,6 +118,18 @@ def _choices(view: State, v: Variables) -> list[Choice]:
     if v.phase in ("setup", "reinforce"):
         return [Choice(None, territory, v.reserves[STUDENT]) for territory in board.territories(STUDENT)]
     return []
+
+
+def _armies_in(typed: str) -> int | None:
+    armies = whole_number(typed)
+    return armies if isinstance(armies, int) and armies > 0 else None
+
+
+def _with_armies(choice: Choice, typed: str, v: Variables) -> Choice | None:
+    armies = _armies_in(typed) if typed.strip() else choice.most
+    if v.phase != "attack" or choice.source is None or not armies or armies > choice.most:
+        return None
+    return _attack(Move(choice.source, choice.target, armies), v.armies[choice.target])
 
 
 def _attack(move: Move, defenders: int) -> Choice:
