@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from engine.contract import State
-from engine.mod10.cards import VALUE, is_real_choice, split
+from engine.mod10.cards import VALUE, is_real_choice, split, valid_triplets
 from engine.mod10.variables import Coefficients, Variables
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
@@ -57,10 +57,9 @@ class Board:
         self.piles = [_cards(pile) for pile in self.v.piles]
         current = self.v.piles[self.v.current_pile].split()
         self.is_real_choice = is_real_choice(current)
-        self.triplets = []
-        for move in self.v.valid_triplets:
-            taken, left = split(current, move)
-            self.triplets.append(Triplet(move, [Card(card) for card in current if card in taken], [*map(Card, left)]))
+        self.triplets = [_triplet(current, move) for move in self.v.valid_triplets]
+        # Only the current pile is ever examined, and not after the move that ends the game.
+        self.untaken = [_triplet(current, move) for move in valid_triplets(current)] if self.v.outcome else []
         self.played = [
             Played(move["turn"], move["pile"] + 1, move["move"] == "deal", _cards(move["cards"]), move["cleared"])
             for move in self.v.last_moves
@@ -106,6 +105,11 @@ class Mod10Presenter(Presenter):
 
     def report(self, rules: Rules, before: State, after: State) -> Board:
         return Board(after)
+
+
+def _triplet(pile: list[str], move: str) -> Triplet:
+    taken, left = split(pile, move)
+    return Triplet(move, [Card(card) for card in pile if card in taken], [*map(Card, left)])
 
 
 def _cards(text: str) -> list[Card]:

@@ -5,6 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
+from engine.mod10.cards import CARDS
 from tests.helpers import begin, text_of, variables_of
 
 
@@ -94,3 +95,20 @@ def test_a_graph_keeps_the_marks_of_a_round_that_goes_on(as_student, game):
     press(as_student, game, "skip")
     press(as_student, game, "take-old")
     assert "Pile 3 cleared; Pile 6 cleared" in text_of(as_student.get(reverse("graphs", args=[game.pk])))
+
+
+@pytest.mark.parametrize(
+    ("in_deck", "turns", "reason"),
+    [(1, 0, "The game is lost the moment that the deck is empty"), (2, 9, "stopped with the deal of turn 10")],
+)
+@pytest.mark.parametrize("last_card", ["5c", "6c"])
+def test_a_triplet_left_at_the_end_is_explained(as_student, student, course, in_deck, turns, reason, last_card):
+    deck = [last_card, "9d"][:in_deck]
+    rest = [card for card in CARDS if card not in (*deck, "2c", "3c", "Ac")]
+    layout = {"deck": " ".join(deck), "piles": ["Ac", "2c 3c", " ".join(rest), "", "", "", ""], "turns": turns}
+    game = begin(student, course, "mod10-1/winnable", variables=layout, coefficients={"turn_limit": 10})
+    told = text_of(press(as_student, game, "deal"))
+    assert game.finished
+    is_triplet = last_card == "5c"
+    assert ("The 2 of clubs, 3 of clubs and 5 of clubs in pile 2 make a triplet" in told) == is_triplet
+    assert (reason in told) == is_triplet
