@@ -10,6 +10,7 @@ from engine.charts.crowds import draw_histogram, short
 from engine.charts.style import COLOURS, DASHES, INK, house_style, new_figure
 from engine.lab.statistics import Interval, wilson
 from engine.lab.tally import Tally
+from engine.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,7 +71,7 @@ def _draw_estimates(axes: "Axes", estimates: Sequence[Estimate], title: str) -> 
         axes.barh(row, fraction, height=0.65, color=COLOURS[1], alpha=0.75)
         axes.plot([low, high], [row, row], color=INK, marker="|")
         axes.annotate(f"{100 * fraction:.3g}%", (high, row), xytext=(6, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(estimates)), [textwrap.shorten(label, 40, placeholder="…") for label, *_ in estimates])
+    axes.set_yticks(range(len(estimates)), [shortened(label, 30) for label, *_ in estimates])
     axes.set(title=title, xlim=(0, 1.1), ylim=(len(estimates) - 0.4, -0.6))
     axes.xaxis.set_major_formatter("{x:.0%}")
     axes.grid(axis="y", visible=False)

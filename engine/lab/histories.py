@@ -10,6 +10,7 @@ from engine.charts.crowds import short
 from engine.charts.style import COLOURS, DASHES, MUTED, house_style
 from engine.genes import Gene, Genes
 from engine.lab.figures import titled
+from engine.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -64,7 +65,7 @@ def draw_ladder(title: str, ranking: Sequence[Mapping[str, Any]], history: Mappi
     heights = [0.9 + 0.25 * len(ranking), 3.6]
     figure = titled(title, sum(heights))
     ladder, course = (part.subplots() for part in _parts(figure, heights))
-    names = [textwrap.shorten(row["bot"], 40, placeholder="…") for row in ranking]
+    names = [shortened(row["bot"], 30) for row in ranking]
     picked = np.unique(np.linspace(0, len(ranking) - 1, MOST_LINES).round().astype(int)).tolist()
     lines: list[Any] = []
     for at, row in enumerate(ranking):
