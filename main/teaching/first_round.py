@@ -83,9 +83,7 @@ def _play_well(table: Table) -> None:
 
 def _troubles(engine: Engine, table: Table, grave_setback: str) -> list[str]:
     view, ending = engine.view(table.state, 0), engine.ending(table.state, 0)
-    found = []
+    found = [_(grave_setback) % _(name).lower() for name in engine.setbacks(view)] if grave_setback else []
     if ending and engine.length(view) != engine.rounds(view):
         found.append(_("the game ended (“%s”)") % _(engine.endings[ending]))
-    if grave_setback:
-        found += [_(grave_setback) % _(name).lower() for name in engine.setbacks(view)]
     return found

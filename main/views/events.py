@@ -128,6 +128,7 @@ def _write(
 
 
 @require_POST
+@one_save_at_a_time
 def switch(request: HttpRequest, course_id: int, event_id: int) -> HttpResponse:
     course, row = access.taught_event(request, course_id, event_id)
     enabled = request.POST.get("enabled") == "yes"

@@ -70,7 +70,7 @@ def test_a_family_that_starves_at_once_is_stored_with_a_warning(as_teacher, cour
         "import": lambda: upload(as_teacher, course, write_state(crowded.configuration.engine, crowded.data).encode()),
     }[way]()
     text = text_of(page)
-    assert "in 5 of 5 tries: the game ended (“The family died”) and someone died (hunger)." in text
+    assert "in 5 of 5 tries: someone died (hunger) and the game ended (“The family died”)." in text
     assert "holds 900,000 kcal, and this family needs 1,800,000. The strong bot avoided it" in text
     assert len(course.states.latest("pk").data["variables"]["people"]) == 4
 
