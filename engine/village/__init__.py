@@ -46,7 +46,7 @@ class Village(Engine):
         "projects": gettext_noop("Projects built"),
         "village": gettext_noop("Growth of the village"),
         "unpaid_loan": gettext_noop("Loan left unpaid"),
-        "adjustment": gettext_noop("Rounding"),
+        "adjustment": gettext_noop("Rounding, or stopping at 0"),
     }
     derived = series.DERIVED
     presets = series.PRESETS
