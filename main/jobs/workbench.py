@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
@@ -43,7 +43,7 @@ class Workbench:
         self._stage_start, self._stage_size, self._next_stage = 0.0, 1.0, 0.0
         self._paced_from: tuple[float, float] | None = None
         self._saved_at = 0.0
-        self._piece_bytes = job.batches.aggregate(size=Sum(Length("data"), default=0))["size"]
+        self._piece_bytes = _size_of(job.batches.all())
         self._file_bytes: dict[str, int] = {}
         self._unsaved_files: dict[str, bytes] = {}
         self._unsaved_fields: dict[str, Any] = {}
@@ -143,6 +143,10 @@ class Workbench:
 
     def _save(self) -> None:
         batch = self.runner.take_unsaved()
+        outdated = self._job.batches.filter(pk__in=self.runner.take_outdated())
+        if freed := _size_of(outdated):
+            self._piece_bytes -= freed
+            self._progress = 0.0
         self._piece_bytes += len(batch)
         _check_size(self._piece_bytes, limits.MOST_PIECE_BYTES)
         fields = self._unsaved_fields | ({"crashes": 0} if batch else {})
@@ -151,6 +155,8 @@ class Workbench:
         with transaction.atomic():
             if not sittings.held(self._job).update(**fields):
                 raise JobLost
+            if freed:
+                outdated.delete()
             if batch:
                 PieceBatch.objects.create(job=self._job, data=batch)
             JobFile.objects.bulk_create(
@@ -158,6 +164,10 @@ class Workbench:
             )
         self._unsaved_files, self._unsaved_fields, self._saved_at = {}, {}, time.monotonic()
         self._baton.has_caught_up |= bool(batch)
+
+
+def _size_of(batches: QuerySet[PieceBatch]) -> int:
+    return int(batches.aggregate(size=Sum(Length("data"), default=0))["size"])
 
 
 def _check_size(size: int, most: int) -> None:
