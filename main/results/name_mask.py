@@ -73,7 +73,8 @@ def mask_of(course: Course) -> NameMask:
         | Q(pk__in=Invitation.objects.filter(course=course).values("user"))
         | Q(pk__in=CampusPlacement.objects.filter(course=course).values("identity__user"))
     )
-    names, handles = [], []
+    names: list[str] = []
+    handles: list[str] = []
     for first, last, *theirs in people.values_list(
         "first_name", "last_name", "username", "email", "campus_identity__name"
     ):
