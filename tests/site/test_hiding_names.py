@@ -98,6 +98,7 @@ def test_the_switch_holds_on_every_tab_until_it_is_unticked(get, course, game, f
 
 
 def test_a_projected_page_stays_hidden_when_another_window_shows_names(get, as_teacher, game):
+    let_bot_play(game, "steward", 1)
     source = re.search(r'data-source="(.*?)"', get("class_games", "names=hidden").content.decode())[1]
     assert "Mensah" in text_of(get("class_statistics", "names=shown"))
     assert "Mensah" not in text_of(as_teacher.get(source.replace("&amp;", "&")))
