@@ -133,8 +133,14 @@ def draw_paths(
     axes.yaxis.set_major_formatter(lambda value, _: short(value))
     _whole_ticks(axes, "x")
     if handles and (figure := axes.get_figure(root=True)):
-        columns = 4 if figure.get_figwidth() > 6 else 2
-        figure.legend(list(handles), list(handles.values()), loc="outside lower center", ncols=columns, fontsize=10)
+        # Long names take fewer columns.
+        for columns in (4, 2, 1):
+            legend = figure.legend(
+                list(handles), list(handles.values()), loc="outside lower center", ncols=columns, fontsize=10
+            )
+            if columns == 1 or legend.get_window_extent().width <= figure.bbox.width:
+                break
+            legend.remove()
 
 
 def draw_survival(axes: "Axes", steps: Sequence[Step]) -> None:
