@@ -29,7 +29,7 @@ fixtures: .venv/installed
 	$(BIN)/mvsim write_fixtures
 
 messages: .venv/installed-dev
-	$(BIN)/pybabel --quiet extract --mapping pyproject.toml --keyword gettext_noop --keyword gettext_lazy --output mvsim.pot .
+	$(BIN)/pybabel --quiet extract --mapping pyproject.toml --keyword gettext_noop --keyword gettext_lazy --keyword countable:1,2 --output mvsim.pot .
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MVSim needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

@@ -16,6 +16,7 @@ from simpleeval import DEFAULT_OPERATORS, SimpleEval
 from engine.arithmetic import total
 from engine.text import gettext as _
 from engine.text import listed, number, quoted, words
+from engine.units import quantity
 from engine.variables import Variable
 
 LONGEST_EXPRESSION = 400
@@ -58,6 +59,7 @@ FUNCTIONS = {
     "len": Function(len, (("list",), ("list of numbers",)), NUMBER),
     "plain": Function(lambda value: str(round(value)), (("number",),), TEXT),
     "words": Function(lambda value: words(as_text(value)), (("text",), ("list",)), TEXT),
+    "quantity": Function(quantity, (("number", "text"),), TEXT),
     "count": Function(
         lambda n, one, many: f"{number(round(n))} {one if round(n) == 1 else many}", (("number", "text", "text"),), TEXT
     ),

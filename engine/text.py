@@ -2,16 +2,28 @@
 
 from collections.abc import Callable, Iterable
 
+
+def _english_plural(singular: str, plural: str, count: int) -> str:
+    return _translator(singular if count == 1 else plural)
+
+
 _translator: Callable[[str], str] = str
+_plural_translator: Callable[[str, str, int], str] = _english_plural
 
 
-def use_translator(translator: Callable[[str], str]) -> None:
-    global _translator
-    _translator = translator
+def use_translator(
+    translator: Callable[[str], str], plural_translator: Callable[[str, str, int], str] = _english_plural
+) -> None:
+    global _translator, _plural_translator
+    _translator, _plural_translator = translator, plural_translator
 
 
 def gettext(message: str) -> str:
     return _translator(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _plural_translator(singular, plural, count)
 
 
 def gettext_noop(message: str) -> str:

@@ -12,6 +12,7 @@ from engine.faults import Faults
 from engine.quick_check import Check, compile_check
 from engine.text import gettext as _
 from engine.text import printable, quoted, words
+from engine.units import quantity
 
 TYPES = ("int", "float", "bool", "str", "list", "dict")
 LARGEST_WHOLE_NUMBER = 2**53
@@ -149,11 +150,11 @@ class Variable:
         if not isinstance(value, str):
             raise ValueError(_("Must be text."))
         if len(value) > self.longest:
-            raise ValueError(_("Must be at most %d characters long.") % self.longest)
+            raise ValueError(_("Must be at most %s long.") % quantity(self.longest, "characters"))
         if self.min_length and not value.strip():
             raise ValueError(_("Must not be empty."))
         if len(value.strip()) < self.min_length:
-            raise ValueError(_("Must be at least %d characters long.") % self.min_length)
+            raise ValueError(_("Must be at least %s long.") % quantity(self.min_length, "characters"))
         if not value.isprintable() and any(c < " " or "\ud800" <= c <= "\udfff" for c in value):
             raise ValueError(_("Must be one line of ordinary text."))
 
@@ -163,7 +164,7 @@ class Variable:
         if len(value) < self.min_length:
             raise ValueError(_("Too short: it needs %d or more entries.") % self.min_length)
         if len(value) > self.longest:
-            raise ValueError(_("Must have at most %d entries.") % self.longest)
+            raise ValueError(_("Must have at most %s.") % quantity(self.longest, "entries"))
 
 
 def unknown_name(name: object) -> str:

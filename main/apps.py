@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, post_save
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from engine.text import use_translator
 
@@ -15,7 +15,7 @@ class MainConfig(AppConfig):
         from main.models.courses import add_default_section
         from main.operations import in_use
 
-        use_translator(gettext)
+        use_translator(gettext, ngettext)
         connection_created.connect(in_use.share)
         post_migrate.connect(install_after_migrate, sender=self)
         post_save.connect(add_default_section, sender="courseaffils.Course")

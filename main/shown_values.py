@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.text import words
+from engine.units import quantity
 from engine.variables import Variable
 
 MISSING: Any = object()
@@ -54,7 +55,7 @@ def table(value: Any, variable: Variable, exact: bool, only: str = "") -> Table 
     if isinstance(value, dict) and variable.attributes:
         columns = [Variable("part", "str", label=_("Part")), Variable("value", "str", label=_("Value"))]
         rows = [
-            [part.label or words(part.name), f"{written(value[part.name], part, exact)} {part.unit}".strip()]
+            [part.label or words(part.name), quantity(written(value[part.name], part, exact), part.unit)]
             for part in variable.attributes
             if part.name in value
         ]

@@ -1,5 +1,6 @@
 """The Jinja environment of the site's pages."""
 
+import json
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -13,6 +14,7 @@ from markupsafe import Markup
 
 from engine.expressions import as_text
 from engine.text import listed, number, words
+from engine.units import plural_count, quantity, unit_for
 from main.naming import display_name
 from main.presentation.rounding import held
 from main.quick_jinja import QuickEnvironment
@@ -24,6 +26,12 @@ def whole(value: float) -> str:
 
 def signed(value: float) -> str:
     return "+" * (round(value) > 0) + whole(value)
+
+
+@cache
+def unit_forms(unit: str) -> str:
+    """For static/site/units.js. Between them, these counts call for every plural form of every language."""
+    return json.dumps({count: unit_for(count, unit) for count in (0, 1, 2, 3, 5, 7, 11, 20, 100)}, ensure_ascii=False)
 
 
 def when(moment: datetime) -> str:
@@ -63,9 +71,13 @@ def environment(**options: Any) -> Environment:
         held=held,
         listed=listed,
         number=number,
+        plural_count=plural_count,
+        quantity=quantity,
         signed=signed,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
         translated=lambda text: _translation(text) if text else "",
+        unit_for=unit_for,
+        unit_forms=unit_forms,
         when=when,
         whole=whole,
         words=words,

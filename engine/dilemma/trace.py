@@ -4,6 +4,7 @@ from engine.contract import Bot, Engine, State
 from engine.dilemma.scoring import Payoffs, score
 from engine.lab.report import Cell, Sheet
 from engine.table import Table
+from engine.units import quantity
 
 COLUMNS = ("Opponent", "Turn", "Mine", "Theirs", "My points", "Their points")
 
@@ -20,7 +21,8 @@ def trace(engine: Engine, start: State, bot: Bot, seed: int) -> Sheet:
             moves = mine + "*" * (mine != i_meant), theirs + "*" * (theirs != they_meant)
             points = score(mine, theirs, payoffs), score(theirs, mine, payoffs)
             rows.append([secret["opponent"], number, *moves, *points])
-    title = f"{engine.ending(table.state, 0)}, with {v['points']:,.10g} points"
+    earned = quantity(f"{v['points']:,.10g}", "points")
+    title = f"{engine.ending(table.state, 0)}, with {earned}"
     title += f" to tit for tat’s {v['tit_for_tat_points']:,.10g}"
     note = "A star marks a move that noise turned into its opposite." if start["coefficients"]["noise"] else ""
     return Sheet(title, COLUMNS, rows, note=note)

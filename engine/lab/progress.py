@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.lab.runner import Progress
+from engine.text import counted
 
 SECONDS_BETWEEN_LINES = 5
 
@@ -33,7 +34,7 @@ def progress_bar() -> Iterator[Progress]:
             bar.start()
             bar.update(task, completed=done, total=total, refresh=True)
         else:
-            print(f"{done / total:.0%} played" if total else f"{done:,} pieces played", file=sys.stderr)
+            print(f"{done / total:.0%} played" if total else f"{counted(done, 'piece')} played", file=sys.stderr)
 
     try:
         yield show

@@ -5,6 +5,7 @@ from engine.mod10.variables import PILES
 from engine.series import Mark, Preset
 from engine.text import gettext as _
 from engine.text import gettext_noop
+from engine.units import quantity
 from engine.variables import Variable
 
 _CARDS = gettext_noop("The cards")
@@ -36,5 +37,5 @@ def marks(view: State) -> list[Mark]:
     v = view["variables"]
     found = [Mark("cleared", _("Pile %d cleared") % (pile + 1)) for pile in v["last_cleared"]]
     if v["outcome"] == "loop":
-        found.append(Mark("loop", _("The cards repeat every %d turns") % v["loop_length"]))
+        found.append(Mark("loop", _("The cards repeat every %s") % quantity(v["loop_length"], "turns")))
     return found

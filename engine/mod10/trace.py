@@ -4,6 +4,7 @@ from engine.contract import Bot, Engine, State
 from engine.lab.report import Cell, Sheet
 from engine.mod10.rules import Game
 from engine.table import Table
+from engine.units import quantity
 
 COLUMNS = ("Turn", "Pile", "Deck", "Cards, newest last")
 
@@ -25,7 +26,7 @@ def trace(engine: Engine, start: State, bot: Bot, seed: int) -> Sheet:
                 rows.append(
                     [None, None, len(game.deck), f"  takes {played['cards']} ({played['move']}), leaves {left}"]
                 )
-    title = f"{game.v.outcome} in {game.v.turns:,} turns"
+    title = f"{game.v.outcome} in {quantity(game.v.turns, 'turns')}"
     if game.v.loop_length:
         title += f", repeating every {game.v.loop_length:,}"
     return Sheet(title, COLUMNS, rows, note=note)

@@ -13,6 +13,7 @@ from engine.risk.missions import MISSIONS, Mission
 from engine.risk.rules import board_of, neediest
 from engine.risk.world import COLOURS, IllegalMove, territory_id
 from engine.text import quoted
+from engine.units import quantity
 
 T = TypeVar("T")
 Placement = Territory | tuple[Territory, int]
@@ -52,7 +53,7 @@ class Situation:
         return options[self.luck.draw(f"choice#{self._choices}", len(options) - 1)]
 
     def __repr__(self) -> str:
-        return f"<Situation of {COLOURS[self.seat]}: {self.phase}, after {self.turn} turns>"
+        return f"<Situation of {COLOURS[self.seat]}: {self.phase}, after {quantity(self.turn, 'turns')}>"
 
 
 class Answers(Protocol):

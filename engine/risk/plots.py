@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from engine.charts.style import DASHES, INK, MUTED, PAPER, encode, house_style, new_figure
 from engine.risk.atlas import HEIGHT, REGIONS, SEA_ROUTES, WIDTH
 from engine.risk.board import Board, Standing
+from engine.units import quantity
 
 _PAINTS = ("#c4452f", "#2f6fb0", "#3f8a45", "#d9a514", "#d877ad", "#3a3633")
 _LETTERING = ("white", "white", "white", INK, INK, "white")
@@ -34,7 +35,7 @@ def plot_board(board: Board) -> Figure:
         axes.add_line(_counter(owner, 18 if armies < 100 else 24, *region.label))
         axes.text(*region.label, str(armies), color=_LETTERING[owner], size=9, weight="bold", ha="center", va="center")
     labels = [
-        f"{colour.capitalize()}: {row.territories} held, {row.armies} armies"
+        f"{colour.capitalize()}: {row.territories} held, {quantity(row.armies, 'armies')}"
         if row.armies
         else f"{colour.title()}: out"
         for colour, row in board.standings().items()

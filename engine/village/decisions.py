@@ -9,6 +9,7 @@ from engine.faults import Faults
 from engine.records import declare
 from engine.text import gettext as _
 from engine.text import number, quoted, words
+from engine.units import quantity
 from engine.village.coefficients import Coefficients
 from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, NET, Prices, owned
 from engine.village.meals import food_at_hand
@@ -70,11 +71,10 @@ def why_no_child(people: list[Person]) -> str | None:
 
 def _check_amounts(v: Variables, c: Coefficients, faults: Faults) -> None:
     if v.cotton_plots > c.plots:
-        message = _("The family has only %d plot.") if c.plots == 1 else _("The family has only %d plots.")
-        faults.add("cotton_plots", message % c.plots)
+        faults.add("cotton_plots", _("The family has only %s.") % quantity(c.plots, "plots"))
     if v.food_to_buy and v.food_to_buy > (shortfall := food_units_short(v, c)):
         if shortfall:
-            units = (_("%s unit") if shortfall == 1 else _("%s units")) % number(shortfall)
+            units = quantity(shortfall, "units")
             faults.add("food_to_buy", _("Food does not keep, so buy at most the %s that the family lacks.") % units)
         else:
             faults.add("food_to_buy", _("The family has enough food, and food does not keep."))
@@ -135,7 +135,7 @@ def _only_so_many(count: int, item: str) -> str:
 
 
 def _hours(count: int) -> str:
-    return (_("%d hour") if count == 1 else _("%d hours")) % count
+    return quantity(count, "hours")
 
 
 def _orders(field: str, orders: list[Order], prices: Prices, faults: Faults) -> Iterator[tuple[str, Order]]:

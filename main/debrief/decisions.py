@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from engine.contract import Decisions
 from engine.text import words
+from engine.units import quantity
 from engine.variables import Variable
 from main.presentation import presenter_for
 from main.rules import Rules
@@ -41,7 +42,7 @@ class Describer:
 def _changed(variable: Variable, value: Any, was: Any) -> str:
     if value and variable.listof and variable.listof.attributes:
         return _changed_records(variable.listof, value, was or [])
-    text = f"{written(value, variable, exact=False)} {_(variable.unit) if variable.unit else ''}".strip()
+    text = quantity(written(value, variable, exact=False), variable.unit)
     return text if was is None else f"{written(was, variable, exact=False)} → {text}"
 
 
@@ -67,4 +68,4 @@ def _part(part: Variable, value: Any) -> str:
     if isinstance(value, bool):
         return label if value else _("no %s") % label
     text = written(value, part, exact=False)
-    return f"{text} {_(part.unit)}" if part.unit else f"{label} {text}"
+    return quantity(text, part.unit) if part.unit else f"{label} {text}"

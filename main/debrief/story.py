@@ -12,6 +12,7 @@ from engine.contract import Decisions
 from engine.series import Mark
 from engine.table import Move
 from engine.text import number
+from engine.units import quantity
 from main.charts.figures import FigureReader
 from main.debrief.decisions import Describer
 from main.models import Game
@@ -119,8 +120,8 @@ def turning_points(rounds: list[Round]) -> list[TurningPoint]:
 
 def _swings(rounds: list[Round]) -> list[tuple[Round, str]]:
     """A windfall is no swing, nor is the return from it, nor a secret score that arrives all at once at the end."""
-    fall = _("The sharpest lasting fall in scoring: from about %(before)s points each time to %(after)s.")
-    rise = _("The sharpest lasting rise in scoring: from about %(before)s points each time to %(after)s.")
+    fall = _("The sharpest lasting fall in scoring: from about %(before)s each time to %(after)s.")
+    rise = _("The sharpest lasting rise in scoring: from about %(before)s each time to %(after)s.")
     swings = []
     for sign, message in [(-1, fall), (1, rise)]:
         found = {}
@@ -129,6 +130,6 @@ def _swings(rounds: list[Round]) -> list[tuple[Round, str]]:
             gap = min(sign * gain for gain in after) - max(sign * gain for gain in before)
             was, now = median(before), median(after)
             if gap > 0 and abs(now - was) >= SMALLEST_SWING * max(abs(was), abs(now)):
-                found[gap] = (rounds[at], message % {"before": number(was), "after": number(now)})
+                found[gap] = (rounds[at], message % {"before": quantity(was, "points"), "after": number(now)})
         swings += [found[max(found)]] if found else []
     return swings

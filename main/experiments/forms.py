@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.files import UnreadableFile
 from engine.text import number
+from engine.units import quantity
 from main.edit_conflicts import ConflictCheck
 from main.experiments import sizes as limits
 from main.experiments.records import bot_name
@@ -125,7 +126,7 @@ class ExperimentForm(forms.Form):
             now = (gettext("yes") if value else gettext("no")) if one.type == "bool" else f"{value:,.10g}"
             label = gettext("%(name)s (now %(value)s)") % {
                 "name": gettext(one.caption),
-                "value": f"{now} {gettext(one.unit)}" if one.unit else now,
+                "value": quantity(now, one.unit),
             }
             groups.setdefault(gettext(one.category or "Coefficients"), []).append((name, label))
         return list(groups.items())

@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from engine.units import quantity
 from main.jobs import process, sittings
 from main.jobs.turns import in_fair_order
 from main.models import Job
@@ -118,8 +119,9 @@ class Worker:
         for sitting in list(self._sittings.values()):
             held = sittings.held(sitting.job)
             if held.filter(seconds_used__gte=F("seconds_allowed")).exists():
-                reason = _("It ran for longer than the limit of %(minutes)d minutes. Try a smaller job.")
-                sittings.end(held, Job.Status.FAILED, failure=reason % {"minutes": sitting.job.seconds_allowed / 60})
+                reason = _("It ran for longer than the limit of %(limit)s. Try a smaller job.")
+                limit = quantity(sitting.job.seconds_allowed / 60, "minutes")
+                sittings.end(held, Job.Status.FAILED, failure=reason % {"limit": limit})
             if not sitting.process.is_alive() or not held.exists():
                 self._close(sitting, crashed=True)
         if time.monotonic() - self._recovered_at >= SECONDS_BETWEEN_RECOVERIES:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.contract import State
+from engine.units import quantity
 from engine.variables import Variable
 from main.rules import Rules
 from main.schemas import InvalidData
@@ -36,7 +37,7 @@ class SweepForm(forms.Form):
         self.coefficients = {name: one for name, one in sweepable(rules).items() if name in start["coefficients"]}
         groups: dict[str, list[tuple[str, str]]] = {}
         for name, one in self.coefficients.items():
-            now = f"{exact(start['coefficients'][name], one)} {gettext(one.unit) if one.unit else ''}".strip()
+            now = quantity(exact(start["coefficients"][name], one), one.unit)
             label = _("%(name)s (now %(value)s)") % {"name": gettext(one.caption), "value": now}
             groups.setdefault(gettext(one.category or "Settings"), []).append((name, label))
         self.fields["coefficient"].choices = [("", _("Choose one")), *groups.items()]  # type: ignore[attr-defined]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from engine.contract import Engine
 from engine.text import number
+from engine.units import quantity
 
 Bots = Mapping[str, Mapping[str, Any]]
 """Each bot's figures, by level."""
@@ -97,8 +98,9 @@ def _by_score(engine: Engine, bots: Bots, default: Bots) -> Verdict:
     }[_score_lead(here, usual)]
     told = {"round": _(engine.round_name).lower(), "default": number(usual)}
     told |= {level: number(bots[level]["score_a_round"]) for level in bots}
+    told["strong"] = quantity(here, "points")
     reasons = [
-        _("The strong bot earns %(strong)s points a %(round)s here, and %(default)s by default.") % told,
+        _("The strong bot earns %(strong)s a %(round)s here, and %(default)s by default.") % told,
         _("Here the ordinary bot earns %(ordinary)s, and the weak one %(weak)s.") % told,
     ]
     return Verdict(headline, tone, reasons)

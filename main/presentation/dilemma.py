@@ -57,7 +57,7 @@ class DilemmaPresenter(Presenter):
     key_series = ("their_payoff", "cooperation")
     routine_decisions = ("move",)
     event_examples = EventExamples(
-        "That earned you {after.payoff} points.", "after.their_move == 'defect'", "after.matches"
+        "That earned you {quantity(after.payoff, 'points')}.", "after.their_move == 'defect'", "after.matches"
     )
 
     def board(self, rules: Rules, view: State) -> Board:

@@ -90,7 +90,9 @@ class Mod10Presenter(Presenter):
         }
     }
     event_examples = EventExamples(
-        "The deck has {after.cards_in_deck} cards.", "after.piles_cleared > before.piles_cleared", "after.last_cleared"
+        "The deck has {quantity(after.cards_in_deck, 'cards')}.",
+        "after.piles_cleared > before.piles_cleared",
+        "after.last_cleared",
     )
 
     def board(self, rules: Rules, view: State) -> Board:

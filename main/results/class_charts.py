@@ -15,6 +15,7 @@ from engine.charts import crowds
 from engine.charts.style import new_figure
 from engine.contract import Engine
 from engine.text import number, shortened
+from engine.units import quantity
 from main.results import contrast
 from main.results.entries import Entry, paths_of
 
@@ -165,8 +166,12 @@ def scores(debrief: Debrief) -> Chart:
     ]
     return Chart(
         _("The spread of scores"),
-        _("From %(least)s to %(greatest)s points, with a median of %(median)s.")
-        % {"least": number(min(values)), "greatest": number(max(values)), "median": number(statistics.median(values))},
+        _("From %(least)s to %(greatest)s, with a median of %(median)s.")
+        % {
+            "least": number(min(values)),
+            "greatest": quantity(max(values), "points"),
+            "median": number(statistics.median(values)),
+        },
         " ".join(filter(None, notes)),
         (_("Points"), _("Students")),
         [(_("%(low)s to under %(high)s") % {"low": number(a), "high": number(b)}, str(n)) for a, b, n in counted],
@@ -188,9 +193,9 @@ def decisions(debrief: Debrief) -> Chart:
     def draw(axes: "Axes", narrow: bool) -> None:
         crowds.draw_bars(axes, [(one.label, one.lean) for one in shown], 14 if narrow else 30, numbered=False)
         for row, one in enumerate(shown):
-            means = _("%(best)s against %(rest)s") % {"best": number(one.best), "rest": number(one.rest)}
+            means = _("%(best)s against %(rest)s") % {"best": number(one.best), "rest": quantity(one.rest, one.unit)}
             axes.annotate(
-                textwrap.fill(f"{means} {one.unit}".replace(" %", "%"), 15 if narrow else 40, max_lines=3),
+                textwrap.fill(means, 15 if narrow else 40, max_lines=3),
                 (0, row),
                 xytext=(-5 if one.lean > 0 else 5, 0),
                 textcoords="offset points",
@@ -203,9 +208,9 @@ def decisions(debrief: Debrief) -> Chart:
         axes.tick_params(axis="x", length=0)
         axes.grid(visible=False)
 
-    sizes = {"best": size, "rest": len(entries) - size, "last": debrief.last_round}
+    sizes = {"best": size, "rest": len(entries) - size}
     if debrief.last_round:
-        finding = _("The %(best)d highest scorers against the other %(rest)d, over the first %(last)d %(rounds)s.")
+        finding = _("The %(best)d highest scorers against the other %(rest)d, over the first %(rounds)s.")
     else:
         finding = _("The %(best)d highest scorers against the other %(rest)d, over their whole games.")
     notes = [
@@ -216,11 +221,11 @@ def decisions(debrief: Debrief) -> Chart:
     ]
     return Chart(
         title,
-        finding % {**sizes, "rounds": _(debrief.engine.rounds_name)},
+        finding % {**sizes, "rounds": quantity(debrief.last_round or 0, debrief.engine.rounds_name)},
         " ".join(filter(None, notes)),
         (_("Decision"), _("Best third"), _("The rest"), _("Separation, from −1 to 1")),
         [
-            (f"{label} ({unit})" if unit else label, number(best), number(rest), number(round(lean, 2)))
+            (f"{label} ({_(unit)})" if unit else label, number(best), number(rest), number(round(lean, 2)))
             for label, unit, best, rest, lean in found
         ],
         draw,

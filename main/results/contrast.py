@@ -23,7 +23,7 @@ FEWEST_STUDENTS = 6
 _SHARE, _TIMES = gettext_noop("% of turns"), gettext_noop("in 100 turns")
 
 Habit = tuple[tuple[str, ...], str]
-"""The parts of a label, and a unit. They are translated once, and not for each student."""
+"""The parts of a label, and a unit. They are translated when shown, and not for each student."""
 
 
 class Difference(NamedTuple):
@@ -54,7 +54,7 @@ def differences(engine: Engine, entries: Sequence[Entry], last_round: int | None
         best, rest = ([one[habit] for one in group if habit in one] for group in (habits[:size], habits[size:]))
         speaks_for_both = 2 * len(best) > size and 2 * len(rest) > len(entries) - size
         if speaks_for_both and len({*best, *rest}) > 1:
-            label, unit = ": ".join(map(_, habit[0])), habit[1] and _(habit[1])
+            label, unit = ": ".join(map(_, habit[0])), habit[1]
             found.append(Difference(label, unit, fmean(best), fmean(rest), lean(best, rest)))
     return sorted(found, key=lambda difference: -abs(difference.lean))
 

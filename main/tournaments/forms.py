@@ -14,6 +14,7 @@ from engine.genes import Gene, Genome
 from engine.logic import check_starting_state
 from engine.public_start import public_start
 from engine.text import words
+from engine.units import quantity
 from main.access import course_states
 from main.edit_conflicts import ConflictCheck
 from main.fields import NameField, TextArea
@@ -147,7 +148,7 @@ def written_settings(tournament: Tournament) -> list[tuple[str, str]]:
     """The coefficients that a strategy must suit, with their units."""
     values = tournament.start["coefficients"]
     return [
-        (gettext(one.label or words(one.name)), f"{written(values[one.name], one, exact=True)} {one.unit}")
+        (gettext(one.label or words(one.name)), quantity(written(values[one.name], one, exact=True), one.unit))
         for one in tournament.engine.coefficients
         if isinstance(values.get(one.name), int | float)
     ]

@@ -8,6 +8,7 @@ from engine.contract import Decisions, Engine, Play
 from engine.playback import Rounds, play_back
 from engine.schedule import Seating
 from engine.text import words
+from engine.units import quantity
 from main.shown_values import written
 from main.tournaments.entrants import bot_of
 from main.tournaments.standings import Row, Standings
@@ -47,7 +48,7 @@ def in_words(engine: Engine, submissions: Sequence[Decisions]) -> list[str]:
     for decisions, repeats in groupby(submissions):
         made = [(variables[name], value) for name, value in decisions.items() if value]
         parts = [
-            f"{one.label or words(one.name)}: {written(value, one, False)} {one.unit}".strip() for one, value in made
+            f"{one.label or words(one.name)}: {quantity(written(value, one, False), one.unit)}" for one, value in made
         ]
         times = len(list(repeats))
         lines.append((engine.tell(decisions) or " · ".join(parts)) + f" (× {times})" * (times > 1))

@@ -1,4 +1,6 @@
 // The village's form: running totals of hours, cash and fund, and − and + buttons. The server enforces the rules.
+import { unitFor } from "../site/units.js";
+
 const DAYS_IN_SEASON = 180;
 const KCAL_IN_FOOD_UNIT = 1800;
 // What the server reads as a number. Anything else counts as nothing, and the forecast names it.
@@ -64,7 +66,14 @@ function showRation() {
   const daily = uneven ? Math.min(...rations.map((input) => (input.value.trim() ? amountOf(input) : equal))) : equal;
   const loss = Math.round((food.need - daily * DAYS_IN_SEASON) * food.loss);
   const line = document.getElementById("ration");
-  line.textContent = share < food.need ? fill(line.dataset[uneven ? "uneven" : "short"], daily, loss) : line.dataset.enough;
+  const short = line.dataset[uneven ? "uneven" : "short"].replace("{unit}", unitFor(loss, line.dataset.forms));
+  line.textContent = share < food.need ? fill(short, daily, loss) : line.dataset.enough;
+}
+
+function showUnits() {
+  for (const unit of all(".amount > [data-forms]")) {
+    unit.textContent = unitFor(amountOf(unit.parentElement.querySelector("input")), unit.dataset.forms);
+  }
 }
 
 function update(event) {
@@ -73,6 +82,7 @@ function update(event) {
   showMoney("cash", Number(tally.dataset.cashNow), Number(tally.dataset.debtLimit));
   showMoney("fund", Number(tally.dataset.fundNow), 0);
   showRation();
+  showUnits();
 }
 
 function nudge(input, direction) {

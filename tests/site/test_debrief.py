@@ -72,10 +72,10 @@ def test_standing_decisions_are_told_when_they_change_and_others_each_time(stude
     for rate in (5, 5, 8):
         play_turn(current_state(game), game.turn, {"tax_rate": rate, "buy": [{"item": "bednet", "quantity": 1}]})
     first, second, third = (one.decisions[0] for one in rounds_of(game))
-    assert "Tax rate: 5 %" in first
+    assert "Tax rate: 5%" in first
     assert "Purchases: bednet (quantity 1)" in second
     assert not any("Tax" in line for line in second)
-    assert "Tax rate: 5 → 8 %" in third
+    assert "Tax rate: 5 → 8%" in third
 
 
 def test_the_story_keeps_an_engines_secrets_and_the_other_seats_moves(as_student, student, course):

@@ -49,7 +49,7 @@ def test_other_decisions_meet_the_same_weather_and_both_paths_are_compared(as_st
     assert imagined.series["cash"] != real.series["cash"]
     page = as_student.get(url)
     assert f"Score {real.score:,.0f} {imagined.score:,.0f}" in text_of(page)
-    assert "→ 40 %" in text_of(page)
+    assert "→ 40%" in text_of(page)
     assert f"with={played.pk}" in page.text
 
 

@@ -7,6 +7,10 @@ from engine.contract import Decisions, Engine, Scenario, State
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import Record, Spec, declare
+from engine.units import countable
+
+countable("balloon", "balloons")
+countable("pump", "pumps")
 
 
 class Game(Record):
