@@ -1,9 +1,11 @@
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from main.models import Tournament
 from tests.browser.checks import assert_accessible
-from tests.helpers import run_jobs
+from tests.helpers import address, run_jobs
+from tests.site.tournament_helpers import play, send_entry, set_up
 
 
 def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, student):
@@ -18,8 +20,8 @@ def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, st
 
     visit(page, home, student)
     page.get_by_role("link", name="Enter a strategy").click()
-    page.get_by_role("link", name="State machine").click()
     page.get_by_label("Name of your entry").fill("Never forgets")
+    page.get_by_role("button", name="State machine").click()
     page.get_by_role("group", name="Mood 2").get_by_label("If they cooperate").select_option("Mood 2")
     assert_accessible(page)
     page.get_by_role("button", name="Try it against house bots").click()
@@ -34,6 +36,9 @@ def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, st
     visit(page, home, teacher)
     page.get_by_role("link", name="Autumn cup").click()
     page.get_by_role("button", name="Close the entries now").click()
+    expect(page.get_by_text("Students who have entered: 1 of 1")).to_be_visible()
+    assert not Tournament.objects.get().has_closed
+    page.get_by_role("button", name="Close the entries and run it").click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     run_jobs()
     page.get_by_role("button", name="Publish under entry names").click(timeout=15_000)
@@ -45,3 +50,24 @@ def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, st
     page.get_by_role("region", name="Heat map").get_by_role("link").first.click()
     expect(page.get_by_role("heading", name="Game 1 of 40")).to_be_visible()
     expect(page.get_by_text("Cooperated").first).to_be_visible()
+
+
+def test_enter_in_the_name_box_saves_the_entry(page, visit, as_teacher, course, student):
+    visit(page, address("tournament_entry", set_up(as_teacher, course)), student)
+    page.get_by_label("Name of your entry").fill("Echo")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("You entered “Echo”")).to_be_visible()
+
+
+@pytest.mark.parametrize("format_", Tournament.Format.values)
+def test_a_long_name_leaves_the_scores_on_a_phone(page, visit, as_teacher, as_student, course, teacher, format_):
+    cup = set_up(as_teacher, course, format=format_, house_bots=["defector"])
+    send_entry(as_student, cup, "W" * 40)
+    url = play(as_teacher, cup).get_absolute_url()
+    page.set_viewport_size({"width": 360, "height": 800})
+    for path in (url, f"{url}1/", f"{url}2/", f"{url}1/against/2/"):
+        visit(page, path, teacher)
+        spills = page.evaluate(
+            "[...document.querySelectorAll('html, .sideways')].map(box => box.scrollWidth - box.clientWidth)"
+        )
+        assert set(spills) == {0}, path

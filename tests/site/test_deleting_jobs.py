@@ -58,5 +58,7 @@ def test_the_run_that_grades_come_from_stays(as_teacher, teacher, course):
     first = tournament.job
     assert "Grades come from" in text_of(as_teacher.post(address("delete_job", first), follow=True))
     as_teacher.post(address("run_tournament", tournament))
+    assert "Grades come from" in text_of(as_teacher.post(address("delete_job", first), follow=True))
+    run_jobs()
     as_teacher.post(address("delete_job", first))
     assert as_teacher.get(first.get_absolute_url()).status_code == 404

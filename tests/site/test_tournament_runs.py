@@ -169,6 +169,7 @@ def test_the_dilemmas_results_show_cooperation(published, as_student):
     url = published.job.get_absolute_url()
     assert "Echo Yours 9.00 10% 0 of 4" in text_of(as_student.get(url))
     assert "It cooperated in 10% of its moves" in text_of(as_student.get(f"{url}2/"))
+    assert "9 points cooperated in 10% of its moves" in text_of(as_student.get(f"{url}1/against/2/"))
 
 
 def test_switching_the_kind_of_strategy_keeps_the_name(as_teacher, as_student, course):
