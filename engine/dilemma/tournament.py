@@ -52,10 +52,10 @@ def _repeat(start: State, strategies: Sequence[Strategy], seed: int, piece: tupl
     """The `Sums` of some repetitions, as plain JSON."""
     (first, count), size = piece, len(strategies)
     pairs = np.column_stack(np.divmod(np.arange(size**2, dtype=np.int64), size))
-    seeds = game_seeds(seed, first * size**2, count * size**2).reshape(count, size, size)
+    by_pair = game_seeds(seed, first * size**2, count * size**2).reshape(count, size, size)
     # Copies of a strategy have the same luck, so that they tie.
     firsts = originals(strategies)
-    seeds = np.ascontiguousarray(seeds[:, firsts][:, :, firsts]).reshape(count, -1)
+    seeds = np.ascontiguousarray(by_pair[:, firsts][:, :, firsts]).reshape(count, -1)
     tallies = arena.play_pairs(start, strategies, pairs, seeds).reshape(count, size, size, 4)
     by_outcome = np.moveaxis(tallies, -1, 0)
     rates = Payoffs.among(start["coefficients"]).total(by_outcome) / sum(by_outcome)
