@@ -209,9 +209,9 @@ def _left_on_note(names: list[str]) -> str:
         shown.append(_("%d more") % (len(names) - MOST_NAMED))
     return ngettext(
         "%(count)d event was not among those imported, and stays on: %(names)s. "
-        "To stop it, switch it off below, or give it a row with no in the column “enabled”.",
+        "To stop it, switch it off below, or import it with “no” in the column “enabled”.",
         "%(count)d events were not among those imported, and stay on: %(names)s. "
-        "To stop one, switch it off below, or give it a row with no in the column “enabled”.",
+        "To stop one, switch it off below, or import it with “no” in the column “enabled”.",
         len(names),
     ) % {"count": len(names), "names": listed(shown)}
 

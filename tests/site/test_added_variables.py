@@ -132,6 +132,17 @@ def test_every_page_opens_as_the_default_and_after_a_rollback(
             assert page.status_code == 200
 
 
+@pytest.mark.parametrize("key", ENGINES)
+def test_a_variable_is_graphed_beside_a_game_that_lacks_it(key, offering, earlier, student, as_student):
+    later = start_game(student, offering)
+    let_bot_play(later, "random", turns=1)
+    query = {"y": ["wells", "spare_wells"], "with": earlier.pk}
+    for route, more in (("graphs", []), ("graph_image", ["svg"]), ("graph_csv", [])):
+        page = as_student.get(reverse(route, args=[later.pk, *more], query=query))
+        assert page.status_code == 200, route
+    assert "Spare wells" in page.getvalue().decode()
+
+
 @pytest.mark.jobs
 @pytest.mark.parametrize("key", ENGINES)
 def test_test_plays_experiments_and_tournaments_run(key, copy, course, own_state, as_teacher, monkeypatch):

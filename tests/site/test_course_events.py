@@ -172,7 +172,8 @@ def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_
     assert f"This holds for games of “{played.name}” that start from now." in saved(played)
     page = saved(copy)
     assert "It reaches no student until you offer a starting state of “Ours”." in page
-    assert ("start from now" in page, "offers no starting state of “Ours”" in page) == (False, True)
+    assert ("games that start" in page, "offers no starting state of “Ours”" in page) == (False, True)
+    assert "start from now" not in page
 
 
 def upload(client, url, content):
