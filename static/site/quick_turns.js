@@ -47,12 +47,13 @@ function show(page, pressed) {
 }
 
 // A button that was just pressed stays under the finger, and a new one leaves room for the board above it.
-// Both give way to the outcome, which is shown from its top if it is taller than the screen.
+// Both give way to an outcome above them, which is shown from its top if it is taller than the screen.
 function showInOneColumn(button, wasAt) {
   if (wasAt === null) button.scrollIntoView({ block: "end" });
   else scrollBy(0, button.getBoundingClientRect().top - wasAt);
   if (button.matches(":focus-visible")) button.scrollIntoView({ block: "nearest" });
   const outcome = document.getElementById("last-turn");
+  if (outcome.getBoundingClientRect().top > button.getBoundingClientRect().top) return;
   outcome.scrollIntoView({ block: outcome.offsetHeight > innerHeight ? "start" : "nearest" });
 }
 

@@ -25,3 +25,10 @@ def test_dealing_skipping_and_choosing_a_triplet(page, visit, student, course):
     page.keyboard.press("2")
     expect(page.locator("#announcer")).to_contain_text("for the deck.")
     assert variables_of(game)["last_moves"][0]["move"] == second
+
+
+def test_on_a_phone_the_next_move_stays_in_sight(page, visit, student, course):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, begin(student, course, "mod10-1/winnable").get_absolute_url(), student)
+    page.get_by_role("button", name="Skip to the next choice").click()
+    expect(page.locator(".triplet").first).to_be_in_viewport(ratio=0.99)
