@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 
 from engine.contract import Decisions, Engine, State
+from engine.events import Notice
 from engine.text import rounded
 from engine.variables import Variable
 from main.presentation.slots import Slots
@@ -101,6 +102,10 @@ class Presenter(ABC):
 
     def events_file(self) -> Path | None:
         return self.engine.events_file
+
+    def corrected(self, notices: list[Notice]) -> list[Notice]:
+        """Stored notices as pages show them. A game keeps the events that it began with, even one worded wrongly."""
+        return notices
 
     def describe_move(self, decisions: Decisions) -> str | None:
         """A played move in a debrief's words. With None, the debrief lists the decisions that are news."""

@@ -133,7 +133,7 @@ def _game_page(
         "may_try_another": may_try_another,
         "board": presenter.board(rules, view),
         "form": presenter.form(rules, view, draft) if can_play else None,
-        "notices": grouped(current.report.get("notices", [])) if presenter.has_quick_turns else [],
+        "notices": grouped(presenter.corrected(current.report.get("notices", []))) if presenter.has_quick_turns else [],
         "was_posted": submission is not None,
         "faults": field_faults,
         "forecast": outlook,

@@ -47,7 +47,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "round": engine.rounds(before) + 1,
         "last_round": engine.rounds(after),
         "result": engine.result(state.data, game.seat),
-        "notices": grouped(state.report["notices"]),
+        "notices": grouped(presenter.corrected(state.report["notices"])),
         "board": presenter.board(rules, after),
         "report": presenter.report(rules, before, after),
     }
@@ -58,15 +58,17 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
 def history(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     states = game.states.order_by("turn").values_list("turn", "rounds", "report", named=True)
+    engine = rules_of(game.rulebook_id).engine
+    presenter = presenter_for(engine)
     rows = []
     # The moves of one round share a row.
     for rounds_before, steps in groupby(pairwise(states), key=lambda step: step[0].rounds):
         played = [after for _before, after in steps]
-        notices = grouped([notice for state in played for notice in state.report["notices"]])
+        notices = grouped(presenter.corrected([notice for state in played for notice in state.report["notices"]]))
         rows.append((rounds_before + 1, played[-1].rounds, [state.turn for state in played], notices))
     context = {
         "game": game,
-        "engine": rules_of(game.rulebook_id).engine,
+        "engine": engine,
         "is_player": game.player_id == request.user.pk,
         "rows": rows[::-1],
     }

@@ -1,14 +1,20 @@
 """Risk's pages."""
 
+import re
+
 from django.http import HttpRequest
 
 from engine.contract import Decisions, State
+from engine.events import Notice
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.risk.moves import describe
 from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
 from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
 from main.rules import Rules
+
+# Release 0.1's event gave every player's turns as the student's own.
+_MISCOUNTED_WIN = re.compile(r"You won after [\d,]+ turns?\.")
 
 
 class RiskPresenter(Presenter):
@@ -19,6 +25,14 @@ class RiskPresenter(Presenter):
     has_quick_turns = True
     slots = SLOTS
     event_examples = EventExamples("That was turn {after.turns}.", "after.turns > before.turns", "after.log")
+
+    def corrected(self, notices: list[Notice]) -> list[Notice]:
+        return [
+            {**notice, "message": "The game is yours."}
+            if notice["name"] == "You won" and _MISCOUNTED_WIN.fullmatch(notice["message"])
+            else notice
+            for notice in notices
+        ]
 
     def describe_move(self, decisions: Decisions) -> str | None:
         return describe(decisions)
