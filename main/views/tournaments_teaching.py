@@ -50,10 +50,13 @@ def edit(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespon
 
 
 def _settings(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    was_published = tournament.is_published
     form = TournamentForm(request.POST if request.method == "POST" else None, tournament)
     if form.is_valid():
         form.save()
         messages.success(request, _("The tournament is saved."))
+        if was_published and not tournament.is_published:
+            messages.warning(request, _("Students no longer see the results, because the entries are open again."))
         return redirect("tournament", tournament.course_id, tournament.pk)
     context = {"course": tournament.course, "tournament": tournament, "form": form}
     return render(request, "tournaments/settings.html", context, status=form.status(400))

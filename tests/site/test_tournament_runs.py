@@ -180,6 +180,18 @@ def test_switching_the_kind_of_strategy_keeps_the_name(as_teacher, as_student, c
     assert not cup.entries.exists()
 
 
+def test_reopening_says_that_it_hides_published_results(as_teacher, course):
+    cup = set_up(as_teacher, course, house_bots=["defector", "joss"])
+    enter(cup, {})
+    play(as_teacher, cup)
+    Tournament.objects.update(shown=Tournament.Shown.ENTRY_NAMES)
+    for was_published in (True, False):
+        page = as_teacher.post(address("edit_tournament", cup), settings_for("dilemma"), follow=True)
+        assert "The tournament is saved." in text_of(page)
+        assert ("Students no longer see the results" in text_of(page)) == was_published
+        assert not Tournament.objects.get().is_published
+
+
 def test_settings_opened_before_a_run_do_not_reopen_it_unseen(as_teacher, course):
     cup = set_up(as_teacher, course, house_bots=["defector"])
     url = address("edit_tournament", cup)
