@@ -241,6 +241,16 @@ def test_risks_ending_tells_the_students_turns_from_everyones(as_student, studen
     text = text_of(get(as_student, "report", game.pk, game.turn))
     assert "You played 7 turns. Counting every player’s, the game lasted 19 turns." in text
     assert (len(closing_reports(as_student, game)), game.rounds, "won after" in text) == (7, 19, False)
+    assert "Turns in all: 19." in text_of(get(as_student, "debrief", game.pk))
+
+
+def test_a_score_that_stopped_at_0_is_not_called_mere_rounding(as_student, student, course):
+    game = begin(student, course)
+    for decisions in ({"borrow": 30_000}, {"hours_water": 0}):
+        play_turn(current_state(game), game.turn, decisions)
+    assert game.score == 0
+    for page in (get(as_student, "report", game.pk, 2), get(as_student, "debrief", game.pk)):
+        assert re.search(r"Rounding, or stopping at 0 \d\d,\d{3} Score 0", text_of(page))
 
 
 @pytest.mark.parametrize("borrowed", [2000, 30_000])
