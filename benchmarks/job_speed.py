@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 from benchmarks.site import CSRF_SECRET, Visitor, temporary_site
 from benchmarks.site_speed import Case, plan
-from main.jobs.kinds import KINDS, Kind
+from main.models.job_kinds import KINDS, Kind
 
 if TYPE_CHECKING:
     from main.jobs.workbench import Workbench

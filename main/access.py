@@ -14,9 +14,9 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from main.models import CourseSection, Event, Game, Job, Offering, State
-from main.operations.archiving import hold_still
 from main.prepared import Prepared
 from main.presentation import FLAGSHIP
+from main.web.archived import refuse_if_archived
 
 
 def user_of(request: HttpRequest) -> User:
@@ -32,7 +32,7 @@ def my_courses(request: HttpRequest) -> QuerySet[Course]:
 
 def _course(request: HttpRequest, **conditions: object) -> Course:
     course = get_object_or_404(my_courses(request), **conditions)
-    hold_still(request, course.pk, course.archived)
+    refuse_if_archived(request, course.pk, course.archived)
     return course
 
 
@@ -116,7 +116,7 @@ def _own_game(user_id: int, game_id: int) -> QuerySet[Game]:
 def _game(request: HttpRequest, found: Iterable[Game]) -> Game:
     for game in found:
         game.archived = vars(game).pop("since")
-        hold_still(request, game.course_id, game.archived)
+        refuse_if_archived(request, game.course_id, game.archived)
         return game
     raise Http404
 

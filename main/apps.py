@@ -11,7 +11,7 @@ class MainConfig(AppConfig):
     verbose_name = "MVSim"
 
     def ready(self) -> None:
-        from main.installation import install_after_migrate
+        from main.configurations.installation import install_after_migrate
         from main.models.courses import add_default_section
         from main.operations import in_use
 

@@ -16,12 +16,12 @@ from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from engine.luck import derive_seed
 from engine.table import Table
-from main.debrief.luck import horizon_of
-from main.event_failures import record_failures
+from main.configurations.event_failures import record_failures
+from main.configurations.rules import Rules, freeze, rules_of
+from main.configurations.schemas import InvalidData, validate
+from main.horizon import horizon_of
 from main.models import Game, Offering, State
 from main.naming import unused_name
-from main.rules import Rules, freeze, rules_of
-from main.schemas import InvalidData, validate
 
 
 class StaleTurn(Exception):

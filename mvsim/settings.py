@@ -60,11 +60,11 @@ INSTALLED_APPS = [
     "main.campus",
 ]
 MIDDLEWARE = [
-    "main.proxy.public_request",
+    "main.web.proxy.public_request",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "main.operations.activity.log_requests",
-    "main.middleware.content_security_policy",
+    "main.web.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -72,11 +72,11 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "main.middleware.CostlyRequests",
-    "main.operations.archiving.RefusalPage",
+    "main.web.middleware.CostlyRequests",
+    "main.web.archived.RefusalPage",
     "axes.middleware.AxesMiddleware",
-    "main.outages.ExplainMissingEngine",
-    "main.nul_characters.RefuseNul",
+    "main.web.outages.ExplainMissingEngine",
+    "main.web.nul_characters.RefuseNul",
 ]
 ROOT_URLCONF = "mvsim.urls"
 WSGI_APPLICATION = "mvsim.wsgi.application"
@@ -87,7 +87,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "main.templating.environment", "context_processors": _CONTEXT},
+        "OPTIONS": {"environment": "main.web.templating.environment", "context_processors": _CONTEXT},
     },
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -138,7 +138,7 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "main.demo.DemoBackend",
 ]
-PASSWORD_HASHERS = ["main.passwords.Argon2", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+PASSWORD_HASHERS = ["main.accounts.passwords.Argon2", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -147,14 +147,14 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 # Locking by address alone would shut out a whole classroom.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "main.throttles.client_network"
+AXES_CLIENT_IP_CALLABLE = "main.web.throttles.client_network"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
-CSRF_FAILURE_VIEW = "main.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "main.web.errors.csrf_failure"
 
 # Only django-cas-ng's client is used. Its backend would sign a campus user called admin in as our admin.
 CAS_SERVER_URL = cas_server(env.str("MVSIM_CAS_URL", ""))

@@ -6,5 +6,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler400 = "main.views.errors.bad_request"
-handler500 = "main.views.errors.server_error"
+handler400 = "main.web.errors.bad_request"
+handler500 = "main.web.errors.server_error"

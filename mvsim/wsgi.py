@@ -2,7 +2,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from main.sqlite_file import watch_the_file
+from main.serving.sqlite_file import watch_the_file
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mvsim.settings")
 application = get_wsgi_application()

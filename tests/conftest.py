@@ -6,10 +6,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from main import throttles
 from main.models import State
 from main.models.courses import create_course
 from main.teaching.states import copy_state
+from main.web import throttles
 from tests.helpers import PASSWORD, begin
 from tests.postgres import DATABASE_TESTS
 

@@ -29,7 +29,7 @@ def lab_commands(page):
     return [shlex.split(line) for line in re.findall(r"^(?:\.venv/bin/)?mvsim lab ([^|>#\n]*)", text, re.MULTILINE)]
 
 
-# The engine guide's example is a package of its own, which tests/site/test_example_engine.py installs.
+# The engine guide's example is a package of its own, which tests/presentation/test_example_engine.py installs.
 LAB_PAGES = [page for page in PAGES if lab_commands(page) and page.name != "engines.md"]
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from main.admin.refusals import GuardedAdmin
 from main.operations.erasure import erase, what_would_go, why_not_erasable
 from main.operations.student_export import export_student
-from main.views.downloads import download
+from main.web.downloads import download
 
 admin.site.unregister(User)
 

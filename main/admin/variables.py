@@ -22,8 +22,8 @@ from engine.variables import TYPES
 from main.admin.fields import JsonField
 from main.admin.refusals import GuardedAdmin, RefusableForm
 from main.configurations.changes import changing_variables
+from main.configurations.fixtures import configuration_key
 from main.configurations.type_information import type_faults
-from main.fixtures import configuration_key
 from main.models import Configuration, Variable
 
 LONGEST_DESCRIPTION = 2000

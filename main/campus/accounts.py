@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from main.campus.server import Person
-from main.enrolment import default_section
 from main.models import CampusIdentity, Invitation, RosterEntry
+from main.people.enrolment import default_section
 from main.people.students import admit, remove_students
 from main.rosters.planning import is_unclaimed
 from main.rosters.students import LONGEST_USERNAME

@@ -12,8 +12,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from main.campus.accounts import was_removed
-from main.enrolment import default_section
 from main.models import CampusIdentity, CampusPlacement, CourseAffiliation
+from main.people.enrolment import default_section
 from main.people.faculty import add_teacher
 from main.people.students import admit
 

@@ -11,8 +11,8 @@ from engine.contract import Engine
 from engine.series import Preset
 from engine.text import listed, quoted
 from main.charts.graph_data import Path, Series, catalogue_of, load_paths, presets_of
+from main.configurations.rules import rules_of
 from main.models import Game
-from main.rules import rules_of
 
 MOST_GAMES = 4
 MOST_SERIES = 12

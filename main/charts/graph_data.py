@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from engine.series import Mark, Preset
 from engine.variables import Variable
 from main.charts.figures import SCORE, FigureReader, by_round
+from main.configurations.rules import Rules
 from main.models import Game, State
 from main.naming import display_name
-from main.rules import Rules
 
 
 @dataclass(frozen=True)

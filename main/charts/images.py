@@ -8,8 +8,8 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
 from engine.charts.style import IMAGE_TYPES, encode, house_style
-from main import throttles
-from main.views.downloads import attachment, private_file
+from main.web import throttles
+from main.web.downloads import attachment, private_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

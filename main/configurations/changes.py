@@ -9,12 +9,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from main.configurations.needs import configuration_faults
+from main.configurations.rules import Rules, current_rules
 from main.configurations.shapes import admits
 from main.configurations.starts import adapt_unplayed, follow_defaults, trial_faults
 from main.configurations.stored import casualties
 from main.configurations.type_information import namespace_faults, rows_of
 from main.models import Configuration
-from main.rules import Rules, current_rules
 
 
 class Refused(Exception):

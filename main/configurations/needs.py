@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from engine.contract import Engine
 from engine.registry import UnknownEngine, get_engine
 from engine.variables import Variable
+from main.configurations.declarations import from_rows, to_rows
+from main.configurations.rules import current_rules
 from main.configurations.shapes import covers
 from main.configurations.type_information import default_faults, namespace_faults, rows_of
-from main.declarations import from_rows, to_rows
 from main.models import Configuration
-from main.rules import current_rules
 
 
 def configuration_faults(configuration: Configuration) -> list[str]:

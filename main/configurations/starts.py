@@ -6,11 +6,11 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from engine.table import Table
+from main.configurations.rules import Rules
+from main.configurations.schemas import InvalidData
 from main.configurations.stored import start_fault
 from main.models import Configuration, State
 from main.models.games import LONGEST_GAME_NAME
-from main.rules import Rules
-from main.schemas import InvalidData
 
 
 def defaults_key(configuration: Configuration) -> str:

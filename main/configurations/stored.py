@@ -11,9 +11,9 @@ from engine import events
 from engine.faults import Faults
 from engine.logic import check_starting_state
 from engine.variables import Variable
+from main.configurations.rules import Rules
 from main.configurations.shapes import tightened
 from main.models import Configuration, Event, State
-from main.rules import Rules
 
 
 def casualties(configuration: Configuration, before: Rules | None, after: Rules) -> Iterator[str]:

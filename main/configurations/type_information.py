@@ -11,7 +11,7 @@ from engine.faults import Faults
 from engine.text import quoted
 from engine.variables import Variable
 from main import models
-from main.declarations import ROW_FIELDS, Row, from_rows
+from main.configurations.declarations import ROW_FIELDS, Row, from_rows
 
 MOST_CHOICES = 200
 LONGEST = 20_000

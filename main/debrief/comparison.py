@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from engine.contract import Result
+from main.configurations.rules import rules_of
 from main.debrief.story import Round, rounds_of
 from main.models import Game
 from main.presentation import presenter_for
-from main.rules import rules_of
 
 
 class Side(NamedTuple):

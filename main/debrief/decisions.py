@@ -8,9 +8,9 @@ from engine.contract import Decisions
 from engine.text import words
 from engine.units import quantity
 from engine.variables import Variable
+from main.configurations.rules import Rules
 from main.presentation import presenter_for
-from main.rules import Rules
-from main.shown_values import written
+from main.presentation.shown_values import written
 
 
 class Describer:

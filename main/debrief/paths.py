@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from engine.charts.lines import Line, LineChart, Look, Panel
 from engine.variables import Variable
 from main.charts.figures import SCORE, FigureReader, Figures, by_round
+from main.configurations.rules import Rules
 from main.presentation import presenter_for
-from main.rules import Rules
 
 
 class Point(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from engine.logic import IllegalDecision
 from engine.table import Table
+from main.configurations.rules import rules_of
+from main.configurations.schemas import InvalidData
 from main.models import Game
 from main.playing import summary_of, turn_state
-from main.rules import rules_of
-from main.schemas import InvalidData
 
 # Reports and marks are left out: their words follow the site's language.
 CONFIRMED_FIELDS = ("data", "steps", "rounds", "score", "series")

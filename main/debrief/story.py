@@ -14,10 +14,10 @@ from engine.table import Move
 from engine.text import number
 from engine.units import quantity
 from main.charts.figures import FigureReader
+from main.configurations.rules import rules_of
 from main.debrief.decisions import Describer
 from main.models import Game
 from main.presentation.notices import NoticeGroup, grouped
-from main.rules import rules_of
 
 MOST_TURNING_POINTS = 6
 MOST_CRISES = 3

@@ -5,11 +5,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from engine.table import Table
-from main.debrief.luck import horizon_of
+from main.configurations.rules import rules_of
+from main.horizon import horizon_of
 from main.models import Game, State
 from main.naming import unused_name
 from main.playing import CannotStart, summary_of, trouble_of
-from main.rules import rules_of
 
 MOST_WHAT_IFS_IN_A_COURSE = 20
 _INHERITED = (

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from engine.lab.held import Stuck, held
 from engine.lab.playthrough import Moment, play_through
 from engine.table import Table
-from main.debrief.luck import horizon_of
+from main.configurations.rules import rules_of
 from main.debrief.story import Round, Row, rounds_from
+from main.horizon import horizon_of
 from main.models import Game
 from main.presentation import presenter_for
-from main.rules import rules_of
 
 KEPT_FOR_SECONDS = 24 * 3600
 

@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from engine.files import UnreadableFile
 from engine.text import number
 from engine.units import quantity
-from main.edit_conflicts import ConflictCheck
 from main.experiments import sizes as limits
 from main.experiments.records import bot_name
 from main.experiments.sizes import Sizes
 from main.experiments.starts import checked
 from main.models import Job
 from main.presentation.base import whole_number
+from main.web.edit_conflicts import ConflictCheck
 
 LONGEST_TITLE = 120
 MOST_BOTS = 30

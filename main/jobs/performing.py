@@ -14,10 +14,10 @@ from numba.core import event
 from engine.lab.errors import LabError
 from engine.registry import UnknownEngine
 from main.jobs import sittings
-from main.jobs.kinds import KINDS
 from main.jobs.process import Baton
 from main.jobs.workbench import JobLost, Workbench
 from main.models import Job
+from main.models.job_kinds import KINDS
 
 logger = logging.getLogger(__name__)
 

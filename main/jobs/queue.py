@@ -13,8 +13,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from main.jobs import limits, sittings
-from main.jobs.kinds import KINDS
 from main.models import Job
+from main.models.job_kinds import KINDS
 
 
 class Refused(Exception):

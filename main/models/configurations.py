@@ -13,7 +13,7 @@ from engine.registry import engines
 from engine.variables import TYPES
 from main.models.json_field import ExactJSONField
 from main.models.keyed import Keyed
-from main.retired import engine_or_retired
+from main.models.retired import engine_or_retired
 
 
 class Variable(Keyed):

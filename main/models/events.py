@@ -44,7 +44,7 @@ class Event(models.Model):
         return {field.name: getattr(self, field.name) for field in fields(events.Event)}
 
     def clean(self) -> None:
-        from main.rules import current_rules  # It imports the models.
+        from main.configurations.rules import current_rules  # It imports the models.
 
         if self.configuration_id is None:
             return

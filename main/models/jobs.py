@@ -9,9 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.jobs.kinds import KINDS
-from main.jobs.limits import STUDENT
 from main.models.games import new_seed
+from main.models.job_kinds import KINDS
 from main.models.json_field import ExactJSONField
 
 
@@ -47,7 +46,7 @@ class Job(models.Model):
     heartbeat = models.DateTimeField(null=True, editable=False)
     last_turn = models.DateTimeField(null=True, editable=False, db_index=True)
     seconds_used = models.FloatField(default=0)
-    seconds_allowed = models.FloatField(default=STUDENT.seconds_a_job)
+    seconds_allowed = models.FloatField(default=10 * 60)
     # Since it last saved a piece.
     crashes = models.PositiveSmallIntegerField(default=0)
 

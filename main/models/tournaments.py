@@ -10,7 +10,7 @@ from main.models.courses import CourseSection
 from main.models.games import State, new_seed
 from main.models.jobs import Job
 from main.models.json_field import ExactJSONField
-from main.retired import engine_or_retired
+from main.models.retired import engine_or_retired
 
 LONGEST_NAME = 100
 LONGEST_ENTRY_NAME = 40

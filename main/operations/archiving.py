@@ -1,25 +1,12 @@
 """An archived course can be read but not changed."""
 
 import logging
-from datetime import datetime
 
 from courseaffils.models import Course
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils.deprecation import MiddlewareMixin
 
 from main.models import CourseArchive
 
 logger = logging.getLogger(__name__)
-
-REOPENING_ROUTE = "archive_course"
-
-
-class CourseIsArchived(PermissionDenied):
-    def __init__(self, course_id: int) -> None:
-        super().__init__("The course is archived.")
-        self.course_id = course_id
 
 
 def archive(course: Course) -> None:
@@ -30,20 +17,3 @@ def archive(course: Course) -> None:
 def reopen(course: Course) -> None:
     if CourseArchive.objects.filter(course=course).delete()[0]:
         logger.info("Course reopened: course=%d", course.pk)
-
-
-def hold_still(request: HttpRequest, course_id: int, archived: datetime | None) -> None:
-    """Refuse a request that could change an archived course, and have any other's page say that it is archived."""
-    if archived is None or (request.resolver_match and request.resolver_match.url_name == REOPENING_ROUTE):
-        return
-    if request.method not in ("GET", "HEAD"):
-        raise CourseIsArchived(course_id)
-    vars(request)["course_archived"] = archived
-
-
-class RefusalPage(MiddlewareMixin):
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, CourseIsArchived):
-            return None
-        teaches = Course.objects.filter(pk=error.course_id, faculty_group__user=request.user).exists()
-        return render(request, "courses/refused.html", {"course_id": error.course_id, "teaches": teaches}, status=403)

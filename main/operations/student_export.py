@@ -11,9 +11,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from engine.registry import UnknownEngine
+from main.configurations.rules import rules_of
 from main.models import CampusIdentity, Game, Job, Reflection
 from main.operations import traces
-from main.rules import rules_of
 from main.tournaments.standings import ranking_of
 
 FORMAT, FORMAT_VERSION = "mvsim-student", 1

@@ -12,10 +12,10 @@ from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from main.edit_conflicts import ConflictCheck
 from main.models import CampusIdentity, CourseSection, RosterEntry
 from main.people.faculty import teachers_of
 from main.people.sections import MOST_SECTIONS
+from main.web.edit_conflicts import ConflictCheck
 
 LONGEST_PASSWORD = 200
 VERBATIM = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}

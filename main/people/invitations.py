@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from main.enrolment import default_section
 from main.models import CourseArchive, Invitation
+from main.people.enrolment import default_section
 from main.people.faculty import add_teacher
 from main.people.students import admit
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from main import throttles
 from main.models import CourseSection
+from main.web import throttles
 
 # Two slips each for a lecture hall behind one address.
 MOST_WRONG_CODES = 600

@@ -4,9 +4,9 @@ from courseaffils.models import Course
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from main.enrolment import default_section
 from main.models import CourseSection, Offering
 from main.models.games import new_seed
+from main.people.enrolment import default_section
 from main.people.students import move_games
 
 MOST_SECTIONS = 200

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from main.enrolment import enrol
 from main.models import CourseSection, Game, Invitation
+from main.people.enrolment import enrol
 from main.people.faculty import own_faculty_group
 
 Membership = User.groups.through

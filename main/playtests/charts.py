@@ -9,12 +9,12 @@ from engine.charts.crowds import short
 from engine.charts.lines import Line, LineChart, Panel, draw_lines
 from engine.charts.style import COLOURS, INK, new_figure
 from engine.lab.difficulty import LEVELS
+from main.configurations.rules import rules_of
 from main.debrief.paths import Point, look_of, paths_chart, with_unit
 from main.models import Job
 from main.playtests.forms import exact, sweepable
 from main.playtests.games import moments_of
 from main.playtests.verdict import bot_name, hoped_for
-from main.rules import rules_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from engine.contract import State
 from engine.units import quantity
 from engine.variables import Variable
-from main.rules import Rules
-from main.schemas import InvalidData
+from main.configurations.rules import Rules
+from main.configurations.schemas import InvalidData
 
 MOST_VALUES = 15
 

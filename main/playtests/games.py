@@ -9,9 +9,9 @@ from engine.lab.held import held
 from engine.lab.playthrough import Moment, lineup, play_through
 from engine.lab.setup import game_seeds
 from engine.table import Table
+from main.configurations.rules import rules_of
 from main.models import Job
 from main.presentation import presenter_for
-from main.rules import rules_of
 
 
 class Step(NamedTuple):

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from engine.variables import Variable
+from main.configurations.rules import freeze, rules_of
 from main.jobs.queue import submit
 from main.models import Job, State
 from main.playing import digest_of
-from main.rules import freeze, rules_of
 
 PLAYTEST, SWEEP, CHAMPION = "playtest", "sweep", "champion"
 GAMES, SWEEP_GAMES = 1000, 200

@@ -1,6 +1,7 @@
 """How each engine looks. This package is the only part of the site that names one."""
 
 from engine.contract import Engine
+from main.models.retired import RetiredEngine
 from main.presentation.base import Presenter
 from main.presentation.dilemma import DilemmaPresenter
 from main.presentation.generic import GenericPresenter
@@ -10,7 +11,6 @@ from main.presentation.state_advice import StateAdvice
 from main.presentation.village import VillagePresenter
 from main.presentation.village.advice import VillageAdvice
 from main.presentation.village.cover import cover
-from main.retired import RetiredEngine
 
 __all__ = ["FLAGSHIP", "advice_for", "cover", "presenter_for"]
 

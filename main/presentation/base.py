@@ -14,8 +14,8 @@ from engine.contract import Decisions, Engine, State
 from engine.events import Notice
 from engine.text import rounded
 from engine.variables import Variable
+from main.configurations.rules import Rules
 from main.presentation.slots import Slots
-from main.rules import Rules
 
 FORM_MACHINERY = ("csrfmiddlewaretoken", "turn")
 """The fields of every turn's form that are not decisions."""

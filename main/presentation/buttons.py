@@ -2,9 +2,9 @@
 
 from django.http import HttpRequest
 
+from main.configurations.rules import Rules
 from main.presentation import deform_forms
 from main.presentation.base import FORM_MACHINERY, Submission
-from main.rules import Rules
 
 
 def read_button(rules: Rules, request: HttpRequest) -> Submission:

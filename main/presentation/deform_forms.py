@@ -19,9 +19,9 @@ from markupsafe import Markup
 
 from engine.text import words
 from engine.variables import Variable
+from main.configurations.schemas import schema_for
 from main.presentation.base import whole_number
 from main.presentation.slots import Slots
-from main.schemas import schema_for
 
 with warnings.catch_warnings(action="ignore"):  # Deform warns that it uses pkg_resources.
     import deform

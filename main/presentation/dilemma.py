@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
 from engine.dilemma.variables import Coefficients, PlayedMatch, Secret, Variables
+from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
-from main.rules import Rules
 
 MOST_TURNS_SHOWN = 60
 

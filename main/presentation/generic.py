@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from engine.contract import State
 from engine.variables import Variable
+from main.configurations.rules import Rules
 from main.presentation import deform_forms
 from main.presentation.base import FORM_MACHINERY, Draft, Presenter, Submission
-from main.rules import Rules
 
 
 class Shown(NamedTuple):

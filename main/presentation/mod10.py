@@ -9,9 +9,9 @@ from django.utils.translation import gettext_noop
 from engine.contract import State
 from engine.mod10.cards import VALUE, is_real_choice, split, valid_triplets
 from engine.mod10.variables import Coefficients, Variables
+from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
-from main.rules import Rules
 
 
 class Card(NamedTuple):

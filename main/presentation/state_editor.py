@@ -11,11 +11,11 @@ from engine.contract import State
 from engine.expressions import as_text
 from engine.faults import Faults
 from engine.variables import Variable, unknown_name
-from main.declarations import optional_default
+from main.configurations.declarations import optional_default
+from main.configurations.rules import Rules
+from main.configurations.schemas import InvalidData
 from main.presentation import advice_for, deform_forms, presenter_for
 from main.presentation.base import Fault
-from main.rules import Rules
-from main.schemas import InvalidData
 
 
 class Setting(NamedTuple):

@@ -18,11 +18,11 @@ from engine.contract import Engine
 from main.charts import graph_data
 from main.charts.figures import SCORE, FigureReader, by_round
 from main.charts.images import KEPT_FOR_SECONDS
+from main.configurations.rules import rules_of
 from main.models import Game, State
 from main.models.json_field import Searchable
 from main.naming import name_from
 from main.results.cohort import Cohort
-from main.rules import rules_of
 
 T = TypeVar("T")
 

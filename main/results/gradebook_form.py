@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from main.fields import NameField
 from main.results import grades
+from main.web.fields import NameField
 
 
 class GradebookForm(forms.Form):

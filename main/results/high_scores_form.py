@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from main.edit_conflicts import ConflictCheck
 from main.models import Offering
 from main.models.offerings import HighScores
+from main.web.edit_conflicts import ConflictCheck
 
 
 class HighScoresForm(ConflictCheck):

@@ -8,8 +8,8 @@ from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 
 from engine.table import Move
 from main.charts.figures import SCORE, FigureReader
+from main.configurations.rules import rules_of
 from main.models import Game, State
-from main.rules import rules_of
 
 Row = list[object]
 

@@ -38,7 +38,7 @@ def server_on(listener: socket.socket, is_shared: bool) -> Any:
         cleanup_interval=2,
         asyncore_use_poll=True,
         max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        # main.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.
+        # main.web.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.
         clear_untrusted_proxy_headers=False,
     )
     if is_shared:

@@ -14,9 +14,9 @@ from engine import events
 from engine.contract import Engine, State
 from engine.table import Table
 from main.access import flagship_first
+from main.configurations.rules import Rules, current_rules, events_of
+from main.configurations.schemas import InvalidData
 from main.models import Configuration, Event, EventFailure, Game, Offering
-from main.rules import Rules, current_rules, events_of
-from main.schemas import InvalidData
 
 MOST_TURNS_PREVIEWED = 200
 

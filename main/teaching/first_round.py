@@ -10,8 +10,8 @@ from engine.contract import Engine, State
 from engine.logic import IllegalDecision
 from engine.table import Table
 from engine.text import listed
+from main.configurations.rules import Rules
 from main.presentation import advice_for
-from main.rules import Rules
 
 TRIES = 5
 MOST_MOVES = 500

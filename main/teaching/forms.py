@@ -12,15 +12,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine import events
-from main.edit_conflicts import ConflictCheck
-from main.fields import NameField, TextArea, TextFileField
+from main.configurations.rules import current_rules, events_of
 from main.models import Configuration, CourseSection, Game, Offering, UserInput
 from main.models.games import LONGEST_DESCRIPTION
 from main.models.offerings import LONGEST_BRIEFING
 from main.naming import display_name
 from main.presentation import presenter_for
-from main.rules import current_rules, events_of
 from main.teaching.decisions import DecisionSets
+from main.web.edit_conflicts import ConflictCheck
+from main.web.fields import NameField, TextArea, TextFileField
 
 GAMES_TO_PREVIEW_ON = 30
 

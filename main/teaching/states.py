@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from engine.faults import Faults
 from main.access import course_states
-from main.edit_conflicts import lock_course
+from main.configurations.rules import current_rules
+from main.configurations.schemas import InvalidData
 from main.models import Configuration, State
 from main.naming import name_key, unused_name
-from main.rules import current_rules
-from main.schemas import InvalidData
+from main.web.edit_conflicts import lock_course
 
 MOST_STATES_IN_A_COURSE = 200
 

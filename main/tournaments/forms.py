@@ -16,11 +16,11 @@ from engine.public_start import public_start
 from engine.text import words
 from engine.units import quantity
 from main.access import course_states
-from main.edit_conflicts import ConflictCheck
-from main.fields import NameField, TextArea
 from main.models import Tournament
 from main.models.tournaments import LONGEST_ENTRY_NAME, LONGEST_INSTRUCTIONS, LONGEST_NAME
-from main.shown_values import written
+from main.presentation.shown_values import written
+from main.web.edit_conflicts import ConflictCheck
+from main.web.fields import NameField, TextArea
 
 MOST_ROUNDS = 200
 

@@ -9,7 +9,7 @@ from engine.playback import Rounds, play_back
 from engine.schedule import Seating
 from engine.text import words
 from engine.units import quantity
-from main.shown_values import written
+from main.presentation.shown_values import written
 from main.tournaments.entrants import bot_of
 from main.tournaments.standings import Row, Standings
 

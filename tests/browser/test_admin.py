@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from main.models import Configuration
-from tests.site.admin_helpers import url_of, variable
+from tests.admin.admin_helpers import url_of, variable
 
 pytestmark = pytest.mark.browser
 

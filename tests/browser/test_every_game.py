@@ -10,8 +10,8 @@ from main.debrief.what_if import branch
 from main.models import Job
 from main.playtests import starting
 from tests.helpers import ROOT, address, begin, let_bot_play, run_jobs
-from tests.site.test_risk_pages import BRAZIL, send, skirmish
-from tests.site.tournament_helpers import published_tournament
+from tests.presentation.test_risk_pages import BRAZIL, send, skirmish
+from tests.tournaments.tournament_helpers import published_tournament
 
 pytestmark = pytest.mark.browser
 

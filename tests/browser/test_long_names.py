@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from main.models import CourseSection, Game, Job, Offering, State
+from tests.experiments.test_experiments import finished
 from tests.helpers import address, let_bot_play
-from tests.site.test_experiments import finished
 
 pytestmark = [pytest.mark.browser, pytest.mark.jobs]
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from main.models import Game, Offering
 from tests.browser.checks import assert_accessible
-from tests.site.class_helpers import game_like, new_student
+from tests.results.class_helpers import game_like, new_student
 
 pytestmark = [pytest.mark.browser, pytest.mark.debrief]
 

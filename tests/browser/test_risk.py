@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
 from tests.helpers import variables_of
-from tests.site.test_risk_pages import BRAZIL, PERU, VENEZUELA, send, skirmish
+from tests.presentation.test_risk_pages import BRAZIL, PERU, VENEZUELA, send, skirmish
 
 pytestmark = pytest.mark.browser
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from main.models import Tournament
 from tests.browser.checks import assert_accessible
 from tests.helpers import address, run_jobs
-from tests.site.tournament_helpers import play, send_entry, set_up
+from tests.tournaments.tournament_helpers import play, send_entry, set_up
 
 
 def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, student):

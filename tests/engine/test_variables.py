@@ -9,8 +9,8 @@ from engine.faults import Faults
 from engine.registry import get_engine
 from engine.text import number
 from engine.variables import Variable
-from main.declarations import from_rows, to_rows
-from main.schemas import InvalidData, schema_for, validate
+from main.configurations.declarations import from_rows, to_rows
+from main.configurations.schemas import InvalidData, schema_for, validate
 from tests.strategies import json_values
 
 HOURS = Variable("hours", "int", minimum=0, maximum=24)

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.urls import resolve, reverse
 
 from engine import registry
-from main import rules
+from main.configurations import rules
 from main.debrief.replay import replay
 from main.debrief.what_if import branch
 from main.models import Game, Offering, Reflection, State
 from main.presentation.generic import GenericPresenter
 from tests.helpers import begin, controls_of, form_of, let_bot_play, post_in_order, text_of, variables_of
-from tests.site.test_access import ALLOWED, invited, routes, url_of  # noqa: F401
+from tests.security.test_access import ALLOWED, invited, routes, url_of  # noqa: F401
 
 pytestmark = pytest.mark.faults
 

@@ -11,10 +11,10 @@ from django_tasks_db.models import DBTaskResult
 
 from engine.lab import LabError
 from main.jobs import limits, queue, sittings
-from main.jobs.kinds import KINDS, Kind
 from main.jobs.turns import in_fair_order
 from main.models import Job, PieceBatch
 from main.models.courses import create_course
+from main.models.job_kinds import KINDS, Kind
 from tests.helpers import run_jobs
 from tests.jobs import works
 

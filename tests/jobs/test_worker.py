@@ -13,8 +13,8 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from main.jobs import queue
-from main.jobs.kinds import KINDS
 from main.models import Job, PieceBatch
+from main.models.job_kinds import KINDS
 from tests.helpers import MANAGE, ROOT, environment, run, run_jobs, url_of_test_database
 from tests.jobs.works import TEST_KINDS, total_of
 

@@ -5,7 +5,7 @@ import signal
 import time
 from functools import partial
 
-from main.jobs.kinds import KINDS, Kind
+from main.models.job_kinds import KINDS, Kind
 
 
 def play(pause, fatal, log, number):

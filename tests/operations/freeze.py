@@ -30,9 +30,9 @@ def fill_site():
     from main.rosters.applying import apply_plan
     from main.rosters.planning import plan_roster
     from main.rosters.reading import read_roster
+    from tests.experiments.test_experiments import finished
     from tests.helpers import PASSWORD, begin, let_bot_play
-    from tests.site import tournament_helpers
-    from tests.site.test_experiments import finished
+    from tests.tournaments import tournament_helpers
 
     course = create_course("Development Economics")
     teacher = User.objects.create_user("teacher", password=PASSWORD)

@@ -8,7 +8,7 @@ from main.models import CourseArchive, Invitation
 from main.models.courses import create_course
 from main.operations.archiving import archive
 from tests.helpers import form_of, let_bot_play, send_plan, text_of
-from tests.site.test_access import ALLOWED, routes
+from tests.security.test_access import ALLOWED, routes
 
 
 def test_every_route_of_an_archived_course_refuses_a_change(course, game, as_student, as_teacher):

@@ -12,9 +12,9 @@ from django.urls import reverse
 
 from main.access import current_state
 from main.models import CampusIdentity, Game, Reflection, RosterEntry
+from tests.experiments.test_experiments import finished
 from tests.helpers import begin, let_bot_play, run_jobs, text_of
-from tests.site import tournament_helpers
-from tests.site.test_experiments import finished
+from tests.tournaments import tournament_helpers
 
 MARK = "quillon"
 

@@ -20,10 +20,10 @@ from django.utils import timezone
 
 from engine.registry import get_engine
 from main import models
-from main.middleware import POLICY
+from main.web.middleware import POLICY
 from tests.helpers import PASSWORD, address, begin, let_bot_play
-from tests.site.test_access import ALLOWED, invited, url_of  # noqa: F401 - Fixtures.
-from tests.site.tournament_helpers import play, send_entry, set_up
+from tests.security.test_access import ALLOWED, invited, url_of  # noqa: F401 - Fixtures.
+from tests.tournaments.tournament_helpers import play, send_entry, set_up
 
 AWKWARD = "=SUM(1)<zz>\"' zz=1 $x$ $^$ %s &amp;\r\nZq"
 WRITTEN_BY_USERS = {

@@ -19,7 +19,7 @@ from django.test import Client
 from django.urls import reverse
 
 from main import demo
-from main.proxy import public_request
+from main.web.proxy import public_request
 from mvsim.production_settings import site_url, trusted_proxies
 from tests.helpers import PASSWORD, form_of, run, serving, skip_without
 

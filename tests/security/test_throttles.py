@@ -6,10 +6,10 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from main import throttles
 from main.models import Strike
+from main.web import throttles
 from tests.helpers import PASSWORD, let_bot_play, send_plan
-from tests.site.test_access import routes
+from tests.security.test_access import routes
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_reset_mail_is_limited_for_an_account_and_for_a_network(visitor, student
     def ask(email, address="192.0.2.7"):
         return visitor(address).post(reverse("password_reset"), {"email": email}).status_code
 
-    monkeypatch.setattr("main.views.accounts.MOST_RESET_ADDRESSES", 2)
+    monkeypatch.setattr("main.accounts.views.MOST_RESET_ADDRESSES", 2)
     assert {ask(student.email) for _ in range(5)} | {ask(classmate.email)} == {302}
     assert [mail.to[0] for mail in mailoutbox] == [student.email] * 3 + [classmate.email]
     assert (ask("nobody@example.org"), ask("nobody@example.org", "192.0.2.8")) == (429, 302)
@@ -68,7 +68,7 @@ def test_an_allowance_comes_back_evenly(rf, student, monkeypatch):
     request, rate = rf.get("/"), throttles.EXPORTS
     request.user = student
     for now, allowed in ((0, rate.a_minute), (30, rate.a_minute // 2), (1000, rate.a_minute)):
-        monkeypatch.setattr("main.throttles.time.monotonic", lambda now=now: now)
+        monkeypatch.setattr("main.web.throttles.time.monotonic", lambda now=now: now)
         for _ in range(allowed):
             throttles.spend(request, rate)
         with pytest.raises(throttles.TooFast):

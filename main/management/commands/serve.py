@@ -12,7 +12,8 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
-from main import demo, demo_class
+from main import demo
+from main.demo import bot_class
 from main.management.commands.worker import add_scheduler_option, process_count
 from main.serving.keeper import Child, keeping, when_input_ends
 from main.serving.listening import server_on
@@ -77,7 +78,7 @@ def _prepare_database(with_demo: bool) -> bool:
         with only_one_starting():
             call_command("migrate", verbosity=0, interactive=False)
             if with_demo:
-                demo_class.install(demo.install())
+                bot_class.install(demo.install())
             return User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
     except DatabaseError as error:
         reason = str(error).partition("\n")[0]

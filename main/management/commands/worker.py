@@ -10,7 +10,7 @@ from engine.processes import cores
 from main.jobs import sittings
 from main.jobs.worker import Worker
 from main.serving.keeper import when_input_ends
-from main.sqlite_file import watch_the_file
+from main.serving.sqlite_file import watch_the_file
 
 # Not the lowest priority: a job that is kept off the CPU while it saves holds up everyone's writes to SQLite.
 NICENESS = 10

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from engine.registry import engines
-from main.fixtures import configuration_key, fixture_text
+from main.configurations.fixtures import configuration_key, fixture_text
 
 
 class Command(BaseCommand):

@@ -6,12 +6,12 @@ from django.http import HttpRequest
 
 from engine.contract import Decisions, State
 from engine.events import Notice
+from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.risk.moves import describe
 from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
 from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
-from main.rules import Rules
 
 # Release 0.1's event gave every player's turns as the student's own.
 _MISCOUNTED_WIN = re.compile(r"You won after [\d,]+ turns?\.")

@@ -10,10 +10,10 @@ from engine.risk.board import Move
 from engine.risk.odds import battle_odds, roll_odds
 from engine.risk.rules import board_of
 from engine.risk.variables import Variables
+from main.configurations.rules import Rules
 from main.presentation import deform_forms
 from main.presentation.base import FORM_MACHINERY, Fault, Submission, whole_number
 from main.presentation.risk.table import STUDENT
-from main.rules import Rules
 
 LARGEST_BATTLE_WITH_ODDS = 500
 """In armies. A page may list 80 battles, and exact odds for larger ones would hold it up."""

@@ -8,13 +8,13 @@ from django.http import HttpRequest
 from engine.contract import Decisions, State
 from engine.text import rounded
 from engine.village.forecast import Forecast, forecast
+from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.board import Board
 from main.presentation.village.figures import ROUNDING, lost_to_unpaid_loan
 from main.presentation.village.form import PlanForm
 from main.presentation.village.posted import read_plan
 from main.presentation.village.report import SeasonReport
-from main.rules import Rules
 
 
 class VillagePresenter(Presenter):

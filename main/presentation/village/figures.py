@@ -7,7 +7,7 @@ from engine.records import declare
 from engine.village.score import whole_parts
 from engine.village.series import DERIVED
 from engine.village.variables import Variables
-from main.presentation.rounding import held
+from main.web.rounding import held
 
 _WHOLE_UNITS = ("CFA", "kcal", "mm", "litres", "fish", "health points")
 ROUNDING: dict[str, Callable[[float], float]] = {

@@ -9,7 +9,7 @@ from engine.village.people import HealthLedger
 from engine.village.results import read_results
 from engine.village.score import whole_parts
 from engine.village.variables import Variables
-from main.presentation.rounding import held, round_to_total
+from main.web.rounding import held, round_to_total
 
 
 class Line(NamedTuple):

@@ -1,0 +1,93 @@
+"""Installs what each engine ships and the database lacks. It never overwrites what an admin changed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core import serializers
+from django.core.management import CommandError
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from engine import events
+from engine.contract import Engine
+from engine.events_file import read_events
+from engine.files import UnreadableFile, read_text
+from engine.registry import engines
+from main.configurations.fixtures import configuration_key, fixture
+from main.configurations.rules import current_rules
+from main.configurations.schemas import InvalidData
+from main.models import Configuration, Event, State, Variable
+from main.presentation import presenter_for
+
+
+def install_after_migrate(**kwargs: Any) -> None:
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        for engine in engines():
+            install(engine)
+
+
+@transaction.atomic
+def install(engine: Engine) -> None:
+    for entry in serializers.deserialize("python", fixture(engine)):
+        row = entry.object
+        if isinstance(row, Configuration) and row.pk is not None:
+            _restore_members(Configuration.objects.get(pk=row.pk), entry.m2m_data or {})
+        elif row.pk is None and not _has_stand_in(row) and (not isinstance(row, State) or _can_start(row)):
+            entry.save()
+    configuration = Configuration.objects.get(key=configuration_key(engine))
+    default = configuration.rivals().filter(is_default=True).first()
+    if not configuration.is_default and not (default and default.is_installed):
+        configuration.make_default()
+    if path := presenter_for(engine).events_file():
+        _follow_events_file(configuration, events_in(path, engine))
+
+
+def _has_stand_in(row: Model) -> bool:
+    """A Variable that an admin made under a shipped one's name takes its key."""
+    if not isinstance(row, Variable):
+        return False
+    return bool(Variable.objects.filter(namespace=row.namespace, name=row.name).update(key=row.key))
+
+
+def _restore_members(configuration: Configuration, shipped: Mapping[str, Iterable[Any]]) -> None:
+    """Give it back whatever its engine needs and it has under no name."""
+    for part, ids in shipped.items():
+        members = getattr(configuration, part)
+        members.add(*Variable.objects.filter(pk__in=ids).exclude(name__in=members.values("name")))
+
+
+def _can_start(state: State) -> bool:
+    """An admin may have narrowed the Configuration since it was shipped."""
+    try:
+        current_rules(state.configuration).valid_start(state.data)
+    except InvalidData:
+        return False
+    return True
+
+
+def events_in(path: Path, engine: Engine) -> list[events.Event]:
+    try:
+        return read_events(read_text(path), engine)
+    except UnreadableFile as error:
+        raise CommandError(f"The events in {path} cannot be used.\n{error}") from None
+
+
+def _follow_events_file(configuration: Configuration, in_file: list[events.Event]) -> None:
+    rows = {row.name: row for row in configuration.events.filter(course=None)}
+    renamed = {row.as_in_file["name"] for row in rows.values() if row.as_in_file and row.as_in_file["name"] != row.name}
+    for position, event in enumerate(in_file):
+        definition = asdict(event)
+        row = rows.pop(event.name, None)
+        if event.name in renamed:
+            continue
+        if row is None:
+            Event.objects.create(configuration=configuration, position=position, as_in_file=definition, **definition)
+        elif row.definition() == row.as_in_file and (row.as_in_file, row.position) != (definition, position):
+            Event.objects.filter(pk=row.pk).update(position=position, as_in_file=definition, **definition)
+    for row in rows.values():
+        if row.definition() == row.as_in_file:
+            row.delete()

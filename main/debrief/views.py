@@ -1,0 +1,139 @@
+"""A game's story, its player's reflection, and its what-ifs."""
+
+from http import HTTPStatus
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.charts.lines import draw_lines
+from main import access
+from main.charts.images import chart_image
+from main.configurations.rules import Rules, rules_of
+from main.debrief import comparison
+from main.debrief.paths import Point, declared_series, key_figures, paths_chart
+from main.debrief.reflections import ReflectionForm
+from main.debrief.stored import or_what_is_stored
+from main.debrief.story import rounds_of, turning_points
+from main.debrief.what_if import branch, why_no_what_if
+from main.debrief.yardstick import yardstick_of
+from main.models import Game
+from main.playing import CannotStart, why_halted
+from main.presentation import presenter_for
+
+MOST_CHARTS = 2
+
+
+class Chart(NamedTuple):
+    title: str
+    query: dict[str, Any]
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@or_what_is_stored
+def debrief(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    return _debrief_page(request, game, ReflectionForm(game))
+
+
+@or_what_is_stored
+def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    if game.original_id:
+        raise Http404
+    # A GET is a writer who had to sign in again. The page's script has kept their text.
+    if request.method == "POST":
+        form = ReflectionForm(game, request.POST)
+        if not form.is_valid():
+            return _debrief_page(request, game, form)
+        form.save()
+    return redirect(reverse("debrief", args=[game.pk], fragment="reflection"))
+
+
+@require_POST
+def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
+    game, turn = access.my_game(request, game_id), request.POST.get("turn", "")
+    try:
+        return redirect(branch(game, int(turn) if turn.isdecimal() and len(turn) < 10 else 0))
+    except CannotStart as reason:
+        messages.error(request, _("No what-if began. %s") % reason)
+        return redirect("debrief", game.pk)
+
+
+@require_safe
+@or_what_is_stored
+def compare(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if not (original := game.original):
+        return redirect("debrief", game.pk)
+    rules = rules_of(game.rulebook_id)
+    compared, current = comparison.compare(original, game), access.current_state(game)
+    context = {
+        "game": game,
+        "original": original,
+        "engine": rules.engine,
+        "presenter": presenter_for(rules.engine),
+        "is_player": game.player_id == request.user.pk,
+        "halted": why_halted(current),
+        "compared": compared,
+        "figures": key_figures(rules),
+        "charts": _charts(rules, compared.imagined.rounds[-1].series, original) if compared.imagined.rounds else [],
+    }
+    return render(request, "debrief/compare.html", context)
+
+
+@require_safe
+def yardstick_chart(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if not (yardstick := yardstick_of(game)) or not yardstick.rounds:
+        raise Http404
+    paths = {
+        _("You"): list(map(Point._make, game.states.order_by("turn").values_list(*Point._fields))),
+        _("Strong bot"): [Point(one.rounds, one.result.score, one.series) for one in yardstick.moments],
+    }
+    chart = paths_chart(rules_of(game.rulebook_id), paths, "narrow" in request.GET)
+    return chart_image(request, chart, lambda: draw_lines(chart), game.name, "svg")
+
+
+def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> HttpResponse:
+    rules, rounds = rules_of(game.rulebook_id), rounds_of(game)
+    engine, presenter = rules.engine, presenter_for(rules.engine)
+    is_player = game.player_id == request.user.pk
+    states = list(game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "data").order_by("turn"))
+    views = [engine.view(state.data, game.seat) for state in states]
+    obstacle = why_no_what_if(game) if is_player else ""
+    context = {
+        "game": game,
+        "engine": engine,
+        "presenter": presenter,
+        "is_player": is_player,
+        "result": engine.result(states[-1].data, game.seat),
+        "report": presenter.report(rules, *views) if game.finished and game.turn else None,
+        "rounds": rounds,
+        "turning_points": turning_points(rounds),
+        "figures": key_figures(rules),
+        "charts": _charts(rules, rounds[-1].series) if rounds else [],
+        "yardstick": yardstick_of(game),
+        "can_branch": is_player and not obstacle,
+        "obstacle": obstacle,
+        "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
+        "form": form,
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render(request, "debrief/debrief.html", context, status=status)
+
+
+def _charts(rules: Rules, series: dict[str, float], original: Game | None = None) -> list[Chart]:
+    """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
+    overlay = {"with": original.pk} if original else {}
+    figures = key_figures(rules)
+    presets = [Chart(preset.title, {"preset": preset.key, **overlay}) for preset in rules.engine.presets]
+    singles = figures or [variable for name, variable in declared_series(rules).items() if name in series]
+    plain = [Chart(variable.label or variable.name, {"y": variable.name, **overlay}) for variable in singles]
+    return (plain if (original and figures) or not presets else presets)[:MOST_CHARTS]

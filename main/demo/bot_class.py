@@ -1,0 +1,136 @@
+"""The demo course's class: bots, named as such, whose games give the class pages something to show."""
+
+from contextlib import suppress
+from datetime import timedelta
+from itertools import cycle
+from typing import NamedTuple
+
+from courseaffils.models import Course
+from django.contrib.auth.models import Group, User
+from django.db import transaction
+from django.utils import timezone
+
+from engine.contract import Decisions, Engine, State
+from engine.genes import Gene
+from engine.logic import IllegalDecision, Turn
+from engine.luck import SeededLuck, derive_seed
+from engine.public_start import public_start
+from main import access
+from main.configurations.rules import rules_of
+from main.models import Game, Offering, Tournament
+from main.models.offerings import HighScores
+from main.playing import play_turn, start_game
+
+GROUP = "Demo bots"
+GAMES = 30
+NOT_STARTED = 3
+ENTRIES = 11
+UNFINISHED_ONE_IN = 5
+WEAK, ORDINARY, STRONG = range(3)
+
+
+class Style(NamedTuple):
+    name: str
+    rung: int
+    """Of the engine's ladder of bots."""
+    lapses: int = 0
+    """The percentage of turns that the weak bot plays in its place."""
+    blind_spots: int = 0
+    """The percentage of the decisions that it never touches."""
+
+
+STYLES = (
+    Style("careful", STRONG),
+    Style("narrow", STRONG, blind_spots=30),
+    Style("erratic", STRONG, lapses=15),
+    Style("reckless", WEAK),
+    Style("plodding", ORDINARY),
+    Style("hasty", STRONG, lapses=10, blind_spots=10),
+    Style("distracted", STRONG, lapses=5, blind_spots=20),
+)
+
+
+@transaction.atomic
+def install(course: Course) -> None:
+    """Only once, so that later starts cost nothing and what faculty removed stays removed."""
+    group, is_new = Group.objects.get_or_create(name=GROUP)
+    if not is_new or not (offering := _short_offering(course)):
+        return
+    if offering.high_scores == HighScores.OFF:
+        Offering.objects.filter(pk=offering.pk).update(high_scores=HighScores.NAMES)
+    for number, style in zip(range(1, GAMES + NOT_STARTED + 1), cycle(STYLES)):
+        username = f"demo-bot-{number:02}"
+        if User.objects.filter(username=username).exists():
+            continue
+        bot = User.objects.create_user(username, first_name="Bot", last_name=f"{number:02} ({style.name})")
+        bot.groups.add(group, course.group)
+        if number <= GAMES:
+            # Never saved: it gives each bot luck of its own, which is the same in every demo.
+            offering.shared_luck, offering.seed = True, number
+            _play(start_game(bot, offering), style, finishes=number % UNFINISHED_ONE_IN != 0)
+    _open_a_tournament(course, group)
+
+
+def _open_a_tournament(course: Course, bots: Group) -> None:
+    """The bots have entered random strategies. It waits to be run, so that starting up plays no game."""
+    if not (state := next((one for one in access.course_states(course) if one.configuration.engine.duel), None)):
+        return
+    engine = state.configuration.engine
+    tournament = Tournament.objects.create(
+        course=course,
+        name="The demo cup",
+        instructions="The demo's bots have entered strategies drawn at random. Can you design one that beats them?",
+        deadline=timezone.now() + timedelta(days=365),
+        state=state,
+        engine_key=engine.key,
+        start=public_start(engine, state.data),
+        genomes=[genome.name for genome in engine.genomes],
+        house_bots=list(engine.ladder),
+    )
+    entrants = bots.user_set.order_by("username")[:ENTRIES]
+    for number, (bot, genome) in enumerate(zip(entrants, cycle(engine.genomes)), start=1):
+        genes = {gene.name: _drawn(gene, SeededLuck(number)) for gene in genome.genes}
+        tournament.entries.create(student=bot, name=f"Bot’s guess {number}", genome=genome.name, genes=genes)
+
+
+def _drawn(gene: Gene, luck: SeededLuck) -> float:
+    steps = int(gene.high - gene.low) if gene.whole else 10
+    return gene.low + (gene.high - gene.low) * luck.draw(gene.name, steps) / steps
+
+
+def _short_offering(course: Course) -> Offering | None:
+    """The flagship's shortest game that anyone may start now."""
+    offerings = Offering.objects.filter(
+        section__course=course, section__is_default=True, state__course=None, opens=None, closes=None
+    ).select_related("state__configuration")
+
+    def length(offering: Offering) -> float:
+        return offering.state.configuration.engine.length(offering.state.data) or float("inf")
+
+    ranked = offerings.annotate(rank=access.flagship_first("state__configuration__"))
+    return min(ranked, key=lambda offering: (offering.rank, length(offering)), default=None)
+
+
+def _play(game: Game, style: Style, finishes: bool) -> None:
+    engine, state = rules_of(game.rulebook_id).engine, access.current_state(game)
+    seed = derive_seed(game.seed, "demo bot")
+    habits = SeededLuck(seed)
+    neglected = {name for name in engine.decisions if habits.draw(f"neglect/{name}", 99) < style.blind_spots}
+    last_round = float("inf") if finishes else 1 + habits.draw("stop", (game.length or 10) * 3 // 4)
+    while not game.finished and game.rounds < last_round:
+        decisions = _decide(engine, state.data, game.seat, style, neglected, SeededLuck(seed, game.turn + 1))
+        try:
+            state = play_turn(state, game.turn, decisions)
+        except IllegalDecision:
+            return  # An admin has narrowed what players may set.
+
+
+def _decide(engine: Engine, state: State, seat: int, style: Style, neglected: set[str], luck: SeededLuck) -> Decisions:
+    rung = WEAK if luck.draw("lapse", 99) < style.lapses else style.rung
+    decisions = engine.bots[engine.ladder[rung]](engine.view(state, seat), seat, luck)
+    if neglected:
+        with suppress(IllegalDecision):
+            narrowed = {name: value for name, value in decisions.items() if name not in neglected}
+            Turn(engine, state, narrowed, luck, seat).check()
+            return narrowed
+    return decisions

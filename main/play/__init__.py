@@ -1,0 +1,1 @@
+"""A student's games: their list, the game page and the reports."""

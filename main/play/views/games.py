@@ -1,0 +1,135 @@
+"""My games: start, resume, rename, delete, restore."""
+
+import logging
+from typing import NamedTuple
+
+from courseaffils.models import Course
+from django import forms
+from django.contrib import messages
+from django.db import Error as DatabaseFault
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from engine.registry import UnknownEngine
+from main import access
+from main.configurations.schemas import InvalidData
+from main.models import Game, Offering
+from main.people.invitations import invitations_for
+from main.playing import CannotStart, attempts_used, start_game, why_not_startable
+from main.presentation.grouping import by_game
+from main.web.fields import NameField
+
+MOST_GAMES_IN_A_COURSE = 200
+
+logger = logging.getLogger(__name__)
+
+
+class RenameForm(forms.Form):
+    name = NameField()
+
+
+class Choice(NamedTuple):
+    offering: Offering
+    attempts_used: int
+    obstacle: str
+    length: int | None
+
+
+@require_safe
+def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
+    course, player = access.my_course(request, course_id), access.user_of(request)
+    is_faculty, used = course.is_true_faculty(player), attempts_used(player, course.pk)
+    choices = []
+    for offering in access.my_offerings(request, course):
+        attempts = used.get(offering.state_id, 0)
+        choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
+    games = player.games.filter(course=course).select_related("configuration").order_by("-last_played", "-pk")
+    context = {
+        "course": course,
+        "games": [game for game in games if not game.is_removed],
+        "removed_games": [game for game in games if game.is_removed],
+        "choices": choices,
+        "choices_by_game": by_game(choices, lambda choice: choice.offering.state),
+        "invitations": invitations_for(player),
+        "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
+        "several_courses": access.my_courses(request).count() > 1,
+        "is_faculty": is_faculty,
+    }
+    return render(request, "games/my_games.html", context)
+
+
+def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
+    """One engine's fault must not take the list of every game with it."""
+    engine, length = offering.state.configuration.engine, None
+    try:
+        length = engine.length(engine.view(offering.state.data, 0))
+    except UnknownEngine:
+        obstacle = _("Its simulation is no longer installed.")
+    except Exception:
+        logger.exception("The engine failed on the starting state %r.", offering.state.name)
+    return Choice(offering, attempts, obstacle, length)
+
+
+@require_POST
+def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
+    course = access.my_course(request, course_id)
+    return begin(request, course, get_object_or_404(access.my_offerings(request, course), pk=offering_id))
+
+
+def begin(request: HttpRequest, course: Course, offering: Offering) -> HttpResponse:
+    """Go to a new game, or back to My games with the reason why there is none."""
+    player = access.user_of(request)
+    is_practice = bool(course.is_true_faculty(player))
+    try:
+        if player.games.filter(course=course, original=None).count() >= MOST_GAMES_IN_A_COURSE:
+            full = _("You have %d games here, which is the most that a course keeps.") % MOST_GAMES_IN_A_COURSE
+            raise CannotStart(f"{full} {_('Delete one to start another.')}" if is_practice else full)
+        return redirect(start_game(player, offering, is_practice))
+    except CannotStart as reason:
+        messages.error(request, _("No game began. %s") % reason)
+    except InvalidData as error:
+        logger.error("The starting state %r is invalid:\n%s", offering.state.name, error)
+        messages.error(request, _("This starting state has a fault, so no game began. Please tell your instructor."))
+    except (DatabaseFault, UnknownEngine):
+        raise
+    except Exception:
+        logger.exception("The engine failed to begin %r.", offering.state.name)
+        messages.error(
+            request, _("The simulation failed, so no game began and no attempt was used. Please tell your instructor.")
+        )
+    return redirect("my_games", course.pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def rename(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    form = RenameForm(request.POST if request.method == "POST" else None, initial={"name": game.name})
+    if form.is_valid():
+        Game.objects.filter(pk=game.pk).update(name=form.cleaned_data["name"])
+        return redirect("my_games", game.course_id)
+    return render(request, "games/rename.html", {"game": game, "form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, game_id: int) -> HttpResponse:
+    """Only practice is really deleted. A game that counts just leaves its player's own list."""
+    game = access.my_game(request, game_id)
+    if request.method != "POST":
+        return render(request, "games/delete.html", {"game": game})
+    if game.is_practice:
+        game.delete()
+        messages.success(request, _("“%s” has been deleted.") % game.name)
+    else:
+        Game.objects.filter(pk=game.pk).update(is_removed=True)
+        messages.success(request, _("“%s” is off your list. It still counts.") % game.name)
+    return redirect("my_games", game.course_id)
+
+
+@require_POST
+def restore(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    Game.objects.filter(pk=game.pk).update(is_removed=False)
+    messages.success(request, _("“%s” is back on your list.") % game.name)
+    return redirect("my_games", game.course_id)

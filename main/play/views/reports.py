@@ -1,0 +1,75 @@
+"""The report of each turn, and the list of them."""
+
+from itertools import groupby, pairwise
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from main import access
+from main.configurations.rules import rules_of
+from main.debrief.stored import or_what_is_stored
+from main.debrief.what_if import why_no_room, why_no_what_if
+from main.models import State
+from main.playing import why_halted
+from main.prepared import Prepared
+from main.presentation import presenter_for
+from main.presentation.notices import grouped
+
+
+@Prepared
+def _two_turns(game_id: int, first: int, second: int) -> QuerySet[State]:
+    return State.objects.filter(game=game_id, turn__in=[first, second]).only("game", "data", "report").order_by("turn")
+
+
+@require_safe
+@or_what_is_stored
+def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if not 0 < turn <= game.turn:
+        raise Http404
+    rules = rules_of(game.rulebook_id)
+    engine, presenter = rules.engine, presenter_for(rules.engine)
+    previous, state = _two_turns(game.pk, turn - 1, turn)
+    before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
+    is_player, hides_nothing = game.player_id == request.user.pk, after == state.data
+    context = {
+        "game": game,
+        "engine": engine,
+        "presenter": presenter,
+        "is_player": is_player,
+        "offers_what_if": is_player and not (why_no_room(game) if hides_nothing else why_no_what_if(game)),
+        "halted": why_halted(access.current_state(game)) if game.original_id else "",
+        "turn": turn,
+        "state": state,
+        "is_faculty": access.teaches(request, game),
+        "round": engine.rounds(before) + 1,
+        "last_round": engine.rounds(after),
+        "result": engine.result(state.data, game.seat),
+        "notices": grouped(presenter.corrected(state.report["notices"])),
+        "board": presenter.board(rules, after),
+        "report": presenter.report(rules, before, after),
+    }
+    return render(request, "games/report.html", context)
+
+
+@require_safe
+def history(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    states = game.states.order_by("turn").values_list("turn", "rounds", "report", named=True)
+    engine = rules_of(game.rulebook_id).engine
+    presenter = presenter_for(engine)
+    rows = []
+    # The moves of one round share a row.
+    for rounds_before, steps in groupby(pairwise(states), key=lambda step: step[0].rounds):
+        played = [after for _before, after in steps]
+        notices = grouped(presenter.corrected([notice for state in played for notice in state.report["notices"]]))
+        rows.append((rounds_before + 1, played[-1].rounds, [state.turn for state in played], notices))
+    context = {
+        "game": game,
+        "engine": engine,
+        "is_player": game.player_id == request.user.pk,
+        "rows": rows[::-1],
+    }
+    return render(request, "games/history.html", context)

@@ -1,0 +1,185 @@
+"""The game page, and what its form leads to."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.db import Error as DatabaseFault
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
+from engine.registry import UnknownEngine
+from main import access
+from main.configurations.rules import rules_of
+from main.configurations.schemas import InvalidData
+from main.debrief.stored import or_what_is_stored
+from main.models import Game, State
+from main.models.games import new_seed
+from main.playing import BeyondKnownLuck, StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
+from main.presentation import presenter_for
+from main.presentation.base import Draft, Submission
+from main.presentation.notices import grouped
+
+logger = logging.getLogger(__name__)
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@or_what_is_stored
+def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.visible_game(request, game_id)
+    if game.finished:
+        return redirect("report", game.pk, game.turn)
+    return _game_page(request, access.current_state(game))
+
+
+def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = access.my_game(request, game_id)
+    if request.method != "POST":
+        return redirect(game)
+    current, submission = access.current_state(game), _read_form(request, game)
+    try:
+        state = play_turn(current, _posted_turn(request), submission.decisions)
+    except StaleTurn:
+        return _already_played(request, game_id)
+    except BeyondKnownLuck as limit:
+        return _game_page(request, current, submission, limit.faults, is_at_limit=True)
+    except IllegalDecision as error:
+        return _game_page(request, current, submission, error.faults)
+    except (InvalidData, ArithmeticError):
+        logger.exception("Game %d could not be played from turn %d.", game.pk, game.turn)
+        return _game_page(request, current, submission, _beyond_the_model())
+    except (DatabaseFault, UnknownEngine):
+        raise
+    except Exception:
+        logger.exception("The engine failed at turn %d of game %d.", game.turn, game.pk)
+        return _game_page(request, current, submission, _engine_failed())
+    if _returns_to_board(game):
+        return HttpResponseRedirect(game.get_absolute_url())
+    return HttpResponseRedirect(reverse("report", args=[game.pk, state.turn]))
+
+
+def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
+    """Try the plan under throwaway luck. The page's script asks for the panel alone; without script, it is a page."""
+    game = access.my_game(request, game_id)
+    rules = rules_of(game.rulebook_id)
+    presenter = presenter_for(rules.engine)
+    if not presenter.has_forecast:
+        raise Http404
+    if request.method != "POST":
+        return redirect(game)
+    panel_only = request.headers.get("X-Requested-With") == "fetch"
+    current, submission = access.current_state(game), _read_form(request, game)
+    view = rules.engine.view(current.data, game.seat)
+    outlook, faults = None, {}
+    try:
+        require_turn(game, _posted_turn(request))
+        decisions = permitted_decisions(rules, current, submission.decisions)
+        _seat, decisions = Turn(rules.engine, view, decisions, SeededLuck(0), game.seat).check()
+        outlook = presenter.forecast(view, decisions, new_seed())
+    except StaleTurn:
+        if not panel_only:
+            return _already_played(request, game_id)
+        faults = {WHOLE_TURN: _("This turn has been played already, perhaps in another tab. Reload the page.")}
+    except IllegalDecision as error:
+        faults = error.faults
+    except ArithmeticError:
+        faults = _beyond_the_model()
+    except DatabaseFault:
+        raise
+    except Exception:
+        logger.exception("The forecast failed at turn %d of game %d.", game.turn, game.pk)
+        faults = _engine_failed()
+    if not panel_only:
+        return _game_page(request, current, submission, faults, outlook)
+    context = {"presenter": presenter, "forecast": outlook, "faults": submission.by_field(faults)}
+    return render(request, "games/forecast.html", context)
+
+
+def _game_page(
+    request: HttpRequest,
+    current: State,
+    submission: Submission | None = None,
+    faults: dict[str, str] | None = None,
+    outlook: Any = None,
+    is_at_limit: bool = False,
+) -> HttpResponse:
+    game = current.game
+    assert game is not None
+    rules = rules_of(game.rulebook_id)
+    presenter = presenter_for(rules.engine)
+    view = rules.engine.view(current.data, game.seat)
+    is_player = game.player_id == request.user.pk
+    halted = why_halted(current)
+    # How far the other seats' replies go is known only once a move has been tried.
+    may_try_another = is_at_limit and not halted
+    if is_at_limit and faults:
+        halted = faults[WHOLE_TURN]
+    can_play = is_player and not game.has_closed and not halted
+    field_faults = submission.by_field(faults or {}) if submission else {}
+    draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
+    context = {
+        "game": game,
+        "engine": rules.engine,
+        "presenter": presenter,
+        "is_player": is_player,
+        "halted": halted,
+        "may_try_another": may_try_another,
+        "board": presenter.board(rules, view),
+        "form": presenter.form(rules, view, draft) if can_play else None,
+        "notices": grouped(presenter.corrected(current.report.get("notices", []))) if presenter.has_quick_turns else [],
+        "was_posted": submission is not None,
+        "faults": field_faults,
+        "forecast": outlook,
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if faults else HTTPStatus.OK
+    return render(request, "games/play.html", context, status=status)
+
+
+def _returns_to_board(game: Game) -> bool:
+    return presenter_for(rules_of(game.rulebook_id).engine).has_quick_turns and not game.finished
+
+
+def _read_form(request: HttpRequest, game: Game) -> Submission:
+    rules = rules_of(game.rulebook_id)
+    return presenter_for(rules.engine).read_form(rules, request)
+
+
+def _posted_turn(request: HttpRequest) -> int:
+    turn = request.POST.get("turn", "")
+    if not (turn.isascii() and turn.isdigit() and len(turn) < 10):
+        raise IllegalDecision({WHOLE_TURN: _("The form did not say which turn it was for. Send it again.")})
+    return int(turn)
+
+
+def _already_played(request: HttpRequest, game_id: int) -> HttpResponse:
+    game, asked_for = access.my_game(request, game_id), _posted_turn(request)
+    if asked_for < game.turn and _returns_to_board(game):
+        messages.info(request, _("That turn had been played already. This is how the game stands now."))
+        return redirect(game)
+    if asked_for < game.turn:
+        messages.info(request, _("That turn had been played already, so nothing has changed. This is its report."))
+        return redirect("report", game.pk, asked_for + 1)
+    messages.info(request, _("This game is over.") if game.finished else _("That form was not for this turn."))
+    return redirect(game)
+
+
+def _engine_failed() -> dict[str, str]:
+    return {
+        WHOLE_TURN: _(
+            "The simulation failed, through no fault of yours. Your decisions are kept: send them again, try others,"
+            " or tell your instructor."
+        )
+    }
+
+
+def _beyond_the_model() -> dict[str, str]:
+    return {
+        WHOLE_TURN: _("This plan takes the game beyond the numbers it can hold. Try another, or tell your instructor.")
+    }

@@ -1,0 +1,126 @@
+"""A course's starting states: the list, copies, files and trial games."""
+
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from engine.files import UnreadableFile
+from engine.registry import UnknownEngine
+from engine.state_file import engine_named_in, read_state, write_state
+from engine.text import quoted
+from main import access
+from main.configurations.offered import offered_decisions
+from main.configurations.rules import current_rules
+from main.configurations.schemas import InvalidData
+from main.models import Configuration, Offering, State
+from main.people.enrolment import default_section
+from main.play.views.games import begin
+from main.presentation import FLAGSHIP
+from main.presentation.grouping import by_game
+from main.presentation.state_editor import editor_for
+from main.teaching.first_round import warnings_about
+from main.teaching.forms import StateImportForm
+from main.teaching.states import copy_state, create_state
+from main.web.downloads import download
+
+
+@require_safe
+def library(request: HttpRequest, course_id: int) -> HttpResponse:
+    course = access.taught_course(request, course_id)
+    offered_here = Prefetch("offerings", Offering.objects.filter(section__course=course).select_related("section"))
+    states = access.course_states(course).prefetch_related(offered_here)
+    configurations = {state.configuration for state in states if state.configuration.is_installed}
+    editors = {configuration: editor_for(current_rules(configuration)) for configuration in configurations}
+    listed = [
+        (state, editors[state.configuration].changes_in(state.data))
+        for state in states
+        if state.configuration in editors
+    ]
+    context = {
+        "course": course,
+        "own": [entry for entry in reversed(listed) if entry[0].course_id],
+        "shipped": by_game([entry for entry in listed if not entry[0].course_id], lambda entry: entry[0]),
+        "several_configurations": len(editors) > 1,
+    }
+    return render(request, "states/library.html", context)
+
+
+@require_POST
+def clone_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
+    course, state = access.taught_state(request, course_id, state_id)
+    try:
+        copy = copy_state(course, state)
+    except InvalidData as error:
+        messages.error(request, _("This cannot become a new starting state. %s") % error)
+        return redirect("view_state", course.pk, state.pk)
+    messages.success(request, _("This is your own copy. Change what you like, then offer it to a section."))
+    warn_about(request, copy)
+    return redirect("view_state", course.pk, copy.pk)
+
+
+@require_safe
+def export_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
+    _course, state = access.taught_state(request, course_id, state_id)
+    text = write_state(state.configuration.engine, state.data, str(state), state.description)
+    return download(text, str(state), "json", "application/json")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_state(request: HttpRequest, course_id: int) -> HttpResponse:
+    course = access.taught_course(request, course_id)
+    form = StateImportForm(request.POST, request.FILES) if request.method == "POST" else StateImportForm()
+    if form.is_valid():
+        text = form.cleaned_data["file"]
+        try:
+            configuration = form.cleaned_data["configuration"] or _default_configuration(text)
+            rules = current_rules(configuration)
+            imported = read_state(text, rules.engine, rules.state_shape)
+            name = imported.name or _("Imported state")
+            state = create_state(course, configuration, name, imported.description, imported.state)
+        except (UnreadableFile, InvalidData, UnknownEngine) as error:
+            for problem in str(error).splitlines():
+                form.add_error("file", problem)
+        else:
+            if not imported.notes:
+                messages.success(request, _("“%s” has been imported.") % state.name)
+            warn_about(request, state)
+            if imported.notes:
+                context = {"course": course, "state": state, "notes": imported.notes}
+                return render(request, "states/imported.html", context)
+            return redirect("view_state", course.pk, state.pk)
+    context = {"course": course, "form": form, "several_configurations": Configuration.objects.count() > 1}
+    return render(request, "states/import.html", context)
+
+
+def warn_about(request: HttpRequest, state: State) -> None:
+    for warning in warnings_about(current_rules(state.configuration), state.data):
+        messages.warning(request, warning)
+
+
+def _default_configuration(text: str) -> Configuration:
+    key = engine_named_in(text) or FLAGSHIP
+    if configuration := Configuration.objects.filter(engine_key__iexact=key).order_by("-is_default", "pk").first():
+        return configuration
+    raise UnreadableFile(_("It is for the game %s, which this site does not have.") % quoted(key))
+
+
+@require_POST
+def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
+    course = access.taught_course(request, course_id)
+    state = get_object_or_404(access.course_states(course), pk=state_id)
+    user_input = offered[0].user_input if (offered := offered_decisions(course, state)) else None
+    return begin(request, course, Offering(section=default_section(course), state=state, user_input=user_input))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
+    course, state = access.own_state(request, course_id, state_id)
+    games = state.games_begun.filter(is_practice=False).count()
+    if request.method != "POST" or games:
+        return render(request, "states/delete.html", {"course": course, "state": state, "games": games})
+    state.delete()
+    messages.success(request, _("“%s” has been deleted.") % state.name)
+    return redirect("states", course.pk)

@@ -1,3 +1,0 @@
-from main.views.play import forecast, show_game, submit_turn
-
-__all__ = ["forecast", "show_game", "submit_turn"]

@@ -1,0 +1,1 @@
+"""What every feature's pages stand on: middleware, throttles, error pages, templating, forms and downloads."""

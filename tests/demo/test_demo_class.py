@@ -1,0 +1,44 @@
+"""The demo's class of bots."""
+
+import pytest
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from main import demo
+from main.demo import bot_class
+from main.models import Game, Reflection
+from tests.helpers import text_of
+
+pytestmark = pytest.mark.debrief
+
+
+def test_the_demo_has_thirty_varied_games_by_bots_that_nobody_can_sign_in_as(
+    db, client_of, django_assert_max_num_queries
+):
+    course = demo.install()
+    bot_class.install(course)
+
+    bots, games = User.objects.filter(groups__name=bot_class.GROUP), Game.objects.all()
+    assert (len(games), bots.filter(games=None).count()) == (30, 3)
+    assert all(bot.get_full_name().startswith("Bot ") and not bot.has_usable_password() for bot in bots)
+    assert not set(bots) & set(demo.accounts())
+    assert {game.ending for game in games} >= {"survived", "died", ""}
+    assert len({game.score for game in games}) > 20
+    assert not Reflection.objects.exists()
+    page = text_of(
+        client_of(User.objects.get(username="demo-instructor")).get(reverse("class_debrief", args=[course.pk]))
+    )
+    assert "30 of 34" in page
+    assert "The 10 highest scorers against the other 20" in page
+
+    bots.first().delete()
+    with django_assert_max_num_queries(3):
+        bot_class.install(course)
+    assert Game.objects.count() == 29
+
+
+def test_a_real_account_with_a_bots_name_is_left_alone(db, monkeypatch):
+    monkeypatch.setattr(bot_class, "GAMES", 2)
+    person = User.objects.create_user("demo-bot-01")
+    bot_class.install(demo.install())
+    assert (person.groups.count(), person.games.count(), Game.objects.count()) == (0, 0, 1)

@@ -1,0 +1,191 @@
+"""The terms on which a section plays a starting state."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+from django.utils import timezone
+
+from main.models import CourseSection, Game, Offering, State, UserInput
+from main.people.enrolment import enrol
+from main.teaching.states import copy_state
+from tests.helpers import form_of, send_plan, text_of
+
+HOUR = timedelta(hours=1)
+
+
+@pytest.fixture
+def offer(as_teacher, course, own_state):
+    """Send the form that offers the course's state, with these terms."""
+
+    def offer(**terms):
+        url = reverse("offer_state", args=[course.pk, own_state.pk])
+        return as_teacher.post(url, form_of(as_teacher.get(url)) | terms, follow=True)
+
+    return offer
+
+
+@pytest.fixture
+def start(course, own_state):
+    def start(client, section=None):
+        offering = own_state.offerings.get(section=section or course.sections.get(is_default=True))
+        return client.post(reverse("start_game", args=[course.pk, offering.pk]), follow=True)
+
+    return start
+
+
+def typed(moment):
+    return timezone.localtime(moment).strftime("%Y-%m-%dT%H:%M")
+
+
+def test_students_read_the_briefing_as_text_before_and_during_the_game(offer, start, as_student):
+    offer(briefing="<b>Survive</b>")
+    for page in (as_student.get("/", follow=True), start(as_student)):
+        assert b"&lt;b&gt;Survive&lt;/b&gt;" in page.content
+
+
+def test_one_form_offers_to_several_sections_once(offer, course, own_state):
+    CourseSection.objects.create(course=course, name="Tuesday")
+    sections = list(course.sections.values_list("pk", flat=True))
+    offer(attempts=2)
+    assert "on offer already" in text_of(offer(sections=sections))
+    assert list(own_state.offerings.values_list("attempts", flat=True)) == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("terms", "reason"),
+    [
+        ({"opens": "2030-01-02T10:00", "closes": "2030-01-01T10:00"}, "close after it opens"),
+        ({"closes": "9999-12-31T23:59"}, "Check the year"),
+        ({"opens": "soon"}, "valid date"),
+        ({"attempts": "0"}, "greater than or equal to 1"),
+        ({"decisions": []}, "at least one decision"),
+        ({"decisions": ["cash"]}, "valid choice"),
+        ({"sections": []}, "required"),
+    ],
+)
+def test_bad_terms_are_refused_and_the_briefing_kept(offer, own_state, terms, reason):
+    text = text_of(offer(briefing="Keep me", **terms))
+    assert (reason in text, "Keep me" in text, own_state.offerings.exists()) == (True, True, False)
+
+
+def test_a_hidden_offering_is_only_for_faculty(offer, start, as_student, as_teacher, course, own_state):
+    offer(is_visible="")
+    assert own_state.name not in text_of(as_student.get("/", follow=True))
+    assert (start(as_student).status_code, start(as_teacher).status_code) == (404, 200)
+    as_teacher.post(reverse("show_offering", args=[course.pk, own_state.offerings.get().pk]), {"visible": "yes"})
+    assert start(as_student).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("field", "shift", "reason"), [("opens", HOUR, "not opened yet"), ("closes", -HOUR, "has closed")]
+)
+def test_no_game_starts_outside_its_times(offer, start, as_student, field, shift, reason):
+    offer(**{field: typed(timezone.now() + shift)})
+    assert f"No game began. It {'has ' * (field == 'opens')}{reason}" in text_of(start(as_student))
+    assert not Game.objects.exists()
+
+
+def test_closing_stops_games_under_way_and_reopening_resumes_them(offer, start, as_student, as_teacher, course):
+    offer()
+    start(as_student)
+    game = Game.objects.get()
+    send_plan(as_student, game)
+    terms, turn = reverse("edit_offering", args=[course.pk, game.offering_id]), reverse("submit_turn", args=[game.pk])
+    unchanged = form_of(as_teacher.get(terms))
+
+    as_teacher.post(terms, unchanged | {"closes": typed(timezone.now() - HOUR)})
+    assert "no more turns can be played" in text_of(as_student.post(turn, {"turn": 1}))
+    assert as_student.get(reverse("report", args=[game.pk, 1])).status_code == 200
+    assert game.states.count() == 2
+
+    as_teacher.post(terms, form_of(as_teacher.get(terms)) | {"closes": ""})
+    assert as_student.post(turn, {"turn": 1}).status_code == 302
+
+
+def test_attempts_cannot_be_won_back_by_deleting_or_moving(offer, start, as_student, student, course):
+    tuesday = CourseSection.objects.create(course=course, name="Tuesday")
+    offer(attempts=2)
+    start(as_student)
+    assert "1 attempt left" in text_of(as_student.get("/", follow=True))
+    start(as_student)
+    assert as_student.post(reverse("delete_game", args=[Game.objects.last().pk])).status_code == 302
+    enrol(student, tuesday)
+    assert "used all your attempts" in text_of(start(as_student, tuesday))
+    assert Game.objects.count() == 2
+
+
+def test_simultaneous_starts_use_one_attempt(transactional_db, offer, start, client_of, student):
+    def start_once(client):
+        start(client)
+        connection.close()
+
+    offer(attempts=1)
+    clients = [client_of(student) for _ in range(6)]
+    with ThreadPoolExecutor(len(clients)) as pool:
+        list(pool.map(start_once, clients))
+    assert Game.objects.count() == 1
+
+
+@pytest.mark.parametrize(("shared", "distinct_seeds"), [("True", 2), ("False", 4)])
+def test_shared_luck_is_the_same_for_each_attempt(
+    offer, start, as_student, client_of, classmate, shared, distinct_seeds
+):
+    offer(shared_luck=shared)
+    for client in (as_student, client_of(classmate)) * 2:
+        start(client)
+    assert (
+        len(set(Game.objects.values_list("seed")))
+        == len(set(Game.objects.values_list("seed", "attempt")))
+        == distinct_seeds
+    )
+
+
+def test_faculty_play_as_practice_under_fresh_luck(offer, start, as_student, as_teacher, course):
+    offer(shared_luck="True", attempts=1, decisions=["tax_rate"])
+    for client in (as_student, as_teacher, as_teacher):
+        page = start(client)
+    assert "does not count in results" in text_of(page)
+    assert form_of(page).keys() == {"turn", "tax_rate"}
+    assert len(set(Game.objects.values_list("seed"))) == 3
+    assert text_of(as_teacher.get(reverse("class_games", args=[course.pk]))).count("Season 1 of") == 1
+    assert "1 game begun" in text_of(as_teacher.get(reverse("teach", args=[course.pk])))
+
+
+def test_students_control_only_the_chosen_decisions(offer, start, as_student, own_state):
+    offer(decisions=["hours_fishing", "fishing_limit"])
+    assert form_of(start(as_student)).keys() == {"turn", "hours_fishing", "fishing_limit"}
+    game, user_inputs = Game.objects.get(), UserInput.objects.count()
+    assert "cannot be set here" in text_of(send_plan(as_student, game, {"tax_rate": "5"}))
+    assert send_plan(as_student, game, {"hours_fishing": "2"}).status_code == 302
+
+    own_state.offerings.all().delete()
+    offer(decisions=["fishing_limit", "hours_fishing"])
+    assert UserInput.objects.count() == user_inputs
+
+
+def test_only_an_unplayed_offering_can_be_withdrawn(offer, start, as_student, as_teacher, course, own_state):
+    offer()
+    start(as_student)
+    for offering in Offering.objects.all():
+        as_teacher.post(reverse("withdraw_offering", args=[course.pk, offering.pk]))
+    assert Offering.objects.get().state == own_state
+
+
+@pytest.mark.debrief
+def test_the_terms_release_luck_and_show_high_scores(offer, as_teacher, course, own_state):
+    offer(high_scores="aliases")
+    offering = own_state.offerings.get()
+    assert (offering.high_scores, offering.luck_released) == ("aliases", False)
+    url = reverse("edit_offering", args=[course.pk, offering.pk])
+    page = as_teacher.post(url, form_of(as_teacher.get(url)) | {"luck_released": "on"}, follow=True)
+    assert "luck released high scores by alias" in text_of(page)
+
+
+def test_the_game_of_a_courses_own_state_leads_the_list(course, as_student):
+    state = copy_state(course, State.objects.get(key="risk-1/classic"))
+    Offering.objects.create(section=course.sections.get(is_default=True), state=state)
+    page = text_of(as_student.get(reverse("my_games", args=[course.pk])))
+    assert page.index(state.name) < page.index("Fifty years in the village")
