@@ -1,15 +1,17 @@
-"""Installed from a wheel or a git URL, the site serves from outside the checkout."""
+"""Installed from a wheel or a git URL, the site serves from outside the checkout, and the engines play without it."""
 
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
 import pytest
 
+from engine.registry import engines
 from tests.commands.test_commands import page
 from tests.helpers import ROOT, serving, skip_without
 
@@ -17,7 +19,14 @@ pytestmark = pytest.mark.packaging
 
 
 def call(*command, cwd):
-    subprocess.run([str(part) for part in command], cwd=cwd, check=True, capture_output=True, timeout=600)
+    options = {"cwd": cwd, "capture_output": True, "text": True, "timeout": 600}
+    done = subprocess.run([str(part) for part in command], **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def scripts_of(home):
+    return sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})["scripts"]
 
 
 @pytest.fixture
@@ -47,15 +56,50 @@ def test_an_installed_copy_serves_on_its_own(tmp_path, source, home, route):
     if route == "wheel":
         call(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=source)
         (requirement,) = (tmp_path / "dist").glob("*.whl")
-    paths = sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})
-    python = shutil.which("python", path=paths["scripts"])
+    python = shutil.which("python", path=scripts_of(home))
     pip = [sys.executable, "-m", "pip", "--python", python]
     call(*pip, "uninstall", "--yes", "mvsim", cwd=tmp_path)
     call(*pip, "install", "--no-compile", requirement, cwd=tmp_path)
     shutil.rmtree(source)
 
-    with serving(tmp_path / "data", "--demo", command=[Path(paths["scripts"]) / "mvsim"]) as url:
+    with serving(tmp_path / "data", "--demo", command=[Path(scripts_of(home)) / "mvsim"]) as url:
         assert page(f"{url}/healthz") == "ok\n"
         assert "Play as the demo student" in page(url)
         static_url = re.search(r"/static/\w+/", page(url))[0]
         assert "<symbol" in page(f"{url}{static_url}village/art.svg")
+
+
+PLAY_EVERY_GAME = """
+from importlib.metadata import distributions
+from engine.registry import engines
+from engine.table import Table
+
+print(*(package.name for package in distributions()))
+for engine in engines():
+    table = Table.begin(engine, engine.default_state(), seed=1)
+    table.play_out(lambda state, seat: engine.bots[engine.ladder[2]])
+    print(engine.key, engine.version, table.finished)
+"""
+
+
+def test_the_engines_install_alone_and_play(tmp_path, source):
+    call(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", "engine", cwd=source)
+    shutil.rmtree(source)
+    venv.create(tmp_path / "venv")
+    python = shutil.which("python", path=scripts_of(tmp_path / "venv"))
+    call(sys.executable, "-m", "pip", "--python", python, "install", *(tmp_path / "dist").glob("*.whl"), cwd=tmp_path)
+
+    shipped = [engine for engine in engines() if type(engine).__module__.startswith("engine.")]
+    assert {engine.key for engine in shipped} == {"dilemma", "mod10", "risk", "village"}
+    printed = call(python, "-I", "-c", PLAY_EVERY_GAME, cwd=tmp_path).splitlines()
+    assert printed == ["mvsim-engine", *(f"{engine.key} {engine.version} True" for engine in shipped)]
+
+
+def test_the_two_distributions_agree():
+    site, alone = (
+        tomllib.loads((ROOT / folder / "pyproject.toml").read_text())["project"] for folder in ("", "engine")
+    )
+    assert alone["version"] == site["version"]
+    assert alone["entry-points"]["mvsim.engines"] == site["entry-points"]["mvsim.engines"]
+    wanted = {line for extra in ("events", "lab", "charts") for line in alone["optional-dependencies"][extra]}
+    assert wanted <= set((ROOT / "requirements.txt").read_text().splitlines())
