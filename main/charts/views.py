@@ -23,11 +23,13 @@ from main.charts.graph_layout import lay_out
 from main.charts.images import chart_image
 from main.models import Game
 from main.naming import name_from
+from main.web import lanes, throttles
 from main.web.downloads import download
 
 MOST_OFFERED_GAMES = 1000
 
 
+@lanes.in_lane(lanes.ANALYSIS)
 @require_safe
 def graphs(request: HttpRequest, game_id: int) -> HttpResponse:
     graph = _requested_graph(request, game_id)
@@ -47,6 +49,7 @@ def graphs(request: HttpRequest, game_id: int) -> HttpResponse:
     return render(request, "graphs/page.html", context, status=400 if graph.faults else 200)
 
 
+@lanes.in_lane(lanes.PICTURES)
 @require_safe
 def graph_image(request: HttpRequest, game_id: int, image_type: str) -> HttpResponse:
     if image_type not in IMAGE_TYPES:
@@ -58,6 +61,8 @@ def graph_image(request: HttpRequest, game_id: int, image_type: str) -> HttpResp
     return chart_image(request, chart, lambda: draw_lines(chart), _file_name(graph), image_type)
 
 
+@lanes.in_lane(lanes.EXPORTS)
+@throttles.limited_to(throttles.EXPORTS)
 @require_safe
 def graph_csv(request: HttpRequest, game_id: int) -> HttpResponse:
     graph = _requested_graph(request, game_id)

@@ -25,6 +25,7 @@ from main.debrief.yardstick import yardstick_of
 from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
+from main.web import lanes, throttles
 
 MOST_CHARTS = 2
 
@@ -34,6 +35,7 @@ class Chart(NamedTuple):
     query: dict[str, Any]
 
 
+@lanes.in_lane(lanes.ANALYSIS)
 @require_safe
 @cache_control(private=True, no_cache=True)
 @or_what_is_stored
@@ -56,6 +58,8 @@ def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
     return redirect(reverse("debrief", args=[game.pk], fragment="reflection"))
 
 
+@lanes.in_lane(lanes.ANALYSIS)
+@throttles.limited_to(throttles.NEW_GAMES)
 @require_POST
 def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
     game, turn = access.my_game(request, game_id), request.POST.get("turn", "")
@@ -66,6 +70,7 @@ def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
         return redirect("debrief", game.pk)
 
 
+@lanes.in_lane(lanes.ANALYSIS)
 @require_safe
 @or_what_is_stored
 def compare(request: HttpRequest, game_id: int) -> HttpResponse:
@@ -88,6 +93,7 @@ def compare(request: HttpRequest, game_id: int) -> HttpResponse:
     return render(request, "debrief/compare.html", context)
 
 
+@lanes.in_lane(lanes.PICTURES)
 @require_safe
 def yardstick_chart(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)

@@ -31,6 +31,7 @@ from main.playtests.games import step_of
 from main.playtests.verdict import Verdict, bot_name, champion_verdict, hoped_for, percent, verdict_on
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
+from main.web import lanes, throttles
 from main.web.downloads import attachment
 
 IN_A_PAGE = 25
@@ -91,6 +92,7 @@ def playtest(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     return _page(request, job, SweepForm(None, rules_of(job.parameters["rulebook"]), job.parameters["start"]))
 
 
+@lanes.in_lane(lanes.PICTURES)
 @require_safe
 def chart(request: HttpRequest, course_id: int, job_id: int, key: str) -> HttpResponse:
     job, is_narrow = _taught_playtest(request, course_id, job_id), "narrow" in request.GET
@@ -109,6 +111,8 @@ def champion_file(request: HttpRequest, course_id: int, job_id: int) -> HttpResp
     return HttpResponse(text, "application/json", headers={"Content-Disposition": saved_as})
 
 
+@lanes.in_lane(lanes.ANALYSIS)
+@throttles.limited_to(throttles.NEW_GAMES)
 @require_safe
 def bot_game(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     job, level = _taught_playtest(request, course_id, job_id), request.GET.get("bot", "strong")

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -23,16 +22,7 @@ def content_security_policy(get_response: View) -> View:
 
 
 class CostlyRequests(MiddlewareMixin):
-    """Holds each user to the rates in main.web.throttles."""
-
-    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        assert request.resolver_match
-        if rate := throttles.RATE_OF_ROUTE.get(request.resolver_match.view_name):
-            try:
-                throttles.spend(request, rate)
-            except throttles.TooFast as refusal:
-                return self.process_exception(request, refusal)
-        return None
+    """Answers a user who has gone past a rate in main.web.throttles."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, throttles.TooFast):

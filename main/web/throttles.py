@@ -3,15 +3,19 @@
 import hashlib
 import threading
 import time
+from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
 from ipaddress import IPv6Address, ip_network
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from django.http import HttpRequest
 from django.utils import timezone
 
 from main.models import Strike
 from main.web.proxy import parsed_address
+
+Response = TypeVar("Response")
 
 
 def client_network(request: HttpRequest) -> str:
@@ -45,12 +49,6 @@ FORECASTS = Rate("forecasts", 300)
 EXPORTS = Rate("exports", 60)
 NEW_GAMES = Rate("new games", 60)
 
-RATE_OF_ROUTE = {
-    "forecast": FORECASTS,
-    **dict.fromkeys(("export_turns", "export_grades", "graph_csv", "tournament_grades"), EXPORTS),
-    **dict.fromkeys(("start_game", "try_state", "what_if", "playtest_game"), NEW_GAMES),
-}
-
 # When each user's allowance will be whole again.
 _whole_at: dict[tuple[str, int | None], float] = {}
 _spending = threading.Lock()
@@ -68,6 +66,20 @@ def spend(request: HttpRequest, rate: Rate) -> None:
         if owed > 60:
             raise TooFast
         _whole_at[key] = now + owed
+
+
+def limited_to(rate: Rate) -> Callable[[Callable[..., Response]], Callable[..., Response]]:
+    """Each request to the view spends from the user's allowance, which views with the same rate share."""
+
+    def decorate(view: Callable[..., Response]) -> Callable[..., Response]:
+        @wraps(view)
+        def limited(request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
+            spend(request, rate)
+            return view(request, *args, **kwargs)
+
+        return limited
+
+    return decorate
 
 
 def forget_rates() -> None:

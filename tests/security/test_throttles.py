@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
@@ -9,7 +10,6 @@ from django.urls import reverse
 from main.models import Strike
 from main.web import throttles
 from tests.helpers import PASSWORD, let_bot_play, send_plan
-from tests.security.test_access import routes
 
 
 @pytest.fixture
@@ -53,13 +53,38 @@ def test_reset_mail_is_limited_for_an_account_and_for_a_network(visitor, student
     assert (ask("nobody@example.org"), ask("nobody@example.org", "192.0.2.8")) == (429, 302)
 
 
-def test_every_limited_route_exists():
-    assert throttles.RATE_OF_ROUTE.keys() <= dict(routes()).keys()
+@pytest.fixture
+def spend_all_but(rf, monkeypatch):
+    monkeypatch.setattr(throttles, "time", SimpleNamespace(monotonic=lambda: 0.0))
+
+    def spend(user, rate, left):
+        request = rf.get("/")
+        request.user = user
+        for _ in range(rate.a_minute - left):
+            throttles.spend(request, rate)
+
+    return spend
 
 
-def test_too_many_forecasts_stop_only_that_users_forecasts(as_student, client_of, classmate, game, monkeypatch):
-    monkeypatch.setitem(throttles.RATE_OF_ROUTE, "forecast", throttles.Rate("forecasts", 2))
-    assert [send_plan(as_student, game, route="forecast").status_code for _ in range(3)] == [200, 200, 429]
+@pytest.mark.parametrize(
+    ("rate", "names"),
+    [
+        (throttles.EXPORTS, ["export_turns", "export_grades", "graph_csv", "tournament_grades"]),
+        (throttles.NEW_GAMES, ["start_game", "try_state", "what_if", "playtest_game"]),
+    ],
+)
+def test_costly_routes_share_an_allowance(as_teacher, teacher, spend_all_but, rate, names):
+    spend_all_but(teacher, rate, 0)
+    for name in names:
+        ids = 1 if name in ("export_turns", "export_grades", "graph_csv", "what_if") else 2
+        response = as_teacher.get(reverse(name, args=[1] * ids))
+        assert (response.status_code, response["Retry-After"]) == (429, "5"), name
+
+
+def test_too_many_forecasts_stop_only_that_users_forecasts(as_student, client_of, classmate, game, spend_all_but):
+    spend_all_but(game.player, throttles.FORECASTS, 2)
+    statuses = [send_plan(as_student, game, route="forecast").status_code for _ in range(3)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
     assert client_of(classmate).post(reverse("forecast", args=[game.pk])).status_code == 404
     assert send_plan(as_student, game).status_code == 302
 

@@ -19,6 +19,7 @@ from main.models import Game, Offering
 from main.people.invitations import invitations_for
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
 from main.presentation.grouping import by_game
+from main.web import throttles
 from main.web.fields import NameField
 
 MOST_GAMES_IN_A_COURSE = 200
@@ -72,6 +73,7 @@ def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
     return Choice(offering, attempts, obstacle, length)
 
 
+@throttles.limited_to(throttles.NEW_GAMES)
 @require_POST
 def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course = access.my_course(request, course_id)

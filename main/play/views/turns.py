@@ -25,6 +25,7 @@ from main.playing import BeyondKnownLuck, StaleTurn, permitted_decisions, play_t
 from main.presentation import presenter_for
 from main.presentation.base import Draft, Submission
 from main.presentation.notices import grouped
+from main.web import lanes, throttles
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,8 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     return HttpResponseRedirect(reverse("report", args=[game.pk, state.turn]))
 
 
+@lanes.in_lane(lanes.FORECASTS)
+@throttles.limited_to(throttles.FORECASTS)
 def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     """Try the plan under throwaway luck. The page's script asks for the panel alone; without script, it is a page."""
     game = access.my_game(request, game_id)

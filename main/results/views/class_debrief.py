@@ -17,6 +17,7 @@ from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
 from main.results.entries import ATTEMPTS, entries_of, series_choices
 from main.results.name_mask import mask_of
+from main.web import lanes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,6 +26,7 @@ OPENING_ROUNDS = 10
 REFLECTIONS_ON_A_PAGE = 50
 
 
+@lanes.in_lane(lanes.ANALYSIS)
 @require_safe
 def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = cohort_of_page(request, course_id)
@@ -43,6 +45,7 @@ def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
     return render(request, "results/debrief.html", context)
 
 
+@lanes.in_lane(lanes.PICTURES)
 @require_safe
 def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> HttpResponse:
     asked = _debrief(request, taught_cohort(request, course_id))

@@ -16,6 +16,7 @@ from main.results.attempts import RULES, grades_by, records_of
 from main.results.cohort import Cohort, taught_cohort
 from main.results.gradebook_form import GradebookForm
 from main.results.turns_file import LAYOUTS
+from main.web import lanes, throttles
 from main.web.downloads import attachment, download
 
 
@@ -73,6 +74,8 @@ def _page(request: HttpRequest, cohort: Cohort, form: GradesForm, status: int = 
     return render(request, "results/exports.html", context, status=status)
 
 
+@lanes.in_lane(lanes.EXPORTS)
+@throttles.limited_to(throttles.EXPORTS)
 @require_safe
 def export_grades(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = _cohort_with_state(request, course_id)
@@ -87,6 +90,8 @@ def export_grades(request: HttpRequest, course_id: int) -> HttpResponse:
     return download(text, _file_name(cohort, f"grades {rule} {system}"), "csv", "text/csv")
 
 
+@lanes.in_lane(lanes.EXPORTS)
+@throttles.limited_to(throttles.EXPORTS)
 @require_safe
 def export_turns(request: HttpRequest, course_id: int) -> StreamingHttpResponse:
     cohort, layout = _cohort_with_state(request, course_id), request.GET.get("layout", "turns")

@@ -24,6 +24,7 @@ from main.presentation.state_editor import editor_for
 from main.teaching.first_round import warnings_about
 from main.teaching.forms import StateImportForm
 from main.teaching.states import copy_state, create_state
+from main.web import throttles
 from main.web.downloads import download
 
 
@@ -107,6 +108,7 @@ def _default_configuration(text: str) -> Configuration:
     raise UnreadableFile(_("It is for the game %s, which this site does not have.") % quoted(key))
 
 
+@throttles.limited_to(throttles.NEW_GAMES)
 @require_POST
 def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)

@@ -16,6 +16,7 @@ from main.tournaments.entrants import audience, counted_entries
 from main.tournaments.forms import TournamentForm, title_of
 from main.tournaments.grading import GradesForm
 from main.tournaments.standings import Standings
+from main.web import lanes, throttles
 from main.web.downloads import download
 from main.web.edit_conflicts import one_save_at_a_time
 
@@ -122,6 +123,8 @@ def publish(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRes
     return redirect(job)
 
 
+@lanes.in_lane(lanes.EXPORTS)
+@throttles.limited_to(throttles.EXPORTS)
 @require_safe
 def grades(request: HttpRequest, course_id: int, tournament_id: int) -> HttpResponse:
     """The form, or with `?download` the file."""
