@@ -1,15 +1,15 @@
 """Events: conditions over a turn, each of which becomes a notice in its report."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from engine.contract import State
-from engine.expressions import Evaluator, Expression, ExpressionError, as_text
+from engine.expressions import Evaluator, Expression, ExpressionError, TooManySteps
 from engine.faults import Faults
 from engine.text import gettext as _
-from engine.text import quoted
+from engine.text import ngettext, number, quoted
 from engine.variables import Variable
 
 SEVERITIES = ("critical", "warning", "good", "info")
@@ -17,6 +17,10 @@ LONGEST_NAME = 100
 LONGEST_MESSAGE = 1000
 LONGEST_NOTICE = 2000
 MOST_EVENTS = 500
+# For all of one turn's events together. Steps are counted and not timed, so a report is the same on every machine.
+MOST_STEPS = 150_000
+MOST_NOTICES = 1000
+MOST_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,17 @@ class Report(TypedDict):
     notices: list[Notice]
     failures: dict[str, str]
     """The events that could not be evaluated, with the reason."""
+    stopped_at: NotRequired[str]
+    """The event at which the turn reached a limit, if it did. Its entry in `failures` says what was left out."""
+
+
+@dataclass
+class Usage:
+    """What reports have taken, of the things that are limited."""
+
+    steps: int = 0
+    notices: int = 0
+    characters: int = 0
 
 
 class InvalidEvent(ValueError):
@@ -72,15 +87,16 @@ class CompiledEvent:
             raise InvalidEvent(self._faults)
 
     def notices(self, evaluator: Evaluator) -> list[Notice]:
+        return list(self.each_notice(evaluator))
+
+    def each_notice(self, evaluator: Evaluator) -> Iterator[Notice]:
         event = self.event
-        notices: list[Notice] = []
         for item in evaluator.value(self.for_each) if self.for_each else [None]:
             evaluator.names["item"] = item
             if evaluator.value(self.condition):
-                parts = [part if isinstance(part, str) else as_text(evaluator.value(part)) for part in self.message]
+                parts = [part if isinstance(part, str) else evaluator.text(part) for part in self.message]
                 message = "".join(parts)[:LONGEST_NOTICE]
-                notices.append(Notice(name=event.name, severity=event.severity, scope=event.scope, message=message))
-        return notices
+                yield Notice(name=event.name, severity=event.severity, scope=event.scope, message=message)
 
     def _compile(self, field: str, source: str) -> Expression:
         try:
@@ -110,20 +126,58 @@ class CompiledEvent:
         return [self._compile("message", part) if index % 2 else part for index, part in enumerate(parts)]
 
 
-def report(events: Iterable[CompiledEvent], before: State, after: State) -> Report:
-    """The notices of a turn, the gravest first. Give it a seat's views, so that no notice reveals anything hidden."""
-    evaluator = Evaluator(
-        {"before": before["variables"], "after": after["variables"], "coefficients": after["coefficients"]}
-    )
-    notices: list[Notice] = []
-    failures = {}
-    for event in events:
+class _TooManyNotices(Exception):
+    pass
+
+
+def report(events: Iterable[CompiledEvent], before: State, after: State, usage: Usage | None = None) -> Report:
+    """The notices of a turn, the gravest first. Give it a seat's views, so that no notice reveals anything hidden.
+
+    Events are tried in that order too, so a turn that reaches a limit loses its least grave notices.
+    What the turn took is added to `usage`.
+    """
+    names = {"before": before["variables"], "after": after["variables"], "coefficients": after["coefficients"]}
+    evaluator = Evaluator(names, MOST_STEPS)
+    gravest_first = sorted(events, key=lambda compiled: SEVERITIES.index(compiled.event.severity))
+    result: Report = {"notices": [], "failures": {}}
+    notices, characters = result["notices"], 0
+    for position, compiled in enumerate(gravest_first, 1):
+        name, count_before, characters_before = compiled.event.name, len(notices), characters
         try:
-            notices += event.notices(evaluator)
+            for notice in compiled.each_notice(evaluator):
+                if len(notices) == MOST_NOTICES or characters + len(notice["message"]) > MOST_CHARACTERS:
+                    raise _TooManyNotices
+                notices.append(notice)
+                characters += len(notice["message"])
+        except (TooManySteps, _TooManyNotices) as limit:
+            result["failures"][name] = _left_out(limit, untried=len(gravest_first) - position)
+            result["stopped_at"] = name
+            break
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            failures[event.event.name] = _reason(error)
-    notices.sort(key=lambda notice: SEVERITIES.index(notice["severity"]))
-    return {"notices": notices, "failures": failures}
+            del notices[count_before:]
+            characters = characters_before
+            result["failures"][name] = _reason(error)
+    if usage:
+        usage.steps += evaluator.steps
+        usage.notices += len(notices)
+        usage.characters += characters
+    return result
+
+
+def _left_out(limit: Exception, untried: int) -> str:
+    if isinstance(limit, TooManySteps):
+        cause = _("Together, the turn’s events took more than the %s steps of work allowed.") % number(MOST_STEPS)
+    else:
+        cause = _("Together, the turn’s events passed the limit of %(notices)s notices or %(characters)s characters.")
+        cause %= {"notices": number(MOST_NOTICES), "characters": number(MOST_CHARACTERS)}
+    if not untried:
+        return f"{cause} {_('The rest of this event was left out.')}"
+    lost = ngettext(
+        "The rest of this event was left out, and so was %d other that is no graver.",
+        "The rest of this event was left out, and so were %d others that are no graver.",
+        untried,
+    )
+    return f"{cause} {lost % untried}"
 
 
 def _reason(error: Exception) -> str:

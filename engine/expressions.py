@@ -1,6 +1,9 @@
 """The small language of event conditions: checked against the declarations, then walked by simpleeval.
 
-It has no loops, powers, indexing or methods, and arithmetic takes only numbers, so its cost is bounded by its length.
+It has no loops, powers, indexing or methods, and arithmetic takes only numbers. Its cost still grows with the lists
+that it reads, so the evaluator counts its steps.
+
+Only this module uses simpleeval's private parts (`_eval` and `nodes`), and requirements.txt caps its version.
 """
 
 import ast
@@ -21,6 +24,9 @@ from engine.variables import Variable
 
 LONGEST_EXPRESSION = 400
 DEEPEST_NESTING = 20
+# A name, constant or operator is one step, and so is each entry of a list that is read. Text takes longer.
+STEPS_TO_WRITE = 10
+CHARACTERS_A_STEP = 200
 
 Known = TypeVar("Known")
 
@@ -31,6 +37,10 @@ _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u2018": "'", "’": "'", 
 
 
 class ExpressionError(ValueError):
+    pass
+
+
+class TooManySteps(Exception):
     pass
 
 
@@ -66,6 +76,7 @@ FUNCTIONS = {
 }
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_COMPARISONS = (*_ORDERINGS, ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 
 
 class Expression:
@@ -86,26 +97,66 @@ class Expression:
 
 
 class Evaluator(SimpleEval):  # type: ignore[misc]
-    """Evaluates checked expressions over plain JSON. One serves one thread."""
+    """Evaluates checked expressions over plain JSON. One serves one thread.
 
-    def __init__(self, names: Mapping[str, Any]) -> None:
+    It raises TooManySteps once all that it has evaluated comes to more than `most_steps`.
+    """
+
+    def __init__(self, names: Mapping[str, Any], most_steps: float = math.inf) -> None:
+        self.steps, self.most_steps = 0, most_steps
+        arithmetic = {kind: _numbers_only(call) for kind, call in _ARITHMETIC.items()}
+        comparisons = {kind: self._counted(DEFAULT_OPERATORS[kind], 1) for kind in _COMPARISONS}
+        functions = {
+            name: self._counted(function.call, STEPS_TO_WRITE if function.returns is TEXT else 1)
+            for name, function in FUNCTIONS.items()
+        }
         super().__init__(
-            operators={**DEFAULT_OPERATORS, **{kind: _numbers_only(call) for kind, call in _ARITHMETIC.items()}},
-            functions={name: function.call for name, function in FUNCTIONS.items()},
+            operators={**DEFAULT_OPERATORS, **arithmetic, **comparisons},
+            functions=functions | {"len": len},  # It reads none of a list's entries.
             names=dict(names),
         )
 
     def value(self, expression: Expression) -> Any:
         return self._eval(expression.tree)
 
+    def text(self, expression: Expression) -> str:
+        """Its value as it reads in a message."""
+        value = self.value(expression)
+        self._count(STEPS_TO_WRITE * _size(value))
+        return as_text(value)
+
     def _eval(self, node: Any) -> Any:
         # simpleeval would search each result for modules and functions: a whole state, many times over, for nothing.
+        self._count(1)
         kind = type(node)
         if kind is ast.Attribute:
             # A dot only ever looks up a key; on a list, it looks it up in each entry.
             owner = self.names[node.value.id] if type(node.value) is ast.Name else self._eval(node.value)
-            return list(map(operator.itemgetter(node.attr), owner)) if type(owner) is list else owner[node.attr]
+            if type(owner) is not list:
+                return owner[node.attr]
+            self._count(len(owner))
+            return list(map(operator.itemgetter(node.attr), owner))
         return node.value if kind is ast.Constant else self.nodes[kind](node)
+
+    def _counted(self, call: Callable[..., Any], steps_a_value: int) -> Callable[..., Any]:
+        def counted(*arguments: Any) -> Any:
+            self._count(steps_a_value * sum(map(_size, arguments)))
+            return call(*arguments)
+
+        return counted
+
+    def _count(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self.most_steps:
+            raise TooManySteps
+
+
+def _size(value: Any) -> int:
+    """How many values it holds, itself included. Long text counts as several."""
+    kind = type(value)
+    if kind is list or kind is dict:
+        return 1 + sum(map(_size, value.values() if kind is dict else value))
+    return 1 + len(value) // CHARACTERS_A_STEP if kind is str else 1
 
 
 def _numbers_only(call: Callable[[float, float], float]) -> Callable[[float, float], float]:
@@ -189,11 +240,11 @@ class _Checker:
 
     @staticmethod
     def _either(shapes: list[Variable]) -> Variable:
-        """Alternatives of different kinds are good only as a yes or no."""
+        """The shape of `a or b` and `a if c else b`. If their kinds differ, the result may be used only as a yes or no."""
         return {frozenset({"text"}): TEXT, frozenset({"number"}): NUMBER}.get(frozenset(map(_kind, shapes)), YES_NO)
 
     def _require_owner(self, name: str) -> None:
-        """A bare `cash` is the commonest slip."""
+        """Refuse a bare `cash`, the commonest mistake, and suggest `before.cash` or `after.cash`."""
         if name not in self.shapes:
             meant = [f"{owner}.{name}" for owner, shape in self.shapes.items() if name in shape.attributes_by_name]
             if meant:

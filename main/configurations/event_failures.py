@@ -14,14 +14,19 @@ _EVALUATED = ("for_each", "condition", "message")
 def record_failures(game: Game, state: State) -> None:
     failures = state.report["failures"]
     events = events_of(game.configuration, game.course) if failures else {}
-    for name, reason in failures.items():
-        if _is_as_in(game.rulebook_id, events.get(name)):
-            EventFailure.objects.update_or_create(
-                course_id=game.course_id,
-                configuration_id=game.configuration_id,
-                name=name,
-                defaults={"reason": reason, "state": state},
-            )
+    rows = [
+        EventFailure(
+            course_id=game.course_id, configuration_id=game.configuration_id, name=name, reason=reason, state=state
+        )
+        for name, reason in failures.items()
+        if _still_applies(game, state, name, events)
+    ]
+    EventFailure.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=["course", "configuration", "name"],
+        update_fields=["reason", "state"],
+    )
 
 
 def standing_failures(course: Course) -> list[EventFailure]:
@@ -34,8 +39,14 @@ def standing_failures(course: Course) -> list[EventFailure]:
     return [
         one
         for one in failures
-        if one.state.game and _is_as_in(one.state.game.rulebook_id, events[one.configuration].get(one.name))
+        if one.state.game and _still_applies(one.state.game, one.state, one.name, events[one.configuration])
     ]
+
+
+def _still_applies(game: Game, state: State, name: str, events: dict[str, Event]) -> bool:
+    """Whether the events that caused a failure are unchanged. A turn's limit is reached by all of them together."""
+    causes = rules_of(game.rulebook_id).event_definitions if state.report.get("stopped_at") == name else [name]
+    return all(_is_as_in(game.rulebook_id, events.get(cause)) for cause in causes)
 
 
 def _is_as_in(rulebook_id: str, event: Event | None) -> bool:

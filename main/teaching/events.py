@@ -19,6 +19,8 @@ from main.configurations.schemas import InvalidData
 from main.models import Configuration, Event, EventFailure, Game, Offering
 
 MOST_TURNS_PREVIEWED = 200
+# A whole preview may take this many times what one turn may.
+PREVIEW_ALLOWANCE = 5
 
 
 class TooManyEvents(Exception):
@@ -29,6 +31,7 @@ class PreviewedTurn(NamedTuple):
     turn: int
     messages: list[str]
     failure: str
+    is_untried: bool = False
 
 
 def configurations_for(course: Course) -> list[Configuration]:
@@ -91,12 +94,19 @@ def _reads(row: Event | None) -> tuple[dict[str, str], bool] | None:
 def preview(event: events.CompiledEvent, configuration: Configuration, game: Game | None) -> list[PreviewedTurn]:
     """What the event would have said at each turn of a game; without one, of a game that a bot plays now."""
     rules, seat = current_rules(configuration), game.seat if game else 0
-    states = _stored_states(game) if game else _bot_states(rules.engine, _start_for_a_bot(configuration, rules))
+    states = _stored_states(game) if game else bot_states(rules.engine, _start_for_a_bot(configuration, rules))
     # The event is for new games, which have the optional variables that were added since this one began.
     views = ((turn, rules.engine.view(rules.with_defaults(state), seat)) for turn, state in states)
-    turns = []
+    turns, usage = [], events.Usage()
     for (_, before), (turn, after) in pairwise(views):
-        report = events.report([event], before, after)
+        if (
+            usage.steps > PREVIEW_ALLOWANCE * events.MOST_STEPS
+            or usage.notices > PREVIEW_ALLOWANCE * events.MOST_NOTICES
+            or usage.characters > PREVIEW_ALLOWANCE * events.MOST_CHARACTERS
+        ):
+            turns.append(PreviewedTurn(turn, [], "", is_untried=True))
+            continue
+        report = events.report([event], before, after, usage)
         messages = [notice["message"] for notice in report["notices"]]
         turns.append(PreviewedTurn(turn, messages, "".join(report["failures"].values())))
     return turns
@@ -115,7 +125,7 @@ def _start_for_a_bot(configuration: Configuration, rules: Rules) -> State:
     return rules.engine.default_state()
 
 
-def _bot_states(engine: Engine, start: State) -> Iterator[tuple[int, State]]:
+def bot_states(engine: Engine, start: State) -> Iterator[tuple[int, State]]:
     table = Table.begin(engine, start, seed=1)
     for turn in range(MOST_TURNS_PREVIEWED + 1):
         table.play_out(engine.opponent, until_seat=0)

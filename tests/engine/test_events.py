@@ -4,11 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.events import CompiledEvent, Event, InvalidEvent, report
+from engine.events import (
+    MOST_CHARACTERS,
+    MOST_NOTICES,
+    MOST_STEPS,
+    CompiledEvent,
+    Event,
+    InvalidEvent,
+    Usage,
+    report,
+)
 from engine.events_file import read_events
 from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
+from engine.village.units import MOST_PEOPLE
 from tests.engine.test_village_reference import DEFAULT, SEASONS, play
 from tests.helpers import ROOT
 
@@ -134,3 +144,58 @@ def test_every_shipped_event_happens_and_none_fails():
         told = " ".join(notice["message"] for notice in result["notices"] if notice["name"].startswith("Death"))
         assert all(name in told for name in after["variables"]["died"])
     assert {event.name for event in SHIPPED} - seen == set()
+
+
+def family_of(size):
+    father = BEFORE["variables"]["people"][0]
+    people = [father | {"name": f"Child {at}", "role": "child", "age": at % 30} for at in range(size)]
+    return {**BEFORE, "variables": BEFORE["variables"] | {"people": people, "cash": 10**7}}
+
+
+@pytest.mark.parametrize(
+    ("condition", "message", "limit"),
+    [
+        ("True", "{after.people.health}" * 47, "steps"),
+        ("True", "{1.5}" * 200, "steps"),
+        (" or ".join(["1 > 2"] * 40), "Never", "steps"),
+        ("sum(after.people.age) < 0", "Never", "steps"),
+        ("after.people != before.people", "Never", "steps"),
+        ("words(after.people) == ''", "Never", "steps"),
+        ("True", "Short", "notices"),
+        ("True", "x" * 1000, "characters"),
+    ],
+)
+def test_a_turn_stops_at_its_limits_keeps_the_gravest_and_says_what_it_left_out(condition, message, limit):
+    costly = compiled(condition, message, name="Costly", for_each="after.people")
+    state = family_of(40)
+    result = report([*[costly] * 400, compiled(name="Grave", severity="critical")], state, state)
+    assert result["notices"][0]["name"] == "Grave"
+    assert len(result["notices"]) <= MOST_NOTICES
+    assert sum(len(notice["message"]) for notice in result["notices"]) <= MOST_CHARACTERS
+    assert list(result["failures"]) == [result["stopped_at"]] == ["Costly"]
+    assert limit in result["failures"]["Costly"]
+
+
+def test_the_events_left_out_are_counted():
+    events = [compiled(name=f"Event {at}", for_each="after.people") for at in range(30)]
+    result = report(events, family_of(40), family_of(40))
+    assert (len(result["notices"]), result["stopped_at"]) == (1000, "Event 25")
+    assert "so were 4 others" in result["failures"]["Event 25"]
+
+
+def test_an_event_that_fails_part_way_gives_no_notices():
+    event = compiled("1 / (item.age - 3)", for_each="after.people")
+    assert report([event], family_of(5), family_of(5)) == {"notices": [], "failures": {"Test": "It divided by zero."}}
+
+
+@pytest.mark.parametrize("bot", ["idle", "random", "steward"])
+def test_the_shipped_events_are_far_from_the_limits_with_the_largest_family(bot):
+    events = [CompiledEvent(event, VILLAGE.state_shape, VILLAGE.event_scopes) for event in SHIPPED]
+    table = Table.begin(VILLAGE, family_of(MOST_PEOPLE), seed=1)
+    while not table.finished and table.steps < 4:
+        before, usage = table.state, Usage()
+        table.move_bot(0, VILLAGE.bots[bot])
+        report(events, before, table.state, usage)
+        assert 0 < usage.steps < MOST_STEPS / 5
+        assert usage.notices < MOST_NOTICES / 4
+        assert usage.characters < MOST_CHARACTERS / 5

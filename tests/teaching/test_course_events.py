@@ -216,3 +216,42 @@ def test_too_many_events_are_refused_whole(as_teacher, course, url):
     rows = "".join(f"E{number},info,family,True,Hi\n" for number in range(480))
     assert "more than 500 events" in text_of(upload(as_teacher, url, (HEADER + rows).encode()))
     assert not course.events.exists()
+
+
+def import_events(client, url, condition, count):
+    rows = "".join(f"Extra {at},info,village,coefficients.market,{condition},Hello\n" for at in range(count))
+    file = SimpleUploadedFile("events.csv", f"name,severity,scope,for_each,condition,message\n{rows}".encode())
+    return text_of(client.post(url("import_events"), {"file": file}, follow=True))
+
+
+def test_faculty_are_told_of_events_that_pass_a_turns_limits(as_teacher, as_student, student, course, url):
+    events_page, overview = (reverse(route, args=[course.pk]) for route in ("events", "teach"))
+    assert "too much for one turn" not in text_of(as_teacher.get(events_page))
+    assert "too much for one turn" in import_events(as_teacher, url, "True", 300)
+
+    game = begin(student, course)
+    assert "left out" not in text_of(send_plan(as_student, game, follow=True))
+    assert len(game.states.get(turn=1).report["notices"]) == 1000
+    assert text_of(as_teacher.get(overview)).count("passed the limit of 1,000 notices") == 1
+
+    # The event at which the turn stopped is not among those changed.
+    assert "too much for one turn" in import_events(as_teacher, url, "False", 1)
+    assert "passed the limit" not in text_of(as_teacher.get(overview))
+    assert "too much for one turn" not in import_events(as_teacher, url, "False", 300)
+
+
+def test_many_failures_are_recorded_in_a_few_queries(
+    as_teacher, as_student, student, course, url, django_assert_max_num_queries
+):
+    import_events(as_teacher, url, "1 / 0", 150)
+    game = begin(student, course)
+    with django_assert_max_num_queries(40):
+        send_plan(as_student, game)
+    assert course.event_failures.count() == 150
+
+
+def test_the_preview_of_a_costly_event_stops_early(as_teacher, url):
+    costly = {"message": "{coefficients}" * 70, "for_each": "coefficients.market", "preview": "1"}
+    page = text_of(as_teacher.post(url("add_event"), NEW | costly))
+    assert "steps of work allowed" in page
+    assert "the preview stopped before turn 6" in page

@@ -22,6 +22,7 @@ from main import access
 from main.configurations.event_failures import standing_failures
 from main.configurations.rules import current_rules, events_of
 from main.models import Configuration, Event, EventFailure
+from main.teaching.event_limits import limit_warning
 from main.teaching.events import (
     TooManyEvents,
     configurations_for,
@@ -54,6 +55,8 @@ def browse(request: HttpRequest, course_id: int) -> HttpResponse:
         "outline": partial(re.sub, r"\{[^{}]*\}", "…"),
         "inherited": {row.name: row for row in configuration.events.filter(course=None)},
         "failures": {one.name: one for one in standing_failures(course) if one.configuration == configuration},
+        # Each save and import leads here, where the trial holds no lock.
+        "limit_warning": limit_warning(course, configuration, rows),
     }
     return render(request, "events/browse.html", context)
 
