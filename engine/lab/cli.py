@@ -8,6 +8,7 @@ import time
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TextIO
 
@@ -53,6 +54,8 @@ def _run(command: str, arguments: Namespace) -> int:
     image_type = Path(arguments.plot or "").suffix[1:].lower()
     if arguments.plot is not None and image_type not in PLOT_TYPES:
         raise LabError(f"{arguments.plot}: A plot's name must end in .png, .svg or .pdf.")
+    if arguments.plot is not None and not find_spec("matplotlib"):
+        raise LabError("Plots need matplotlib. Install mvsim-engine with its charts extra.")
     stdout, began = sys.stdout, time.monotonic()
     with writing(arguments.plot, binary=True) as plot:
         # What a user's bot prints must not end up in the JSON.

@@ -139,3 +139,9 @@ def test_games_of_one_length_get_a_line_instead_of_tables_and_plots_of_turns(lab
     assert "Frequency of turns" not in output
     assert "When games ended" not in (tmp_path / "fixed.svg").read_text()
     assert "Frequency of turns" in lab("simulate dilemma --games 5 --seed 1 --set continuation=0.5")[1]
+
+
+def test_a_plot_without_matplotlib_is_refused_before_any_game(lab, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    status, output, errors = lab("simulate auction --games 4 --plot games.png")
+    assert (status, output, "charts extra" in errors) == (1, "", True)
