@@ -49,7 +49,5 @@ def logging_settings(level: str) -> dict[str, Any]:
             "django": {"handlers": [], "level": "ERROR"},
             # main.operations.activity logs sign-ins, without what was typed.
             "axes": {"level": "ERROR"},
-            # It warns whenever a request waits for a thread, which is normal in a class.
-            "waitress.queue": {"level": "ERROR"},
         },
     }

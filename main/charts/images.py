@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
-from engine.charts.style import IMAGE_TYPES, encode, house_style
+from engine.charts.style import IMAGE_TYPES
+from main.charts import drawing
 from main.web import throttles
 from main.web.downloads import attachment, private_file
 
@@ -20,15 +21,17 @@ KEPT_FOR_SECONDS = 3600
 def chart_image(
     request: HttpRequest, identity: object, draw: Callable[[], "Figure"], name: str, image_type: str
 ) -> HttpResponse:
-    """`identity` is a value whose repr changes whenever the chart would. With `?download`, it is saved as `name`."""
+    """`identity` is a value whose repr changes whenever the chart would. With `?download`, it is saved as `name`.
+
+    `draw` may run in another process, so it must not refer to the request. Put the view in the lane for pictures.
+    """
     digest = hashlib.sha256(repr((identity, image_type)).encode()).hexdigest()
 
     def drawn_once() -> bytes:
         image: bytes | None = cache.get(f"chart/{digest}")
         if image is None:
             throttles.spend(request, throttles.CHARTS)
-            with house_style():
-                image = encode(draw(), image_type)
+            image = drawing.image_of(draw, image_type)
             cache.set(f"chart/{digest}", image, KEPT_FOR_SECONDS)
         return image
 

@@ -1,18 +1,34 @@
-"""Waitress, set up for a class, alone or as one of several processes on one port."""
+"""Waitress, set up for a class, alone or as one of several processes on one port.
+
+This is the only file that uses Waitress's private parts, and requirements.txt caps its version for that reason.
+"""
 
 import logging
 import socket
+import sys
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.http import parse_cookie
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import WSGITask
 
+from main.charts import drawing
 from main.serving.connections import FewerLimitWarnings, make_room_for_connections
+from main.serving.dispatcher import Dispatcher, LaneIsFull, VisitorHasTooMany
+from main.serving.refusals import Refusal
+from main.web.lanes import MAIN, lane_of
 
-THREADS = 4
+# A turn gives up the GIL at each query, and by default waits 5 ms to get it back from a thread that computes.
+SECONDS_BETWEEN_THREAD_SWITCHES = 0.001
+
+
+class _Channel(HTTPChannel):
+    lane = MAIN
+    """That of the request which it is waiting to have answered."""
 
 
 class _LastTask(WSGITask):
@@ -21,26 +37,51 @@ class _LastTask(WSGITask):
         self.request.headers["CONNECTION"] = "close"
 
 
-class _OneRequestChannel(HTTPChannel):
+class _OneRequestChannel(_Channel):
     task_class = _LastTask
+
+
+class _LaneDispatcher(Dispatcher):
+    """Takes the place of Waitress's one pool of threads."""
+
+    def add_task(self, channel: Any) -> None:
+        request = channel.requests[0]
+        # Waitress drops extra leading slashes before Django sees the path.
+        channel.lane = MAIN if request.error else lane_of("/" + request.path.lstrip("/"))
+        if channel.lane != MAIN:
+            session = parse_cookie(request.headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
+            try:
+                return self.add(channel.service, channel.lane, session)
+            except VisitorHasTooMany:
+                request.error = Refusal(HTTPStatus.TOO_MANY_REQUESTS, channel.lane)
+            except LaneIsFull:
+                request.error = Refusal(HTTPStatus.SERVICE_UNAVAILABLE, channel.lane)
+            channel.lane = MAIN
+        return self.add(channel.service)
 
 
 def server_on(listener: socket.socket, is_shared: bool) -> Any:
     logging.getLogger("waitress").addFilter(FewerLimitWarnings())
-    server = create_server(
+    sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
+    drawing.use_a_child_process()
+    connections = make_room_for_connections()
+    server: Any = create_server(
         get_internal_wsgi_application(),
+        _dispatcher=_LaneDispatcher(connections),  # type: ignore[arg-type]
         sockets=[listener],
         ident="MVSim",
-        threads=THREADS,
-        connection_limit=make_room_for_connections(),
+        connection_limit=connections,
         # A browser holds up to six connections, so a class's idle ones must not linger.
         channel_timeout=10,
         cleanup_interval=2,
+        # It then notices a browser that has left, and skips the request that was waiting.
+        channel_request_lookahead=1,
         asyncore_use_poll=True,
         max_request_body_size=5 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         # main.web.proxy decides whose headers to trust, and the demo's sign-in must see them to refuse a proxy.
         clear_untrusted_proxy_headers=False,
     )
+    server.channel_class = _OneRequestChannel if is_shared else _Channel
     if is_shared:
         _take_only_what_it_can_answer(server)
     return server
@@ -51,7 +92,6 @@ def _take_only_what_it_can_answer(server: Any) -> None:
     would_accept = server.readable
 
     def has_a_free_thread() -> bool:
-        return sum(bool(channel.requests) for channel in server.active_channels.values()) < THREADS
+        return sum(1 for one in server.active_channels.values() if one.requests and one.lane == MAIN) < MAIN.threads
 
-    server.channel_class = _OneRequestChannel
     server.readable = lambda: would_accept() and has_a_free_thread()

@@ -63,7 +63,7 @@ def spend(request: HttpRequest, rate: Rate) -> None:
     key, now = (rate.name, request.user.pk), time.monotonic()
     with _spending:
         owed = max(_whole_at.get(key, now) - now, 0) + 60 / rate.a_minute
-        if owed > 60:
+        if round(owed, 6) > 60:
             raise TooFast
         _whole_at[key] = now + owed
 

@@ -83,8 +83,7 @@ def test_costly_routes_share_an_allowance(as_teacher, teacher, spend_all_but, ra
 
 def test_too_many_forecasts_stop_only_that_users_forecasts(as_student, client_of, classmate, game, spend_all_but):
     spend_all_but(game.player, throttles.FORECASTS, 2)
-    statuses = [send_plan(as_student, game, route="forecast").status_code for _ in range(3)]
-    assert (statuses[0], statuses[-1]) == (200, 429)
+    assert [send_plan(as_student, game, route="forecast").status_code for _ in range(3)] == [200, 200, 429]
     assert client_of(classmate).post(reverse("forecast", args=[game.pk])).status_code == 404
     assert send_plan(as_student, game).status_code == 302
 
