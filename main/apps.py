@@ -12,10 +12,13 @@ class MainConfig(AppConfig):
 
     def ready(self) -> None:
         from main.configurations.installation import install_after_migrate
+        from main.configurations.rules import compile_event
+        from main.models import Event
         from main.models.courses import add_default_section
         from main.operations import in_use
 
         use_translator(gettext, ngettext)
+        Event.compiler = compile_event
         connection_created.connect(in_use.share)
         post_migrate.connect(install_after_migrate, sender=self)
         post_save.connect(add_default_section, sender="courseaffils.Course")

@@ -88,6 +88,12 @@ def current_rules(configuration: Configuration) -> Rules:
     return _compiled(json.dumps(_content(configuration, configuration.default_user_input)))
 
 
+def compile_event(event: Event, configuration: Configuration) -> CompiledEvent:
+    """Check an event against the Configuration as it is now. Raises InvalidEvent."""
+    rules = current_rules(configuration)
+    return CompiledEvent(event, rules.state_shape, rules.engine.event_scopes)
+
+
 @lru_cache(maxsize=16)
 def _compiled(content: str) -> Rules:
     return Rules(json.loads(content))

@@ -1,6 +1,8 @@
 """The events that give reports their notices, and a record of those that failed."""
 
+from collections.abc import Callable
 from dataclasses import fields
+from typing import ClassVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -28,6 +30,9 @@ class Event(models.Model):
     # The event as the events file last gave it. While the row still matches, it follows the file.
     as_in_file = ExactJSONField(null=True, editable=False)
 
+    # Set by MainConfig.ready. Compiling needs main.configurations, which imports the models.
+    compiler: ClassVar[Callable[[events.Event, Configuration], events.CompiledEvent]]
+
     class Meta:
         ordering = ["position", "pk"]
         constraints = [
@@ -44,15 +49,13 @@ class Event(models.Model):
         return {field.name: getattr(self, field.name) for field in fields(events.Event)}
 
     def clean(self) -> None:
-        from main.configurations.rules import current_rules  # It imports the models.
-
         if self.configuration_id is None:
             return
         if not self.configuration.is_installed:
             raise ValidationError(_("The engine of this configuration is not installed."))
-        rules, faults = current_rules(self.configuration), {}
+        faults = {}
         try:
-            events.CompiledEvent(events.Event(**self.definition()), rules.state_shape, rules.engine.event_scopes)
+            Event.compiler(events.Event(**self.definition()), self.configuration)
         except events.InvalidEvent as error:
             faults = dict(error.faults)
         if self.configuration.events.filter(course=self.course_id, name=self.name).exclude(pk=self.pk).exists():
