@@ -1,10 +1,10 @@
 """Each student's attempts at a starting state, from the games' summary columns alone."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from django.utils.translation import gettext_lazy as _
 
@@ -67,21 +67,30 @@ def records_of(cohort: Cohort) -> Records:
     return Records(students, sorted(former, key=lambda record: record.name.casefold()))
 
 
-class Rule(NamedTuple):
-    label: object
-    grade: Callable[[list[float]], float | None]
-    """From the scores of a student's attempts, in order."""
+class Scored(Protocol):
+    @property
+    def score(self) -> float: ...
+
+
+S = TypeVar("S", bound=Scored)
+
+
+def choose_attempt(which: str, attempts: Sequence[S]) -> S:
+    """The "first", "best" or "last" of a student's attempts, given in order. Of equal scores, the earliest is best."""
+    return {"first": attempts[0], "best": max(attempts, key=lambda one: one.score), "last": attempts[-1]}[which]
 
 
 RULES = {
-    "participation": Rule(_("Participation: full marks for playing, 0 for not"), lambda scores: int(bool(scores))),
-    "first": Rule(_("The score of the first attempt"), lambda scores: scores[0] if scores else None),
-    "best": Rule(_("The score of the best attempt"), lambda scores: max(scores, default=None)),
-    "last": Rule(_("The score of the last attempt"), lambda scores: scores[-1] if scores else None),
+    "participation": _("Participation: full marks for playing, 0 for not"),
+    "first": _("The score of the first attempt"),
+    "best": _("The score of the best attempt"),
+    "last": _("The score of the last attempt"),
 }
 
 
 def grades_by(rule: str, records: list[Record]) -> dict[int, float | None]:
     """By student. A game with no turn played is passed over, so a stray click on Start costs nobody a grade."""
-    grade = RULES[rule].grade
-    return {record.student_id: grade([one.score for one in record.attempts if one.turn]) for record in records}
+    played = {record.student_id: [one for one in record.attempts if one.turn] for record in records}
+    if rule == "participation":
+        return {student: int(bool(attempts)) for student, attempts in played.items()}
+    return {student: choose_attempt(rule, attempts).score if attempts else None for student, attempts in played.items()}

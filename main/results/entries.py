@@ -1,6 +1,7 @@
 """The one game of each student that a debrief uses, and the numbers that it reads from their turns."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -22,6 +23,7 @@ from main.configurations.rules import rules_of
 from main.models import Game, State
 from main.models.json_field import Searchable
 from main.naming import name_from
+from main.results.attempts import choose_attempt
 from main.results.cohort import Cohort
 
 T = TypeVar("T")
@@ -53,11 +55,13 @@ class Entry(NamedTuple):
 
 def entries_of(cohort: Cohort, attempt: str, hide_names: bool) -> list[Entry]:
     """The highest score first. A game in which no turn was played is passed over."""
-    preferred_last = {"first": ("-attempt", "-pk"), "best": ("score", "-attempt"), "last": ("attempt", "pk")}[attempt]
-    games = cohort.games().filter(turn__gt=0).order_by(*preferred_last)
+    games = cohort.games().filter(turn__gt=0).order_by("attempt", "pk")
     rows = games.values_list("player__username", "player__first_name", "player__last_name", *Entry._fields[1:])
-    chosen = {username: Entry(name_from(first, last, username), *rest) for username, first, last, *rest in rows}
-    ranked = sorted(chosen.values(), key=lambda entry: (-entry.score, entry.pk))
+    by_student = defaultdict(list)
+    for username, first, last, *rest in rows:
+        by_student[username].append(Entry(name_from(first, last, username), *rest))
+    chosen = [choose_attempt(attempt, attempts) for attempts in by_student.values()]
+    ranked = sorted(chosen, key=lambda entry: (-entry.score, entry.pk))
     if hide_names:
         return [entry._replace(name=_("Student %d") % place) for place, entry in enumerate(ranked, 1)]
     return ranked

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from main.models import Game, State
 from main.naming import name_from
 from main.playing import digest_of
+from main.results.attempts import choose_attempt
 
 PLACES_FOR_STUDENTS = 10
 
@@ -48,20 +49,22 @@ def alias_of(student_id: int, section_id: int, state_id: int) -> str:
 
 def boards_of(games: QuerySet[Game], state: State) -> dict[int, list[Board]]:
     """By section: a board for each version that was played, the current one first and then the newest."""
-    best: defaultdict[tuple[int, str], dict[int, Place]] = defaultdict(dict)
+    attempts: defaultdict[tuple[int, str], dict[int, list[Place]]] = defaultdict(dict)
     played = games.filter(starting_state=state, turn__gt=0).order_by("-pk")
     names = ("player__first_name", "player__last_name", "player__username")
     for section, version, player, first, last, username, game, score, ending in played.values_list(
         "section", "start_digest", "player", *names, "pk", "score", "ending"
     ):
-        places = best[section, version]
-        if player not in places or score > places[player].score:
-            name, alias = name_from(first, last, username), alias_of(player, section, state.pk)
-            places[player] = Place(0, player, name, alias, game, score, bool(ending))
+        place = Place(0, player, name_from(first, last, username), "", game, score, bool(ending))
+        attempts[section, version].setdefault(player, []).insert(0, place)
 
     current, boards = digest_of(state), defaultdict(list)
-    for section, version in sorted(best, key=lambda key: key[1] != current):
-        boards[section].append(Board(version, version == current, _ranked(list(best[section, version].values()))))
+    for section, version in sorted(attempts, key=lambda key: key[1] != current):
+        best = [
+            choose_attempt("best", theirs)._replace(alias=alias_of(player, section, state.pk))
+            for player, theirs in attempts[section, version].items()
+        ]
+        boards[section].append(Board(version, version == current, _ranked(best)))
     return dict(boards)
 
 

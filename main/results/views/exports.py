@@ -23,7 +23,7 @@ from main.web.downloads import attachment, download
 class GradesForm(GradebookForm):
     rule = forms.ChoiceField(
         label=_("Grade by"),
-        choices=[(key, rule.label) for key, rule in RULES.items()],
+        choices=list(RULES.items()),
         widget=forms.RadioSelect,
         help_text=_(
             "An unfinished game counts as it stands, and one with no turn played is passed over. "
