@@ -86,6 +86,7 @@ def playtests(request: HttpRequest, course_id: int) -> HttpResponse:
     return render(request, "playtests/list.html", {"course": course, "page": page, "rows": rows})
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @require_safe
 def playtest(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     job = _taught_playtest(request, course_id, job_id)

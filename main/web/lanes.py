@@ -18,10 +18,12 @@ class Lane(NamedTuple):
 MAIN = Lane("main", threads=4)
 """Turns, game pages, and every view that names no lane."""
 FORECASTS = Lane("forecasts", gives_way_for=0.5)
+PROGRESS = Lane("progress", gives_way_for=1.0)
+"""Pages that reload themselves."""
 ANALYSIS = Lane("analysis", gives_way_for=1.0)
 EXPORTS = Lane("exports", gives_way_for=1.0)
 PICTURES = Lane("pictures", gives_way_for=1.0)
-SIDE_LANES = (FORECASTS, ANALYSIS, EXPORTS, PICTURES)
+SIDE_LANES = (FORECASTS, PROGRESS, ANALYSIS, EXPORTS, PICTURES)
 
 
 def in_lane(lane: Lane) -> Callable[[View], View]:

@@ -25,6 +25,7 @@ def test_a_side_lane_begins_only_when_the_main_lane_has_nothing_to_do(monkeypatc
         ("game", [1], lanes.MAIN),
         ("submit_turn", [1], lanes.MAIN),
         ("forecast", [1], lanes.FORECASTS),
+        ("experiment", [1, 1], lanes.PROGRESS),
         ("debrief", [1], lanes.ANALYSIS),
         ("playtest_game", [1, 1], lanes.ANALYSIS),
         ("export_turns", [1], lanes.EXPORTS),

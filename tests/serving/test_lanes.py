@@ -18,8 +18,8 @@ from tests.jobs.test_worker import have_ended, until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="It sets a limit of files, and sends signals.")
 
-MOST_WAITING = 40
-# 200 connections. As one of several, a process accepts only while it has a free thread.
+MOST_WAITING = 33
+# The limit of files leaves 200 connections, and a lane may have a sixth of them.
 SERVE = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_NOFILE, (464, 464))

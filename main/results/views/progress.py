@@ -21,9 +21,11 @@ from main.results.high_scores_form import HighScoresForm
 from main.results.live import ORDERS, progress_of
 from main.results.statistics import statistics_of
 from main.results.turns_file import version_name
+from main.web import lanes
 from main.web.edit_conflicts import one_save_at_a_time
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @require_safe
 def live(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort, order = cohort_of_page(request, course_id), request.GET.get("order", "name")
@@ -43,6 +45,7 @@ def live(request: HttpRequest, course_id: int) -> HttpResponse:
     return _render(request, "results/live.html", cohort, context)
 
 
+@lanes.in_lane(lanes.ANALYSIS)
 @require_safe
 def statistics(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = cohort_of_page(request, course_id)

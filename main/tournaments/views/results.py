@@ -16,10 +16,12 @@ from main.tournaments.entrants import genome_named
 from main.tournaments.forms import written_genes
 from main.tournaments.replays import in_words, replay
 from main.tournaments.standings import Standings
+from main.web import lanes
 
 Item = TypeVar("Item")
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @require_safe
 def results(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     """`?rows=` and `?columns=` open one block of a large heat map."""
