@@ -240,7 +240,7 @@ class _Checker:
 
     @staticmethod
     def _either(shapes: list[Variable]) -> Variable:
-        """The shape of `a or b` and `a if c else b`. If their kinds differ, the result may be used only as a yes or no."""
+        """The shape of `a or b` and `a if c else b`. If their kinds differ, it can be used only as a yes or no."""
         return {frozenset({"text"}): TEXT, frozenset({"number"}): NUMBER}.get(frozenset(map(_kind, shapes)), YES_NO)
 
     def _require_owner(self, name: str) -> None:

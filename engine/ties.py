@@ -1,4 +1,4 @@
-"""Makes players tie whom nothing but their seats and the draw has set apart."""
+"""Gives identical strategies identical results, by averaging out the effects of seating and luck."""
 
 import math
 from collections import defaultdict

@@ -81,7 +81,7 @@ class Contest:
                 yield from (Fixture(table, range(game, game + 1)) for table in tables)
         elif not self.field:
             yield from (Fixture((player,), games) for player in range(players))
-        else:  # Each game brings on the field's next bot, and when all have had a turn the player moves a seat on.
+        else:  # Each game uses the field's next bot. After the last of them, the player moves to the next seat.
             size, count = self.table_size, len(self.field)
             for offset, game in enumerate(games[: size * count]):
                 rivals, seat = [~((game + at) % count) for at in range(size - 1)], game // count % size
@@ -92,18 +92,18 @@ class Contest:
 
 def _pieces(pool: Sequence[Genes], fixtures: Iterator[Fixture], size: int) -> Iterator[Piece]:
     def piece() -> Piece:
-        return Piece({at: pool[at] for fixture in held for at in fixture.seating if at >= 0}, held)
+        return Piece({at: pool[at] for fixture in batch for at in fixture.seating if at >= 0}, batch)
 
-    held: list[Fixture] = []
+    batch: list[Fixture] = []
     count = 0
     for seating, games in fixtures:
         for first in range(0, len(games), size):
-            held.append(Fixture(seating, games[first : first + size]))
-            count += len(held[-1].games)
+            batch.append(Fixture(seating, games[first : first + size]))
+            count += len(batch[-1].games)
             if count >= size:
                 yield piece()
-                held, count = [], 0
-    if held:
+                batch, count = [], 0
+    if batch:
         yield piece()
 
 

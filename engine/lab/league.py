@@ -84,7 +84,7 @@ def play_piece(schedule: Schedule, players: Sequence[Player], piece: Sequence[Fi
     for table, rounds in piece:
         luck = seeds[rounds.start : rounds.stop]
         turns = [_play(kit, schedule, bots, seating, luck) for seating in schedule.seatings(table)]
-        # Each figure goes back to the seat from which its player set out, and is the mean over their seats.
+        # Players rotate through the seats. Each figure is their mean, filed under the seat that they began in.
         played.append(np.mean([np.roll(sums, turn, axis=1) for turn, sums in enumerate(turns)], axis=0).tolist())
     return played
 

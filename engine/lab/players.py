@@ -86,7 +86,7 @@ def labels(players: Iterable[Player]) -> list[str]:
 
 @contextmanager
 def blaming(players: Iterable[Player]) -> Iterator[None]:
-    """Make one line of a failure in a game with a user's bot. An engine's own failure keeps its traceback."""
+    """Give a one-line error if a game with a user's bot fails. An engine's own failure keeps its traceback."""
     try:
         yield
     except Exception as error:

@@ -49,12 +49,12 @@ class Moments:
 
     @property
     def stdev(self) -> float:
-        """Of the sample."""
+        """The sample standard deviation."""
         return math.sqrt(self.squares / (self.count - 1)) if self.count > 1 else 0.0
 
     @property
     def interval(self) -> Interval | None:
-        """Student's, for the mean."""
+        """Student's t interval for the mean."""
         if self.count < 2:
             return None
         margin = student_t(self.count - 1) * self.stdev / math.sqrt(self.count)
@@ -98,7 +98,7 @@ class Distribution:
         self.frequencies.update(other.frequencies)
 
     def bins(self, most: int = 12) -> list[Bin]:
-        """Between round numbers."""
+        """A histogram whose edges are round numbers."""
         return self.counted_in(bins(list(self.frequencies), most)) if self.frequencies else []
 
     def counted_in(self, ranges: list[Bin]) -> list[Bin]:

@@ -105,7 +105,7 @@ class Board:
         return sum(self.garrisons[territory] for territory in self.territories(player))
 
     def continents(self, player: Seat) -> list[str]:
-        """Those held whole."""
+        """The continents in which the player holds every territory."""
         held = set(self.territories(player))
         return [continent.name for continent in CONTINENTS if held.issuperset(continent.territories)]
 

@@ -45,7 +45,7 @@ def battle_odds(attackers: int, defenders: int) -> BattleOdds:
         raise ValueError("Armies cannot be negative.")
     if attackers + defenders <= _SMALL:
         return _small_battle(attackers, defenders)
-    # A large battle is followed roll by roll until it is small, leaving out paths too rare for a float to feel.
+    # A large battle is followed roll by roll until it is small, leaving out paths too rare to change a float.
     chance = lost = killed = 0.0
     paths = {(attackers, defenders): 1.0}
     while paths:

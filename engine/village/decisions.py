@@ -85,7 +85,7 @@ def _check_amounts(v: Variables, c: Coefficients, faults: Faults) -> None:
 
 
 def _settle_child(v: Variables, faults: Faults) -> None:
-    """A refused try takes none of the mother's hours."""
+    """Check the decision to try for a child. If it is refused, it costs the mother no hours."""
     if v.try_for_child and (reason := why_no_child(v.people)):
         faults.add("try_for_child", reason)
         v.try_for_child = False

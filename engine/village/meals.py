@@ -12,7 +12,7 @@ def food_at_hand(v: Variables) -> float:
 
 
 def eat(season: Season) -> None:
-    """Hunger, illness and the clinic all tell on health here."""
+    """Eat the stored food, and change each person's health for hunger, illness and the clinic."""
     v, c = season.v, season.c
     v.food_short = food_at_hand(v) < season.people_at_start * c.calories_needed
     healing = min(1.0, c.clinic_healing + c.powered_clinic_healing * ("electricity" in v.built))

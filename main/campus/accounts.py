@@ -59,7 +59,7 @@ def _fill_blanks(user: User, person: Person) -> None:
 
 
 def _is_placeholder(user: User) -> bool:
-    """A roster made it, and it has been waiting for its student ever since."""
+    """Whether a roster made the account and nobody has used it since."""
     return (
         is_unclaimed(user)
         and user.roster_entries.filter(made_account=True).exists()
@@ -90,7 +90,7 @@ def _follow(entry: RosterEntry, user: User) -> None:
     section = section or default_section(course)
     is_in_use = course.is_true_member(other) and not _is_placeholder(other)
     if is_in_use or (invitation and invitation.as_faculty):
-        # That account, which may be the same person's, keeps its place.
+        # The other account stays in the course, though it may be the same person's.
         Invitation.objects.get_or_create(course=course, user=user, defaults={"section": section})
         return
     remove_students([other.pk], course)

@@ -1,4 +1,4 @@
-"""What the CAS client leaves unread in a server's answer."""
+"""Reads the parts of a CAS server's answer that the client library ignores."""
 
 from collections import defaultdict
 from xml.etree.ElementTree import Element

@@ -28,7 +28,7 @@ class SiteRefused(Exception):
 
 @dataclass(frozen=True)
 class Person:
-    """Someone as the campus vouches for them."""
+    """A person as the CAS server describes them."""
 
     name: str
     first_name: str
@@ -52,7 +52,7 @@ def holder_of(ticket: str, service: str) -> Person | None:
         name, answer = client.verify_response(response)[0], fromstring(response)
     # The client indexes into whatever XML comes back, so a maintenance page can raise any of these.
     except (OSError, ParseError, LookupError, AttributeError, ValueError) as error:
-        # Only its kind: its text has the ticket in it.
+        # Log only the exception's type: its message contains the ticket.
         logger.error("The CAS server at %s gave no usable answer: %s", settings.CAS_SERVER_URL, type(error).__name__)
         raise NoAnswer from error
     if (code := refusal_in(answer)) is not None:

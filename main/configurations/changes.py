@@ -1,4 +1,4 @@
-"""The gate that every change passes: make it, look at the result, and undo it if anything broke."""
+"""Checks each change to a Configuration: make it, validate the result, and undo it if anything broke."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from main.configurations.needs import configuration_faults
 from main.configurations.rules import Rules, current_rules
 from main.configurations.shapes import admits
 from main.configurations.starts import adapt_unplayed, follow_defaults, trial_faults
-from main.configurations.stored import casualties
+from main.configurations.stored import what_would_break
 from main.configurations.type_information import namespace_faults, rows_of
 from main.models import Configuration
 
@@ -59,7 +59,7 @@ def changing(configuration_ids: Iterable[int]) -> Iterator[None]:
 
 
 def settle(configuration: Configuration, known: Collection[str] = (), before: Rules | None = None) -> None:
-    """Bring its starting states along, or raise Refused. Call it inside the transaction that made or changed it."""
+    """Update its starting states to fit, or raise Refused. Call it inside the transaction that made or changed it."""
     faults = configuration_faults(configuration)
     after = _rules(configuration)
     _refuse(configuration, [fault for fault in faults if after is None or fault not in known])
@@ -69,14 +69,14 @@ def settle(configuration: Configuration, known: Collection[str] = (), before: Ru
     if before and not is_harmless:
         adapt_unplayed(configuration, before, after)
     if faults:
-        # Faulty rules cannot be played or asked about a State, so they take only new wording and repairs.
+        # Faulty rules cannot be played or asked about a State, so only rewording and repairs are allowed.
         is_wording = before is not None and is_harmless and admits(before.state_shape, after.state_shape)
         _refuse(configuration, [] if is_wording or len(faults) < len(known) else faults)
         return
     _refuse(configuration, list(follow_defaults(configuration, after)))
     if not is_harmless:
         _refuse(configuration, list(trial_faults(after)))
-        _refuse(configuration, list(casualties(configuration, None if known else before, after)), offer_copy=True)
+        _refuse(configuration, list(what_would_break(configuration, None if known else before, after)), offer_copy=True)
 
 
 def _rules(configuration: Configuration) -> Rules | None:

@@ -7,7 +7,7 @@ from main.configurations.type_information import value_range
 
 
 def admits(wide: Variable, narrow: Variable) -> bool:
-    """Whether every value of `narrow`, through and through, is a value of `wide`."""
+    """Whether every value of `narrow`, with all its parts, is a value of `wide`."""
     if wide.type != narrow.type or not covers(wide, narrow):
         return False
     if wide.listof and narrow.listof:

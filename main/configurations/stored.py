@@ -16,7 +16,7 @@ from main.configurations.shapes import tightened
 from main.models import Configuration, Event, State
 
 
-def casualties(configuration: Configuration, before: Rules | None, after: Rules) -> Iterator[str]:
+def what_would_break(configuration: Configuration, before: Rules | None, after: Rules) -> Iterator[str]:
     """An example each of a starting state, an event and a turn that the old rules could read and the new cannot."""
     for state in configuration.states.filter(game=None).select_related("course").iterator():
         if (fault := start_fault(after, state.data)) and not (before and start_fault(before, state.data)):
@@ -29,14 +29,14 @@ def casualties(configuration: Configuration, before: Rules | None, after: Rules)
             break
     if before:
         turns = configuration.states.exclude(game=None)
-        for turn in _suspects(turns, before.state_shape, after.state_shape):
+        for turn in _turns_to_check(turns, before.state_shape, after.state_shape):
             if (fault := _fault(after.state_shape, turn.data)) and not _fault(before.state_shape, turn.data):
                 details = {"turn": str(turn.turn), "game": str(turn.game_id), "fault": fault}
                 yield _("Turn %(turn)s of game %(game)s would become unreadable. %(fault)s") % details
                 break
 
 
-def _suspects(turns: QuerySet[State], before: Variable, after: Variable) -> Iterator[State]:
+def _turns_to_check(turns: QuerySet[State], before: Variable, after: Variable) -> Iterator[State]:
     """The turns worth reading whole. Where only limits changed, the database picks out the values concerned."""
     for old, new in zip(before.attributes, after.attributes, strict=True):
         for name in tightened(new, old):

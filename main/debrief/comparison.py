@@ -29,12 +29,12 @@ class Comparison(NamedTuple):
 
     @property
     def scores(self) -> list[float]:
-        """Like for like."""
+        """The two scores, adjusted so that they can be compared."""
         return [side.result.score + (side.end_charge if self.is_uneven else 0) for side in self]
 
     @property
     def lead(self) -> float:
-        """The what-if's."""
+        """How many points the what-if is ahead by."""
         real, imagined = self.scores
         return imagined - real
 

@@ -14,7 +14,7 @@ from main.presentation.shown_values import written
 
 
 class Describer:
-    """Tells only what is news: a standing decision when it changes, and any other when it is not its default."""
+    """Lists a standing decision only when it changes, and any other only when it is not its default."""
 
     def __init__(self, rules: Rules) -> None:
         engine = rules.engine
@@ -35,7 +35,7 @@ class Describer:
             if value != (default if was is None else was) or (was is None and value and variable.name in self.standing):
                 labels = self.presenter.choice_labels.get(variable.name)
                 text = _(labels[value]) if labels and value in labels else _changed(variable, value, was)
-                lines += [f"{_(variable.label or words(variable.name))}: {text}"] if text else []
+                lines += [f"{_(variable.caption)}: {text}"] if text else []
         return lines
 
 
@@ -47,7 +47,7 @@ def _changed(variable: Variable, value: Any, was: Any) -> str:
 
 
 def _changed_records(record: Variable, entries: list[dict[str, Any]], before: list[dict[str, Any]]) -> str:
-    """Each entry goes by its first part, such as a person's name, and tells the other parts that are news."""
+    """Names each entry by its first part, such as a person's name, and lists the other parts that changed."""
     key, *parts = record.attributes
     told = []
     for entry in entries:
@@ -64,7 +64,7 @@ def _changed_records(record: Variable, entries: list[dict[str, Any]], before: li
 
 
 def _part(part: Variable, value: Any) -> str:
-    label = _(part.label or words(part.name)).lower()
+    label = _(part.caption).lower()
     if isinstance(value, bool):
         return label if value else _("no %s") % label
     text = written(value, part, exact=False)

@@ -48,7 +48,7 @@ class Round:
 
     @property
     def headlines(self) -> list[str]:
-        """Its marks, and each crisis that does not tell one of them again."""
+        """Its marks, and each critical notice that does not repeat one of them."""
         marked = [mark.text for mark in self.marks]
         told = {crisis.name: " ".join([crisis.name, *crisis.messages]) for crisis in self.crises}
         return marked + [name for name, text in told.items() if not any(mark in text for mark in marked)]
@@ -119,7 +119,7 @@ def turning_points(rounds: list[Round]) -> list[TurningPoint]:
 
 
 def _swings(rounds: list[Round]) -> list[tuple[Round, str]]:
-    """A windfall is no swing, nor is the return from it, nor a secret score that arrives all at once at the end."""
+    """Lasting changes in points a round. One-off gains, and a hidden score revealed at the end, do not count."""
     fall = _("The sharpest lasting fall in scoring: from about %(before)s each time to %(after)s.")
     rise = _("The sharpest lasting rise in scoring: from about %(before)s each time to %(after)s.")
     swings = []

@@ -100,7 +100,7 @@ class ExperimentForm(forms.Form):
         return self.cleaned_data
 
     def parameters(self) -> dict[str, Any]:
-        """Champions' genes are copied, so that the experiment outlasts the ones that bred them."""
+        """Champions' genes are copied, so that deleting the evolutions that bred them does no harm."""
         options = {name: self.cleaned_data[name] for name in self.option_names if self.cleaned_data[name]}
         named = {name for value in options.values() for name in (value if isinstance(value, list) else [value])}
         return {

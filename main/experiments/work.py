@@ -27,7 +27,7 @@ def run_experiment(job: Job, bench: Workbench) -> dict[str, Any]:
     if given["command"] == "evolve":
         evolution = evolve(engine, runner=bench.runner, **options)
         stored = bench.store(evolution, "results")
-        stored["tables"].reverse()  # A terminal ends on the verdict, and a page should begin with it.
+        stored["tables"].reverse()  # The lab puts its conclusion last, for a terminal. A page shows it first.
         return {"report": stored, "champion": evolution.champion_json()}
     play = simulate if given["command"] == "simulate" else tournament
     return {"report": bench.store(play(engine, runner=bench.runner, **options), "results")}

@@ -44,7 +44,7 @@ class CourseAffiliation(models.Model):
 
 
 class CampusPlacement(models.Model):
-    """An affiliation has acted for this person, and will not again: what faculty change afterwards stays changed."""
+    """Records that an affiliation has enrolled this person, so that a later sign-in does not undo faculty's changes."""
 
     identity = models.ForeignKey(CampusIdentity, models.CASCADE, related_name="placements")
     course = models.ForeignKey("courseaffils.Course", models.CASCADE, related_name="+")

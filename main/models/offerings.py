@@ -38,9 +38,9 @@ class Offering(models.Model):
     )
     shared_luck = models.BooleanField(default=False)
     seed = models.BigIntegerField(default=new_seed, editable=False)
-    # Until it is, whatever reuses a game's luck stops at the last turn that its student has played.
+    # Until the luck is released, what-ifs and the bot's game stop at the last turn that the student has played.
     luck_released = models.BooleanField(default=False)
-    # The debrief of a finished game shows the strong bot's, under the same luck.
+    # The debrief of a finished game shows the strong bot's game, under the same luck.
     shows_yardstick = models.BooleanField(default=False)
     high_scores = models.CharField(max_length=10, choices=HighScores.choices, default=HighScores.OFF)
     # Without one, students control what the Configuration's default UserInput holds.

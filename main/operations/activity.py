@@ -65,7 +65,7 @@ def _origin(request: HttpRequest | None) -> str:
 
 
 def _account(username: str | None) -> int | str:
-    """What matches no account may be a password in the wrong box."""
+    """The id for a typed username. The text itself is never logged: it may be a password in the wrong box."""
     typed = (username or "").replace("\0", "")
     return User.objects.filter(username=typed).values_list("pk", flat=True).first() or "unknown"
 

@@ -91,7 +91,7 @@ def _signer(student: User, membership: int | None) -> TimestampSigner:
 
 
 def holder_of(token: str) -> tuple[User, Course] | None:
-    """Whose link this is, if it still works."""
+    """The student whom this link is for, if it still works."""
     if not (parts := _TOKEN.fullmatch(token)):
         return None
     course_id, issuer_id, student_id = map(int, parts.groups())

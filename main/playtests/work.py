@@ -7,7 +7,7 @@ from typing import Any
 from engine.contract import Engine
 from engine.lab import evolve
 from engine.lab.difficulty import Figures, Trial, ladder_of
-from engine.lab.held import held
+from engine.lab.held import restricted
 from engine.lab.kit import kit_for
 from engine.lab.players import Player
 from engine.lab.playthrough import lineup
@@ -29,7 +29,7 @@ def playtest(job: Job, bench: Workbench) -> Result:
         counts = kit_for(engine).result_to_evolve
         return {"bots": rows[0], "default": rows[0] if is_default else default, "counts": counts}
 
-    # Shares by cost keep the time left true when one's games are much the longer.
+    # Progress is weighted by cost, so that the estimate of time left holds when games differ in length.
     own_cost, default_cost = (1 / engine.games_a_second(one.starts[0]) for one in (trial, plain))
     share = own_cost / (own_cost + default_cost) if needs_default else 1
     with bench.stage(share):
@@ -57,7 +57,7 @@ def champion(job: Job, bench: Workbench) -> Result:
     with bench.stage(0.6):
         evolution = evolve(
             engine,
-            replace(genome, bot=lambda genes: held(engine, genome.bot(genes), trial.decisions)),
+            replace(genome, bot=lambda genes: restricted(engine, genome.bot(genes), trial.decisions)),
             state=_as_declared(engine, given["start"]),
             opponents=lineup(engine, given["start"]),
             include=["defaults"],
@@ -70,7 +70,7 @@ def champion(job: Job, bench: Workbench) -> Result:
         "recipe": evolution.recipe._asdict(),
         "counts": evolution.recipe.result,
     }
-    # It was bred on the job's own seed, so the trial's luck is new to it.
+    # The champion was bred on the job's seed, so the trial's seeds are new to it.
     players = {"strong": trial.players["strong"], "champion": Player("champion", genome.bot(evolution.genes))}
     with bench.stage(0.4):
         rows = replace(trial, players=players).run(given["games"], bench.runner)

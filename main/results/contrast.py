@@ -36,7 +36,7 @@ class Difference(NamedTuple):
 
 
 def best_third(entries: Sequence[Entry]) -> int:
-    """How many of the ranked entries it holds. Those who tie with one of the rest are of the rest."""
+    """How many of the ranked entries are in the best third. One that ties with an entry below it is left out."""
     if len(entries) < FEWEST_STUDENTS:
         return 0
     bar = entries[round(len(entries) / 3)].score

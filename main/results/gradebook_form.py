@@ -16,7 +16,7 @@ class GradebookForm(forms.Form):
     title = NameField(grades.LONGEST_TITLE, help_text=_("The name of the assignment or grade item in your gradebook."))
 
     def __init__(self, asked: dict[str, Any], people: list[grades.Person], rule: str, title: str) -> None:
-        """`rule` and `title` stand where `asked` is silent."""
+        """`rule` and `title` are the defaults for what `asked` leaves out."""
         self.people = people
         title = "MVSim" if grades.title_fault(grades.SYSTEMS["canvas"], title) else title
         super().__init__({"rule": rule, "system": grades.likeliest_format(people), "title": title} | asked)

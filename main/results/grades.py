@@ -99,7 +99,7 @@ FORMATS = {**SYSTEMS, "plain": PLAIN}
 
 @dataclass(frozen=True)
 class Doubts:
-    """Those whom a system's own roster did not name."""
+    """Students whom the gradebook may fail to match, because its own roster did not list them."""
 
     guessed: list[Person]
     """They are in the file under the username or address that they have here."""

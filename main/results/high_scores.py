@@ -31,7 +31,7 @@ class Board(NamedTuple):
     places: list[Place]
 
     def seen_by(self, student_id: int) -> list[Place]:
-        """The top and their own place: nobody is shown to classmates as the last."""
+        """The top places and the student's own, so that classmates never see who is last."""
         return [place for place in self.places if place.rank <= PLACES_FOR_STUDENTS or place.student_id == student_id]
 
 

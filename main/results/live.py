@@ -22,7 +22,7 @@ class Order(NamedTuple):
 
 
 def _gravity(game: Attempt) -> int:
-    """A game that is over needs no help."""
+    """How badly the game is going, for sorting. A finished game counts as 0."""
     return 0 if game.ending else _GRAVITY.get(game.trouble_severity, 0)
 
 

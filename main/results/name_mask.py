@@ -25,7 +25,7 @@ _AS_TYPED = str.maketrans("øłđı’\u02bc", "oldi''")
 
 
 class NameMask:
-    """It cannot know nicknames or misspellings."""
+    """Replaces known names in text. It misses nicknames and misspellings."""
 
     def __init__(self, names: Iterable[str], handles: Iterable[str]) -> None:
         forms = {form for name in names for form in _forms_of_name(unicodedata.normalize("NFC", name))}

@@ -106,7 +106,7 @@ class _Planner:
         self.entries = {row.user_id: row for row in RosterEntry.objects.filter(course=course).select_related("user")}
 
     def accounts_of(self, students: list[Student]) -> dict[str, User]:
-        """By the roster's usernames. Of the sources, a later one is surer than an earlier."""
+        """By the roster's usernames. Where two ways of matching disagree, the later one below wins."""
         names = {student.username for student in students}
         identities = CampusIdentity.objects.filter(name__in=names).select_related("user")
         # A roster without usernames names people by their addresses, and the campus vouches for its own.

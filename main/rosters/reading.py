@@ -177,7 +177,7 @@ def _resembles_student(columns: list[Column | None], cells: list[str]) -> bool:
 
 
 def _is_nobody(student: Student) -> bool:
-    """Gradebooks add rows for their own settings and totals, and a student for the instructor to try things as."""
+    """Whether the row is no real student: a gradebook's settings or totals, or its test student."""
     texts = [text for heading, text in student.identifiers if text and column_of(heading) is not Column.SECTION]
     if student.name.lower() == "test student" and re.fullmatch(r"[0-9a-f]{32,}|", student.username):
         return True

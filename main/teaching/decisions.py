@@ -24,7 +24,7 @@ class DecisionSets:
         return set(self.names_in[user_input]) == set(names)
 
     def with_just(self, names: Collection[str]) -> UserInput:
-        """Made if there is none."""
+        """The UserInput with exactly these decisions, created if there is none."""
         for user_input in self.names_in:
             if self.holds_just(user_input, names):
                 return user_input

@@ -65,10 +65,10 @@ def put_events(course: Course, configuration: Configuration, changes: Iterable[t
     changed = []
     for event, enabled in changes:
         name, wanted = event.name, (asdict(event), enabled)
-        if _reads(own.get(name) or inherited.get(name)) == wanted:
+        if _definition_and_enabled(own.get(name) or inherited.get(name)) == wanted:
             continue
         changed.append(name)
-        if _reads(inherited.get(name)) == wanted:
+        if _definition_and_enabled(inherited.get(name)) == wanted:
             own.pop(name).delete()
         else:
             own[name], _created = configuration.events.update_or_create(
@@ -87,7 +87,7 @@ def remove_event(row: Event) -> None:
     row.delete()
 
 
-def _reads(row: Event | None) -> tuple[dict[str, str], bool] | None:
+def _definition_and_enabled(row: Event | None) -> tuple[dict[str, str], bool] | None:
     return (row.definition(), row.enabled) if row else None
 
 
@@ -117,7 +117,7 @@ def _stored_states(game: Game) -> Iterable[tuple[int, State]]:
 
 
 def _start_for_a_bot(configuration: Configuration, rules: Rules) -> State:
-    """The Configuration's defaults. An admin may have left them at odds, where no starting state follows them."""
+    """The Configuration's defaults. If an admin has made them invalid, a shipped starting state instead."""
     shipped = configuration.states.filter(game=None, course=None).order_by("pk").values_list("data", flat=True)
     for start in chain([rules.state_shape.fresh_default()], shipped.iterator()):
         with suppress(InvalidData):

@@ -66,7 +66,9 @@ class GradesForm(GradebookForm):
             numbers = {student: max(0, row.merit) for student, row in rows.items()}
         if out_of:
             numbers = grades.scaled(numbers, out_of, None)
-            if rule == "merit":  # The best may have no merit above 0, as a single entry on a ladder has not.
+            if (
+                rule == "merit"
+            ):  # The winner gets full marks even with a merit of 0 or less, as a ladder's only entry has.
                 best = min((row.rank for row in rows.values()), default=0)
                 numbers |= {student: out_of for student, row in rows.items() if row.rank == best}
         system = grades.FORMATS[self.cleaned_data["system"]]

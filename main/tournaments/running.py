@@ -35,7 +35,7 @@ def enter(entry: TournamentEntry) -> None:
 
 
 def _is_taken(tournament: Tournament, entry: TournamentEntry) -> bool:
-    """Whoever has a name already may keep it."""
+    """Whether another entry has this name. A student may keep the name that their entry has already."""
     names = {student: as_read(name) for student, name in tournament.entries.values_list("student", "name")}
     wanted = as_read(entry.name)
     return wanted != names.get(entry.student_id) and wanted in {*names.values(), *map(as_read, tournament.house_bots)}
@@ -59,7 +59,7 @@ def try_out(entry: TournamentEntry) -> Job:
 
 
 def latest_run(tournament: Tournament) -> Job | None:
-    """Finished or not."""
+    """The most recent run, finished or not."""
     runs = Job.objects.filter(course=tournament.course_id, kind=EVENT, parameters__tournament=tournament.pk)
     return runs.order_by("pk").last()
 

@@ -73,7 +73,7 @@ class ConflictCheck(forms.Form):
             return
         digests = self._digests()
         changed = [self[name] for name, digest in digests.items() if digest not in opened_with.split()]
-        # A field that was typed as it is now stored replaces nothing: so it is with a form that comes twice.
+        # A field whose typed value equals the stored one is no conflict, as when a form is sent twice.
         if not (conflicts := [bound for bound in changed if bound.name in self.changed_data]):
             return
         message = _(

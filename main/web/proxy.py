@@ -46,7 +46,7 @@ def _is_trusted(address: Address | None) -> bool:
 def _believe_forwarded_headers(request: HttpRequest) -> None:
     if request.META.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip().lower() == "https":
         request.META["wsgi.url_scheme"] = "https"
-    # Each proxy adds its peer on the right. Anything left of the first stranger is the stranger's own claim.
+    # Each proxy adds its peer on the right. Entries left of the first untrusted address may be forged.
     for hop in reversed(request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")):
         if (address := parsed_address(hop)) is None:
             break

@@ -98,5 +98,5 @@ def whole(amount: float, most: int = LARGEST) -> int:
 
 
 def enough(needed: float, each: float, most: int) -> int:
-    """How many hours or goods, up to `most`, would meet a need. None, if they bring nothing."""
+    """How many hours or goods, up to `most`, would meet a need. 0 if they bring nothing."""
     return math.ceil(min(needed / each, most)) if needed > 0 and each > 0 else 0

@@ -51,7 +51,7 @@ def join_section(request: HttpRequest, code: str) -> HttpResponse:
 def _join_with_account(request: HttpRequest, user: User, section: CourseSection) -> HttpResponse:
     course = section.course
     is_member = course.is_true_member(user)
-    # The section that faculty chose for someone outranks the code that they happened to see.
+    # If faculty invited them to a section, they join that one and not the code's.
     invitation = Invitation.objects.filter(course=course, user=user).first()
     section = (invitation and invitation.section) or section
     if request.POST.get("join_as") != str(user.pk):

@@ -61,12 +61,12 @@ class Table:
 
     @property
     def turns_left(self) -> int:
-        """The student's own, with this one, if nobody else is eliminated."""
+        """The student's remaining turns, this one included, if nobody else is eliminated."""
         return -(-(self.c.turn_limit - self.v.turns) // len(set(self.v.owners)))
 
     @property
     def turns_played(self) -> int | None:
-        """The student's own. Once a player is eliminated, the game's count of turns does not tell."""
+        """The student's turns so far. They cannot be derived from all players' turns once one is eliminated."""
         return -(-self.v.turns // self.c.players) if len(set(self.v.owners)) == self.c.players else None
 
     @property

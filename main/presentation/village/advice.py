@@ -17,7 +17,7 @@ class VillageAdvice(StateAdvice):
     grave_setback = gettext_noop("someone died (%s)")
 
     def follow_edit(self, stored: State, edited: State) -> tuple[State, list[str]]:
-        """The rules spare only the family a disease that is off, so the village's malaria follows the tick here.
+        """Switching a disease off protects only the family, so this also switches the village's malaria to match.
 
         A stored state that spares only the family stays as it is.
         """
