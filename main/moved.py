@@ -16,6 +16,7 @@ MOVED = {
     "main.fixtures": "main.configurations.fixtures",
     "main.installation": "main.configurations.installation",
     "main.jobs.kinds": "main.models.job_kinds",
+    "main.jobs.sittings": "main.jobs.attempts",
     "main.middleware": "main.web.middleware",
     "main.nul_characters": "main.web.nul_characters",
     "main.outages": "main.web.outages",

@@ -53,8 +53,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
-    "django_tasks",
-    "django_tasks_db",
     "main.apps.CourseAffilsConfig",
     "main.apps.MainConfig",
     "main.campus",
@@ -130,7 +128,6 @@ elif "postgresql" in DATABASES["default"]["ENGINE"]:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 FIXTURE_DIRS = [ASSETS / "fixtures"]
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 MVSIM_SCHEDULER = env.str("MVSIM_SCHEDULER", "")
 
 AUTHENTICATION_BACKENDS = [

@@ -15,7 +15,7 @@ from django.urls import reverse
 
 from engine.logic import SeededLuck
 from main.access import current_state
-from main.jobs import sittings
+from main.jobs import attempts
 from main.models import Job, Offering, State
 from main.playing import play_turn, start_game
 from tests import postgres
@@ -70,9 +70,11 @@ def let_bot_play(game, bot, turns=1000):
 
 def run_jobs():
     """Run every waiting job to its end, in this process."""
+    from main.jobs.performing import perform  # It loads Numba, which most tests can do without.
+
     while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
-        sittings.claim(job, "test")
-        sittings.run(job.task_id)
+        attempts.claim(job)
+        perform(job.pk, job.attempt_id)
 
 
 def variables_of(game):

@@ -13,8 +13,8 @@ from numba.core import event
 
 from engine.lab.errors import LabError
 from engine.registry import UnknownEngine
-from main.jobs import sittings
-from main.jobs.process import Baton
+from main.jobs import attempts
+from main.jobs.process import SharedFlags
 from main.jobs.workbench import JobLost, Workbench
 from main.models import Job
 from main.models.job_kinds import KINDS
@@ -22,12 +22,13 @@ from main.models.job_kinds import KINDS
 logger = logging.getLogger(__name__)
 
 
-def perform(job_id: int, task_id: UUID, baton: Baton | None = None, workers: int = 1, **runner_options: Any) -> None:
-    job = Job.objects.filter(pk=job_id, task_id=task_id).first()
+def perform(job_id: int, attempt_id: UUID, flags: SharedFlags | None = None, workers: int = 1, **options: Any) -> None:
+    """Run a claimed job, unless it has been cancelled since. The options are the runner's."""
+    job = Job.objects.filter(pk=job_id, attempt_id=attempt_id).first()
     if job is None:
         return
     try:
-        bench = Workbench(job, baton or Baton(may_run=True), workers=workers, **runner_options)
+        bench = Workbench(job, flags or SharedFlags(may_run=True), workers=workers, **options)
         with event.install_listener("numba:compile", _CompilingNotice(job)):
             result = import_string(KINDS[job.kind].work)(job, bench)
         bench.finish(result)
@@ -37,7 +38,7 @@ def perform(job_id: int, task_id: UUID, baton: Baton | None = None, workers: int
         raise  # The database is at fault and not the job, which the worker will queue again.
     except LabError as error:
         if isinstance(error.__context__, BrokenExecutor):
-            sittings.put_back(sittings.held(job), crashed=True)
+            attempts.requeue(attempts.if_current(job), crashed=True)
         else:
             _fail(job, str(error))
     except UnknownEngine:
@@ -45,14 +46,14 @@ def perform(job_id: int, task_id: UUID, baton: Baton | None = None, workers: int
     except MemoryError:
         _fail(job, _("The server ran out of memory. Try a smaller job."))
     except Exception:
-        if sittings.held(job).exists():
+        if attempts.if_current(job).exists():
             logger.exception("Job %d failed", job.pk)
         reason = _("MVSim met a fault of its own. The site's admin can find it in the log, under job %(number)d.")
         _fail(job, reason % {"number": job.pk})
 
 
 def _fail(job: Job, reason: str) -> None:
-    sittings.end(sittings.held(job), Job.Status.FAILED, failure=reason)
+    attempts.end(attempts.if_current(job), Job.Status.FAILED, failure=reason)
 
 
 class _CompilingNotice(event.Listener):
@@ -65,7 +66,7 @@ class _CompilingNotice(event.Listener):
         self.depth += 1
         # The runner's forked processes inherit this listener, and must leave the database connection alone.
         if self.depth == 1 and os.getpid() == self.process:
-            sittings.held(self.job).update(is_compiling=True)
+            attempts.if_current(self.job).update(is_compiling=True)
 
     def on_end(self, _event: object) -> None:
         self.depth -= 1

@@ -1,4 +1,4 @@
-"""A Runner that a later sitting can resume."""
+"""A Runner that a later attempt at the job can resume."""
 
 import hashlib
 import json

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from main.jobs import limits, sittings
+from main.jobs import attempts, limits
 from main.models import Job
 from main.models.job_kinds import KINDS
 
@@ -40,19 +40,18 @@ def submit(
         User.objects.select_for_update().get(pk=owner.pk)
         _check_quota(course, owner, quota)
         job.save()
-        sittings.enqueue(job)
     return job
 
 
 def cancel(job: Job) -> None:
     """Its results so far are kept. A job that has ended stays as it is."""
-    sittings.end(Job.objects.filter(pk=job.pk), Job.Status.CANCELLED)
+    attempts.end(Job.objects.filter(pk=job.pk), Job.Status.CANCELLED)
     job.refresh_from_db()
 
 
 def _check_quota(course: Course, owner: User, quota: limits.Quota) -> None:
     own = Job.objects.filter(course=course, owner=owner)
-    if own.filter(status__in=sittings.ACTIVE).count() >= quota.active_jobs:
+    if own.filter(status__in=attempts.ACTIVE).count() >= quota.active_jobs:
         message = _("You already have %(most)d jobs waiting or running. Wait for one to finish, or cancel one.")
         raise Refused(message % {"most": quota.active_jobs})
     if own.filter(created__gt=timezone.now() - timedelta(days=1)).count() >= quota.jobs_a_day:
@@ -61,6 +60,6 @@ def _check_quota(course: Course, owner: User, quota: limits.Quota) -> None:
     if own.aggregate(stored=Sum("stored_bytes", default=0))["stored"] >= quota.stored_bytes:
         message = _("Your results in this course fill the %(most)d MB that you may keep. Delete some first.")
         raise Refused(message % {"most": quota.stored_bytes // limits.MEGABYTE})
-    queued = Job.objects.filter(course=course, status__in=sittings.ACTIVE)
+    queued = Job.objects.filter(course=course, status__in=attempts.ACTIVE)
     if quota is limits.STUDENT and queued.count() >= limits.MOST_ACTIVE_IN_A_COURSE:
         raise Refused(_("This course's queue of jobs is full. Try again in a few minutes."))

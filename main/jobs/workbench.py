@@ -17,9 +17,9 @@ from engine.charts.style import encode, house_style
 from engine.lab.errors import LabError
 from engine.lab.report import Report, Sheet
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
-from main.jobs import limits, sittings
+from main.jobs import attempts, limits
 from main.jobs.pieces import ResumingRunner
-from main.jobs.process import Baton
+from main.jobs.process import SharedFlags
 from main.models import Job, JobFile, PieceBatch
 
 if TYPE_CHECKING:
@@ -34,11 +34,11 @@ class JobLost(BaseException):
 
 
 class Workbench:
-    def __init__(self, job: Job, baton: Baton, **runner_options: Any) -> None:
+    def __init__(self, job: Job, flags: SharedFlags, **runner_options: Any) -> None:
         self.runner = ResumingRunner(job, self._after_piece, progress=self._note_progress, **runner_options)
         self.when_done: list[Callable[[], None]] = []
         """Called in the transaction that stores the finished result, so never for a job that is cancelled."""
-        self._job, self._baton = job, baton
+        self._job, self._flags = job, flags
         self._progress = job.progress
         self._stage_start, self._stage_size, self._next_stage = 0.0, 1.0, 0.0
         self._paced_from: tuple[float, float] | None = None
@@ -98,7 +98,7 @@ class Workbench:
         self.runner.take_unsaved()
         with transaction.atomic():
             self._save()
-            sittings.end(sittings.held(self._job), Job.Status.DONE, progress=1)
+            attempts.end(attempts.if_current(self._job), Job.Status.DONE, progress=1)
             for action in self.when_done:
                 action()
 
@@ -127,9 +127,10 @@ class Workbench:
             self._paced_from = time.monotonic(), reached
 
     def _after_piece(self) -> None:
-        if self.runner.has_played and (self._is_save_due() or not (self._baton.may_run and self._baton.has_caught_up)):
+        is_urgent = not self._flags.may_run or not self._flags.has_saved_new_piece
+        if self.runner.has_played and (is_urgent or self._is_save_due()):
             self._save()
-        self._baton.wait()
+        self._flags.wait_for_turn()
 
     def _is_save_due(self) -> bool:
         return time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES
@@ -153,7 +154,7 @@ class Workbench:
         fields |= {"progress": self._progress, "seconds_left": self._seconds_left(), "is_compiling": False}
         files = [JobFile(job=self._job, name=name, content=content) for name, content in self._unsaved_files.items()]
         with transaction.atomic():
-            if not sittings.held(self._job).update(**fields):
+            if not attempts.if_current(self._job).update(**fields):
                 raise JobLost
             if freed:
                 outdated.delete()
@@ -163,7 +164,7 @@ class Workbench:
                 files, update_conflicts=True, update_fields=["content"], unique_fields=["job", "name"]
             )
         self._unsaved_files, self._unsaved_fields, self._saved_at = {}, {}, time.monotonic()
-        self._baton.has_caught_up |= bool(batch)
+        self._flags.has_saved_new_piece |= bool(batch)
 
 
 def _size_of(batches: QuerySet[PieceBatch]) -> int:

@@ -1,11 +1,10 @@
 """Gives jobs turns.
 
 Each job that has begun has a process, which pauses between pieces while it is another's turn and so loses nothing.
-The worker does no heavy work itself. It can therefore always beat, cancel, and tell which job has crashed.
+The worker does no heavy work itself, so it can always send heartbeats, cancel a job, and tell which job has crashed.
 """
 
 import logging
-import multiprocessing
 import time
 from importlib import import_module
 from typing import Any
@@ -13,11 +12,11 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
-from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from engine.units import quantity
-from main.jobs import process, sittings
+from main.jobs import attempts
+from main.jobs.process import JobProcess
 from main.jobs.turns import in_fair_order
 from main.models import Job
 
@@ -26,23 +25,25 @@ logger = logging.getLogger(__name__)
 SECONDS_A_TURN = 3.0
 SECONDS_BETWEEN_RECOVERIES = 3.0
 BUSY_PAUSE, IDLE_PAUSE = 0.1, 0.5
-MOST_SITTINGS = 4
-"""Paused processes hold memory, so further jobs wait in the database."""
-SPARE_SITTINGS = 2
+MOST_PROCESSES = 4
+"""Paused processes use memory, so further jobs wait in the database."""
+EXTRA_PROCESSES = 2
 """For new jobs, when none of the others may be put aside yet."""
+SECONDS_KEPT_IDLE = 600.0
+"""How long the process of a job that has ended waits for another."""
+SECONDS_TO_STOP = 0.5
+"""How long a process has to report back once its job has ended, before it is killed."""
 WORK_TO_REPLAY = 3
 """A job is put aside only after working this many times as long as it took to resume, which bounds that cost."""
 
 
-class Sitting:
-    def __init__(self, job: Job, runner_options: dict[str, Any]) -> None:
-        context: Any = multiprocessing.get_context(process.START_METHOD)
-        self.job = job
-        self.baton = context.RawValue(process.Baton, True, False)
+class Attempt:
+    """A job that this worker has claimed, and the process that runs it."""
+
+    def __init__(self, job: Job, process: JobProcess) -> None:
+        self.job, self.process = job, process
         self.seconds_resuming = self.seconds_working = self.seconds_unrecorded = 0.0
-        self.process = context.Process(target=process.main, args=(str(job.task_id), self.baton, runner_options))
-        connection.close()  # A connection must not cross a fork.
-        self.process.start()
+        process.begin(job.pk, job.attempt_id)
 
     @property
     def may_be_put_aside(self) -> bool:
@@ -50,24 +51,19 @@ class Sitting:
 
     def count(self, seconds: float) -> None:
         self.seconds_unrecorded += seconds
-        if self.baton.has_caught_up:
+        if self.process.flags.has_saved_new_piece:
             self.seconds_working += seconds
         else:
             self.seconds_resuming += seconds
-
-    def kill(self) -> None:
-        """The runner's processes end when they see it gone."""
-        self.process.kill()
-        self.process.join()
-        self.process.close()
 
 
 class Worker:
     def __init__(self, **runner_options: Any) -> None:
         self.is_stopping = False
-        self._id = get_random_string(32)
         self._runner_options = runner_options
-        self._sittings: dict[int, Sitting] = {}
+        self._attempts: dict[int, Attempt] = {}
+        self._idle_process: JobProcess | None = None
+        self._idle_since = 0.0
         self._recovered_at = -SECONDS_BETWEEN_RECOVERIES
 
     def stop(self) -> None:
@@ -84,74 +80,96 @@ class Worker:
                     connection.close()
                     time.sleep(SECONDS_A_TURN)
         finally:
-            unfinished = list(self._sittings.values())
-            for sitting in unfinished:
-                sitting.kill()
-            for sitting in unfinished:
-                sittings.put_back(sittings.held(sitting.job))
+            self._end_idle_process()
+            unfinished = list(self._attempts.values())
+            for attempt in unfinished:
+                attempt.process.kill()
+            for attempt in unfinished:
+                attempts.requeue(attempts.if_current(attempt.job))
 
     def _give_a_turn(self) -> None:
         self._tidy()
-        sitting = self._choose()
-        if sitting is None:
+        attempt = self._choose()
+        if attempt is None:
             time.sleep(IDLE_PAUSE)
             return
-        for other in self._sittings.values():
-            other.baton.may_run = other is sitting
-        self._beat(sitting)
+        for other in self._attempts.values():
+            other.process.flags.may_run = other is attempt
+        self._send_heartbeats(attempt)
         began = now = time.monotonic()
-        while now - began < SECONDS_A_TURN and sitting.process.is_alive() and not self.is_stopping:
-            time.sleep(BUSY_PAUSE)
+        while now - began < SECONDS_A_TURN and not self.is_stopping:
+            has_stopped = attempt.process.has_stopped(BUSY_PAUSE)
             before, now = now, time.monotonic()
-            sitting.count(now - before)
-            if not sittings.held(sitting.job).exists():
+            attempt.count(now - before)
+            if has_stopped:
+                break
+            if not attempts.if_current(attempt.job).exists():
+                attempt.process.has_stopped(SECONDS_TO_STOP)
                 break
 
-    def _beat(self, turn_taker: Sitting) -> None:
+    def _send_heartbeats(self, turn_taker: Attempt) -> None:
         now = timezone.now()
         with transaction.atomic():
-            sittings.held(turn_taker.job).update(last_turn=now)
-            for sitting in self._sittings.values():
-                seconds, sitting.seconds_unrecorded = sitting.seconds_unrecorded, 0
-                sittings.held(sitting.job).update(heartbeat=now, seconds_used=F("seconds_used") + seconds)
+            # Even if it has already ended, since its owner has had this turn.
+            Job.objects.filter(pk=turn_taker.job.pk).update(last_turn=now)
+            for attempt in self._attempts.values():
+                seconds, attempt.seconds_unrecorded = attempt.seconds_unrecorded, 0
+                attempts.if_current(attempt.job).update(heartbeat=now, seconds_used=F("seconds_used") + seconds)
 
     def _tidy(self) -> None:
-        for sitting in list(self._sittings.values()):
-            held = sittings.held(sitting.job)
-            if held.filter(seconds_used__gte=F("seconds_allowed")).exists():
+        for attempt in list(self._attempts.values()):
+            current = attempts.if_current(attempt.job)
+            if current.filter(seconds_used__gte=F("seconds_allowed")).exists():
                 reason = _("It ran for longer than the limit of %(limit)s. Try a smaller job.")
-                limit = quantity(sitting.job.seconds_allowed / 60, "minutes")
-                sittings.end(held, Job.Status.FAILED, failure=reason % {"limit": limit})
-            if not sitting.process.is_alive() or not held.exists():
-                self._close(sitting, crashed=True)
+                limit = quantity(attempt.job.seconds_allowed / 60, "minutes")
+                attempts.end(current, Job.Status.FAILED, failure=reason % {"limit": limit})
+            if attempt.process.has_stopped() or not current.exists():
+                self._close(attempt, crashed=True)
+        idle = self._idle_process
+        if idle and (not idle.is_alive() or time.monotonic() - self._idle_since > SECONDS_KEPT_IDLE):
+            self._end_idle_process()
         if time.monotonic() - self._recovered_at >= SECONDS_BETWEEN_RECOVERIES:
-            sittings.recover()
+            attempts.recover()
             self._recovered_at = time.monotonic()
 
-    def _close(self, sitting: Sitting, crashed: bool) -> None:
-        """The job is queued again, unless it has ended."""
-        del self._sittings[sitting.job.pk]
-        sitting.kill()
-        sittings.put_back(sittings.held(sitting.job), crashed)
+    def _close(self, attempt: Attempt, crashed: bool) -> None:
+        """The job is queued again, unless it has ended. A process that got to the end is kept for the next job."""
+        del self._attempts[attempt.job.pk]
+        if attempt.process.is_busy:
+            attempt.process.kill()
+        else:
+            self._end_idle_process()
+            self._idle_process, self._idle_since = attempt.process, time.monotonic()
+        if (current := attempts.if_current(attempt.job)).exists():
+            attempts.requeue(current, crashed)
 
-    def _choose(self) -> Sitting | None:
-        wanted = Q(status=Job.Status.WAITING) | Q(pk__in=list(self._sittings))
+    def _end_idle_process(self) -> None:
+        if self._idle_process:
+            self._idle_process.kill()
+        self._idle_process = None
+
+    def _choose(self) -> Attempt | None:
+        wanted = Q(status=Job.Status.WAITING) | Q(pk__in=list(self._attempts))
         jobs = in_fair_order(Job.objects.filter(wanted).defer("parameters", "result"))
+        # Another job of the kind may need the same kernel, and would compile it too if it began before that is cached.
+        kinds_compiling = {job.kind for job in jobs if job.is_compiling}
         for job in jobs:
-            if job.pk in self._sittings:
-                return self._sittings[job.pk]
+            if job.pk in self._attempts:
+                return self._attempts[job.pk]
+            if job.kind in kinds_compiling:
+                continue
             # Loaded before the claim, which starts the clock of its heartbeat, and never by an idle worker.
-            for module in ("main.jobs.performing", "matplotlib.figure"):
-                import_module(module)
-            if self._make_room(job, jobs) and sittings.claim(job, self._id):
-                self._sittings[job.pk] = Sitting(job, self._runner_options)
-                return self._sittings[job.pk]
+            import_module("main.jobs.performing")
+            if self._make_room(job, jobs) and attempts.claim(job):
+                process, self._idle_process = self._idle_process or JobProcess(self._runner_options), None
+                self._attempts[job.pk] = Attempt(job, process)
+                return self._attempts[job.pk]
         return None
 
     def _make_room(self, job: Job, in_order: list[Job]) -> bool:
         for last_in_line in reversed(in_order):
-            if len(self._sittings) < MOST_SITTINGS:
+            if len(self._attempts) < MOST_PROCESSES:
                 return True
-            if (sitting := self._sittings.get(last_in_line.pk)) and sitting.may_be_put_aside:
-                self._close(sitting, crashed=False)
-        return len(self._sittings) < MOST_SITTINGS + (0 if job.last_turn else SPARE_SITTINGS)
+            if (attempt := self._attempts.get(last_in_line.pk)) and attempt.may_be_put_aside:
+                self._close(attempt, crashed=False)
+        return len(self._attempts) < MOST_PROCESSES + (0 if job.last_turn else EXTRA_PROCESSES)

@@ -41,8 +41,8 @@ class Job(models.Model):
     is_compiling = models.BooleanField(default=False)
     seconds_left = models.FloatField(null=True, blank=True)
 
-    # Each sitting is a task of its own. Only the process that runs this one may write to the job.
-    task_id = models.UUIDField(null=True, editable=False)
+    # New each time that a worker claims the job. Only the process that runs this attempt may write to the job.
+    attempt_id = models.UUIDField(null=True, editable=False)
     heartbeat = models.DateTimeField(null=True, editable=False)
     last_turn = models.DateTimeField(null=True, editable=False, db_index=True)
     seconds_used = models.FloatField(default=0)

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
-from main.jobs import sittings
+from main.jobs import attempts
 from main.models import Job, Reflection
 from main.operations import traces
 from main.tournaments.access import EVENT
@@ -41,7 +41,7 @@ def erase(user: User) -> None:
     for job in list(traces.runs_with(user)):
         _take_name_off(job, user)
     _hand_over_tournaments(user)
-    sittings.end(user.jobs.all(), Job.Status.CANCELLED)
+    attempts.end(user.jobs.all(), Job.Status.CANCELLED)
     for rows in [*traces.sign_in_attempts(user), traces.admin_entries(user), traces.sessions(user)]:
         rows.delete()
     User.objects.filter(pk=user.pk).delete()

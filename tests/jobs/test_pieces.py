@@ -6,8 +6,8 @@ from types import ModuleType
 
 import pytest
 
-from main.jobs import pieces, queue, sittings
-from main.jobs.process import Baton
+from main.jobs import attempts, pieces, queue
+from main.jobs.process import SharedFlags
 from main.jobs.workbench import Workbench
 from main.models import PieceBatch
 
@@ -17,46 +17,46 @@ pytestmark = pytest.mark.jobs
 @pytest.fixture
 def job(course, teacher):
     job = queue.submit(course, teacher, "experiment", "Resumed", {})
-    sittings.claim(job, "test")
+    attempts.claim(job)
     return job
 
 
 @pytest.fixture
-def sit(job, monkeypatch):
-    """One sitting, which saves every piece. A result says which sitting played it."""
+def attempt(job, monkeypatch):
+    """One attempt, which saves every piece. A result says which attempt played it."""
     monkeypatch.setattr("main.jobs.workbench.SECONDS_BETWEEN_SAVES", 0)
 
-    def sit(name, asked, total=None):
+    def attempt(name, asked, total=None):
         job.refresh_from_db()
-        runner = Workbench(job, Baton(may_run=True), workers=1).runner
+        runner = Workbench(job, SharedFlags(may_run=True), workers=1).runner
         return list(runner.map(lambda _piece: name, asked, total))
 
-    return sit
+    return attempt
 
 
-def test_the_same_code_resumes(sit):
-    sit("first", [range(2), range(2, 4)])
-    assert sit("second", [range(2), range(2, 4), range(4, 6)]) == ["first", "first", "second"]
+def test_the_same_code_resumes(attempt):
+    attempt("first", [range(2), range(2, 4)])
+    assert attempt("second", [range(2), range(2, 4), range(4, 6)]) == ["first", "first", "second"]
 
 
-def test_after_an_upgrade_it_starts_again_and_can_then_resume(sit, job, monkeypatch):
-    sit("old", range(9), total=10)
+def test_after_an_upgrade_it_starts_again_and_can_then_resume(attempt, job, monkeypatch):
+    attempt("old", range(9), total=10)
     monkeypatch.setattr(pieces, "CODE", b"another release")
-    assert sit("new", range(2), total=10) == ["new", "new"]
+    assert attempt("new", range(2), total=10) == ["new", "new"]
     job.refresh_from_db()
     assert (job.batches.count(), job.progress) == (2, 0.2)
-    assert sit("later", range(3)) == ["new", "new", "later"]
+    assert attempt("later", range(3)) == ["new", "new", "later"]
 
 
-def test_nothing_is_used_from_the_first_piece_that_differs(sit):
-    sit("first", [range(2), range(2, 4), range(4, 6)])
+def test_nothing_is_used_from_the_first_piece_that_differs(attempt):
+    attempt("first", [range(2), range(2, 4), range(4, 6)])
     changed = [range(2), range(2, 3), range(4, 6)]
-    assert sit("second", changed) == sit("third", changed) == ["first", "second", "second"]
+    assert attempt("second", changed) == attempt("third", changed) == ["first", "second", "second"]
 
 
-def test_pieces_saved_without_keys_are_played_again(sit, job):
+def test_pieces_saved_without_keys_are_played_again(attempt, job):
     PieceBatch.objects.create(job=job, data=zlib.compress(b'"release 0.1"\n"release 0.1"'))
-    assert sit("new", range(3)) == ["new"] * 3
+    assert attempt("new", range(3)) == ["new"] * 3
 
 
 @pytest.mark.parametrize("is_package", [True, False])

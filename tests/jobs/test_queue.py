@@ -7,10 +7,9 @@ import pytest
 from django.template import engines
 from django.urls import reverse
 from django.utils import timezone
-from django_tasks_db.models import DBTaskResult
 
 from engine.lab import LabError
-from main.jobs import limits, queue, sittings
+from main.jobs import attempts, limits, queue
 from main.jobs.turns import in_fair_order
 from main.models import Job, PieceBatch
 from main.models.courses import create_course
@@ -67,7 +66,6 @@ def test_a_failure_shows_its_reason_and_no_more(submit, error, reason):
     assert reason in page
     assert "secret" not in page
     assert not PieceBatch.objects.exists()
-    assert not DBTaskResult.objects.exists()
 
 
 def test_a_process_that_has_lost_its_job_cannot_change_it(submit):
@@ -147,19 +145,22 @@ def test_turns_go_round_courses_and_then_owners(submit, student, teacher):
     assert turns == ["teacher", "other", "student", "other"] * 2
 
 
-def test_a_deleted_jobs_task_is_dropped(submit):
-    kept = submit(pieces=2)
-    submit(pieces=2).delete()
-    sittings.recover()
-    assert [str(task.pk) for task in DBTaskResult.objects.all()] == [kept.task_id]
+def test_a_job_is_claimed_once_and_an_earlier_attempt_cannot_end_it(submit):
+    first = submit(pieces=2)
+    second = Job.objects.get()
+    assert attempts.claim(first)
+    assert not attempts.claim(second)
+    attempts.requeue(attempts.if_current(first))
+    assert attempts.claim(second)
+    attempts.end(attempts.if_current(first), Job.Status.FAILED)
+    assert attempts.if_current(second).exists()
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up(submit):
     job = submit(pieces=2)
     for _ in range(limits.MOST_CRASHES):
-        assert sittings.claim(job, "doomed")
-        Job.objects.update(heartbeat=timezone.now() - 2 * sittings.SILENCE)
-        sittings.recover()
+        assert attempts.claim(job)
+        Job.objects.update(heartbeat=timezone.now() - 2 * attempts.HEARTBEAT_TIMEOUT)
+        attempts.recover()
         job.refresh_from_db()
     assert job.status == "failed"
-    assert not DBTaskResult.objects.exists()

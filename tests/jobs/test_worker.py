@@ -10,13 +10,12 @@ import psutil
 import pytest
 from courseaffils.models import Course
 from django.utils import timezone
-from django_tasks_db.models import DBTaskResult
 
 from main.jobs import queue
 from main.models import Job, PieceBatch
 from main.models.job_kinds import KINDS
 from tests.helpers import MANAGE, ROOT, environment, run, run_jobs, url_of_test_database
-from tests.jobs.works import TEST_KINDS, total_of
+from tests.jobs.works import kinds, total_of
 
 pytestmark = [
     pytest.mark.jobs,
@@ -28,7 +27,7 @@ WITH_TEST_KINDS = [sys.executable, "-m", "tests.jobs.works"]
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    for name, kind in TEST_KINDS.items():
+    for name, kind in kinds().items():
         monkeypatch.setitem(KINDS, name, kind)
     env = environment(tmp_path, DATABASE_URL=url_of_test_database())
     started = []
@@ -87,7 +86,6 @@ def test_a_killed_workers_job_resumes_to_the_same_result(start, course, teacher,
     assert (ended(job).status, job.result) == ("done", total_of(200))
     assert log.read_text().split().count("10") == 1
     assert not PieceBatch.objects.exists()
-    assert not DBTaskResult.objects.exists()
 
 
 def test_long_jobs_take_turns_with_a_crashing_job_and_another_courses(start, course, teacher, other_teacher):
@@ -114,6 +112,24 @@ def test_long_jobs_take_turns_with_a_crashing_job_and_another_courses(start, cou
     assert worker.wait() == 0
     until(lambda: have_ended(family))
     assert (now(interrupted).status, interrupted.crashes, now(cancelled).status) == ("waiting", 0, "cancelled")
+
+
+def test_one_process_runs_job_after_job_and_ends_when_none_comes(start, course, teacher):
+    jobs = [queue.submit(course, teacher, "process_id", "", {}) for _ in range(3)]
+    worker = start("worker")
+    assert len({ended(job).result["pid"] for job in jobs}) == 1
+    assert all(job.last_turn for job in jobs)
+    until(lambda: not worker.children())
+    assert ended(queue.submit(course, teacher, "process_id", "", {})).status == "done"
+
+
+def test_only_jobs_of_its_kind_wait_for_one_that_is_compiling(start, course, teacher):
+    start("worker")
+    ended(queue.submit(course, teacher, "process_id", "", {}))
+    first = queue.submit(course, teacher, "compiling", "", {})
+    until(lambda: now(first).is_compiling)
+    second, other = (queue.submit(course, teacher, kind, "", {}) for kind in ("compiling", "process_id"))
+    assert ended(second).result["began"] > ended(first).result["ended"] > ended(other).last_turn.timestamp()
 
 
 def test_two_workers_play_no_piece_twice(start, course, teacher, tmp_path):

@@ -5,8 +5,6 @@ import signal
 import time
 from functools import partial
 
-from main.models.job_kinds import KINDS, Kind
-
 
 def play(pause, fatal, log, number):
     if log:
@@ -37,25 +35,44 @@ def simulation(job, bench):
     return bench.store(simulate(**job.parameters, seed=job.seed, runner=bench.runner), "games")
 
 
+def process_id(job, bench):
+    return {"pid": os.getpid()}
+
+
+def compiling(job, bench):
+    """Tells Numba's listeners that it compiles, for several turns."""
+    from numba.core import event
+
+    began = time.time()
+    with event.trigger_event("numba:compile"):
+        time.sleep(1.5)
+    return {"began": began, "ended": time.time()}
+
+
 def total_of(pieces):
     return {"total": sum(number * number for number in range(pieces))}
 
 
-TEST_KINDS = {name: Kind(f"tests.jobs.works.{name}", "cancel_job") for name in ("squares", "simulation")}
+def kinds():
+    from main.models.job_kinds import Kind
+
+    works = (squares, simulation, process_id, compiling)
+    return {work.__name__: Kind(f"tests.jobs.works.{work.__name__}", "cancel_job") for work in works}
+
 
 if __name__ == "__main__":
-    from main.jobs import process
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mvsim.settings"
+    django.setup()
+    from main.jobs import process, worker
+    from main.models.job_kinds import KINDS
     from mvsim.cli import main
 
     assert process.START_METHOD == "fork"
-    KINDS.update(TEST_KINDS)
-    os.environ["DJANGO_SETTINGS_MODULE"] = "mvsim.settings"
-    import django
-
-    django.setup()
-    from main.jobs import worker
-
+    KINDS.update(kinds())
     worker.SECONDS_A_TURN = worker.SECONDS_BETWEEN_RECOVERIES = 0.3
     worker.IDLE_PAUSE = 0.1
-    worker.MOST_SITTINGS = 2
+    worker.SECONDS_KEPT_IDLE = 3
+    worker.MOST_PROCESSES = 2
     main()

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from main.jobs import sittings
+from main.jobs import attempts
 from main.models import Job
 from main.operations import activity
 from mvsim.logs import SafeFormatter, logging_settings
@@ -60,7 +60,7 @@ def test_actions_refusals_and_slow_requests_are_logged(as_teacher, as_student, c
 
 def test_a_failed_job_is_logged(course, student, log):
     job = Job.objects.create(course=course, owner=student, kind="experiment", parameters={})
-    sittings.end(Job.objects.all(), Job.Status.FAILED, failure="No such bot.")
+    attempts.end(Job.objects.all(), Job.Status.FAILED, failure="No such bot.")
     assert f"Job failed: job={job.pk} reason='No such bot.'" in log.text
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from engine.processes import cores
-from main.jobs import sittings
+from main.jobs import attempts
 from main.jobs.worker import Worker
 from main.serving.keeper import when_input_ends
 from main.serving.sqlite_file import watch_the_file
@@ -44,7 +44,7 @@ class Command(BaseCommand):
         if hasattr(os, "nice"):
             os.nice(NICENESS)
         watch_the_file()
-        sittings.recover()
+        attempts.recover()
         worker = Worker(workers=workers or min(cores(), USUAL_PROCESSES), scheduler=scheduler)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: worker.stop())
