@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
 from engine.charts.style import IMAGE_TYPES
-from main.charts import drawing
+from main.charts import matplotlib_process
 from main.web import throttles
 from main.web.downloads import attachment, private_file
 
@@ -31,7 +31,7 @@ def chart_image(
         image: bytes | None = cache.get(f"chart/{digest}")
         if image is None:
             throttles.spend(request, throttles.CHARTS)
-            image = drawing.image_of(draw, image_type)
+            image = matplotlib_process.image_of(draw, image_type)
             cache.set(f"chart/{digest}", image, KEPT_FOR_SECONDS)
         return image
 

@@ -16,7 +16,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import WSGITask
 
-from main.charts import drawing
+from main.charts import matplotlib_process
 from main.serving.connections import FewerLimitWarnings, make_room_for_connections
 from main.serving.dispatcher import Dispatcher, LaneIsFull, VisitorHasTooMany
 from main.serving.refusals import Refusal
@@ -63,7 +63,7 @@ class _LaneDispatcher(Dispatcher):
 def server_on(listener: socket.socket, is_shared: bool) -> Any:
     logging.getLogger("waitress").addFilter(FewerLimitWarnings())
     sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
-    drawing.use_a_child_process()
+    matplotlib_process.use_a_child_process()
     connections = make_room_for_connections()
     server: Any = create_server(
         get_internal_wsgi_application(),
