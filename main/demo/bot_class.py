@@ -83,6 +83,7 @@ def _open_a_tournament(course: Course, bots: Group) -> None:
         deadline=timezone.now() + timedelta(days=365),
         state=state,
         engine_key=engine.key,
+        engine_version=engine.version,
         start=public_start(engine, state.data),
         genomes=[genome.name for genome in engine.genomes],
         house_bots=list(engine.ladder),

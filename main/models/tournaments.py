@@ -38,6 +38,7 @@ class Tournament(models.Model):
     # `start` is a copy without the hidden variables, so that the state can be changed or deleted.
     state = models.ForeignKey(State, models.SET_NULL, null=True, related_name="tournaments")
     engine_key = models.CharField(max_length=50)
+    engine_version = models.PositiveIntegerField(default=1)
     start = ExactJSONField()
     genomes = ExactJSONField(default=list)
     house_bots = ExactJSONField(default=list)
@@ -57,7 +58,7 @@ class Tournament(models.Model):
 
     @property
     def engine(self) -> Engine:
-        return engine_or_retired(self.engine_key, None)
+        return engine_or_retired(self.engine_key, self.engine_version)
 
     @property
     def has_closed(self) -> bool:

@@ -59,7 +59,7 @@ def parameters(tournament: Tournament, entries: Iterable[TournamentEntry], bots:
     return {
         "tournament": tournament.pk,
         "engine": tournament.engine_key,
-        "version": tournament.engine.version,
+        "version": tournament.engine_version,
         "start": tournament.start,
         "format": tournament.format,
         "rounds": tournament.rounds,
