@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.contract import Engine, State
-from engine.lab.held import held
+from engine.lab.held import restricted
 from engine.lab.kit import Kit, kit_for
 from engine.lab.players import Player
 from engine.lab.playthrough import lineup
@@ -78,7 +78,7 @@ class Trial:
     def run(self, games: int, runner: Runner) -> Iterator[list[dict[str, Figures]]]:
         """The figures so far, for each start and player. They all advance together, and the last are the whole."""
         kit, records = kit_for(self.engine), [{name: Record() for name in self.players} for _start in self.starts]
-        strongest = held(self.engine, list(self.players.values())[-1].bot(self.engine), self.decisions)
+        strongest = restricted(self.engine, list(self.players.values())[-1].bot(self.engine), self.decisions)
         size = min(kit.games_in_a_chunk(start, [strongest, *lineup(self.engine, start)]) for start in self.starts)
         games = max(1, games // SLOW_SHARE) if size < SLOW_CHUNK else games
         first, size = min(games, FIRST_GAMES), min(size, MOST_IN_A_PIECE)
@@ -97,7 +97,7 @@ def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int, int]) -
     kit, start = Kit(engine) if first < readable_games else kit_for(engine), trial.starts[at]
     seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, start), {}
     for name, player in trial.players.items():
-        batch = kit.play(start, [held(engine, player.bot(engine), trial.decisions), *opponents], seeds)
+        batch = kit.play(start, [restricted(engine, player.bot(engine), trial.decisions), *opponents], seeds)
         played[name] = {
             "endings": batch.endings[:, 0].tolist(),
             "scores": batch.scores[:, 0].tolist(),

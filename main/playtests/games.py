@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.contract import Bot, State
 from engine.lab.difficulty import ladder_of
-from engine.lab.held import held
+from engine.lab.held import restricted
 from engine.lab.playthrough import Moment, lineup, play_through
 from engine.lab.setup import game_seeds
 from engine.table import Table
@@ -29,7 +29,7 @@ def moments_of(job: Job, level: str, number: int) -> Iterator[tuple[Moment, Tabl
     engine = rules_of(given["rulebook"]).engine
     opponents = lineup(engine, given["start"])
     table = Table.begin(engine, given["start"], int(game_seeds(given["luck"], number - 1, 1)[0]))
-    bot, series = held(engine, _bot(job, level), given["decisions"]), presenter_for(engine).key_series
+    bot, series = restricted(engine, _bot(job, level), given["decisions"]), presenter_for(engine).key_series
     for moment in play_through(table, bot, lambda _state, seat: opponents[seat - 1], series):
         yield moment, table
 

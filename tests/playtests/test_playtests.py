@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from engine.lab import Runner, simulate
 from engine.lab.difficulty import Trial, ladder_of
-from engine.lab.held import Stuck, held
+from engine.lab.held import Stuck, restricted
 from engine.logic import SeededLuck
 from engine.registry import get_engine
 from engine.table import Table
@@ -162,7 +162,7 @@ def test_too_few_decisions_are_found_to_make_the_village_unwinnable(start, own_s
 def test_a_bot_that_loses_any_one_decision_plays_legally_without_it(key):
     engine = get_engine(key)
     for lost in engine.decisions:
-        bot = held(engine, engine.bots[engine.ladder[1]], set(engine.decisions) - {lost})
+        bot = restricted(engine, engine.bots[engine.ladder[1]], set(engine.decisions) - {lost})
         table = Table.begin(engine, engine.default_state(), 1)
 
         def watched(*arguments, bot=bot, lost=lost):
@@ -183,9 +183,9 @@ def test_an_illegal_plan_is_cut_and_a_bot_without_a_legal_move_says_why():
 
     engine = Strict()
     situation = (engine.default_state(), 0, SeededLuck(1))
-    assert held(engine, lambda *_: {"tax_rate": 50, "borrow": 9}, ["tax_rate"])(*situation) == {"tax_rate": 35}
+    assert restricted(engine, lambda *_: {"tax_rate": 50, "borrow": 9}, ["tax_rate"])(*situation) == {"tax_rate": 35}
     with pytest.raises(Stuck, match=r"no legal move.*Set a modest tax"):
-        held(engine, lambda *_: {"tax_rate": 30, "borrow": 9}, ["borrow"])(*situation)
+        restricted(engine, lambda *_: {"tax_rate": 30, "borrow": 9}, ["borrow"])(*situation)
 
 
 def test_a_sweep_plays_each_value_and_refuses_bad_ones_by_name(start, short, as_teacher):
@@ -254,3 +254,12 @@ def test_the_verdict(shares, headline):
 
 def test_a_share_is_never_rounded_to_all_or_none():
     assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "0.1%", "50%", "99.9%", "100%"]
+
+
+def test_a_restricted_bot_plays_an_engine_that_hides_variables():
+    engine = get_engine("auction", 1)
+    bot = restricted(engine, lambda *_: {"bid": 1_000_000, "smile": True}, ["bid"])
+    table = Table.begin(engine, engine.default_state(), seed=1)
+    table.play_out(lambda *_: bot)
+    assert table.finished
+    assert {(move["decisions"]["bid"], move["decisions"]["smile"]) for move in table.moves} == {(850_000, False)}
