@@ -55,6 +55,14 @@ class Variable:
         return self.label or words(self.name).capitalize()
 
     @property
+    def unit_after_caption(self) -> str:
+        """Its unit, less what its caption has said: "Average health 100 points", "Seasons played 3"."""
+        caption = self.caption.lower()
+        if self.unit in caption:
+            return ""
+        return "points" if self.unit.removesuffix(" points") in caption else self.unit
+
+    @property
     def largest(self) -> float:
         return LARGEST_WHOLE_NUMBER if self.type == "int" else sys.float_info.max
 

@@ -29,7 +29,7 @@ def key_figures(rules: Rules) -> list[Variable]:
 
 
 def with_unit(variable: Variable) -> str:
-    label = _(variable.label or variable.name)
+    label = _(variable.caption)
     return f"{label} ({_(variable.unit)})" if variable.unit and variable.unit not in label.lower() else label
 
 

@@ -52,7 +52,7 @@ class Submission:
     def field_of(self, path: str) -> tuple[str, str]:
         """The name and label of the form's field for a path in the decisions."""
         decision = self.shape.attributes_by_name.get(path.partition(".")[0])
-        return path, gettext(decision.label or decision.name) if decision else ""
+        return path, gettext(decision.caption) if decision else ""
 
 
 class Draft(NamedTuple):
@@ -108,8 +108,8 @@ class Presenter(ABC):
         return notices
 
     def describe_move(self, decisions: Decisions) -> str | None:
-        """A played move in a debrief's words. With None, the debrief lists the decisions that are news."""
-        return None
+        """A played move in a debrief's words. With None, the debrief lists the decisions that changed."""
+        return self.engine.tell(decisions) or None
 
     def rounded(self, series: str, value: float) -> float:
         """A series' value as the report shows it. Graphs, files and debriefs then show the same."""

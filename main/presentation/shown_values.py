@@ -55,7 +55,7 @@ def table(value: Any, variable: Variable, exact: bool, only: str = "") -> Table 
     if isinstance(value, dict) and variable.attributes:
         columns = [Variable("part", "str", label=_("Part")), Variable("value", "str", label=_("Value"))]
         rows = [
-            [part.label or words(part.name), quantity(written(value[part.name], part, exact), part.unit)]
+            [part.caption, quantity(written(value[part.name], part, exact), part.unit)]
             for part in variable.attributes
             if part.name in value
         ]

@@ -125,7 +125,7 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
         self.sets = DecisionSets(offering.state.configuration)
         self.current = offering.user_input or self.sets.default
         self.fields["decisions"].choices = [  # type: ignore[attr-defined]
-            (name, gettext(variable.label or name)) for name, variable in self.sets.variables.items()
+            (name, gettext(variable.caption)) for name, variable in self.sets.variables.items()
         ]
         self.initial = {**self.initial, "decisions": self.sets.names_in[self.current]}
         if len(self.sets.named) > 1:

@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.public_start import public_start
-from engine.text import words
 from main.models import Job, Tournament, TournamentEntry
 from main.tournaments.entrants import counted_entries
 
@@ -45,7 +44,7 @@ def left_to_chance(tournament: Tournament) -> list[str]:
         return []
     public = public_start(engine, state.data)
     return [
-        _(one.label or words(one.name))
+        _(one.caption)
         for part, declared in (("variables", engine.variables), ("coefficients", engine.coefficients))
         for one in declared
         if public[part].get(one.name) != state.data[part].get(one.name)

@@ -148,7 +148,7 @@ def written_settings(tournament: Tournament) -> list[tuple[str, str]]:
     """The coefficients that a strategy must suit, with their units."""
     values = tournament.start["coefficients"]
     return [
-        (gettext(one.label or words(one.name)), quantity(written(values[one.name], one, exact=True), one.unit))
+        (gettext(one.caption), quantity(written(values[one.name], one, exact=True), one.unit))
         for one in tournament.engine.coefficients
         if isinstance(values.get(one.name), int | float)
     ]

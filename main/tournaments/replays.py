@@ -7,7 +7,6 @@ from typing import NamedTuple
 from engine.contract import Decisions, Engine, Play
 from engine.playback import Rounds, play_back
 from engine.schedule import Seating
-from engine.text import words
 from engine.units import quantity
 from main.presentation.shown_values import written
 from main.tournaments.entrants import bot_of
@@ -47,9 +46,7 @@ def in_words(engine: Engine, submissions: Sequence[Decisions]) -> list[str]:
     variables, lines = engine.decisions_shape.attributes_by_name, []
     for decisions, repeats in groupby(submissions):
         made = [(variables[name], value) for name, value in decisions.items() if value]
-        parts = [
-            f"{one.label or words(one.name)}: {quantity(written(value, one, False), one.unit)}" for one, value in made
-        ]
+        parts = [f"{one.caption}: {quantity(written(value, one, False), one.unit)}" for one, value in made]
         times = len(list(repeats))
         lines.append((engine.tell(decisions) or " · ".join(parts)) + f" (× {times})" * (times > 1))
     return lines
