@@ -21,6 +21,7 @@ MOVED = {
     "main.nul_characters": "main.web.nul_characters",
     "main.outages": "main.web.outages",
     "main.passwords": "main.accounts.passwords",
+    "main.presentation.risk.moves": "engine.risk.telling",
     "main.presentation.rounding": "main.web.rounding",
     "main.proxy": "main.web.proxy",
     "main.retired": "main.models.retired",

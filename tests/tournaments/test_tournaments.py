@@ -152,7 +152,7 @@ def test_replays_are_the_games_that_were_scored(as_teacher, teacher, course, gam
     games = [replay(standings, *game) for game in standings.schedule.meetings(best.player, other.player)]
     scores = [one.plays(seat)[-1].score for one in games for seat, side in enumerate(one.sides) if side is best]
     assert fmean(scores) == pytest.approx(best.score)
-    told = {"dilemma": "Cooperated", "mod10": "Move: ", "risk": "Reinforce ", "village": "Hours farming: "}
+    told = {"dilemma": "Cooperated", "mod10": "Move: ", "risk": "Placed ", "village": "Hours farming: "}
     assert told[game] in text_of(as_teacher.get(f"{job.get_absolute_url()}1/against/2/"))
 
 

@@ -8,7 +8,6 @@ from engine.contract import Decisions, State
 from engine.events import Notice
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
-from main.presentation.risk.moves import describe
 from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
 from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
@@ -33,9 +32,6 @@ class RiskPresenter(Presenter):
             else notice
             for notice in notices
         ]
-
-    def describe_move(self, decisions: Decisions) -> str | None:
-        return describe(decisions)
 
     def board(self, rules: Rules, view: State) -> Table:
         return Table(view)
