@@ -71,3 +71,12 @@ def test_a_long_name_leaves_the_scores_on_a_phone(page, visit, as_teacher, as_st
             "[...document.querySelectorAll('html, .sideways')].map(box => box.scrollWidth - box.clientWidth)"
         )
         assert set(spills) == {0}, path
+
+
+def test_a_phone_shows_the_whole_name_in_the_head_to_head_table(page, visit, as_teacher, as_student, course, teacher):
+    cup = set_up(as_teacher, course, house_bots=["defector"])
+    send_entry(as_student, cup, "Bot’s guess at a strategy, number 12")
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, play(as_teacher, cup).get_absolute_url(), teacher)
+    cut = page.locator(".heat tbody th").evaluate_all("cells => cells.map(cell => cell.scrollWidth > cell.clientWidth)")
+    assert cut == [False, False]
