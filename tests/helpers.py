@@ -43,7 +43,8 @@ def address(route, row, *more):
 
 def begin(player, course, key="village-1/default", seed=1, variables=None, coefficients=None):
     """A game with known luck, from a shipped starting state with these changes."""
-    offering = Offering.objects.get(section__course=course, section__is_default=True, state__key=key)
+    section, state = course.sections.get(is_default=True), State.objects.get(key=key)
+    offering = Offering.objects.get_or_create(section=section, state=state)[0]  # An older version is not on offer.
     if variables or coefficients:
         data = offering.state.data
         data["variables"] |= variables or {}
@@ -70,7 +71,7 @@ def let_bot_play(game, bot, turns=1000):
 
 def run_jobs():
     """Run every waiting job to its end, in this process."""
-    from main.jobs.performing import perform  # It loads Numba, which most tests can do without.
+    from main.jobs.performing import perform
 
     while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
         attempts.claim(job)
