@@ -4,7 +4,6 @@ Staff status grants nothing here: an admin sees a course's games only as its fac
 here, so this is also where an archived course refuses changes.
 """
 
-from collections.abc import Iterable
 from typing import cast
 
 from courseaffils.models import Course
@@ -14,7 +13,6 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from main.models import CourseSection, Event, Game, Job, Offering, State
-from main.prepared import Prepared
 from main.presentation import FLAGSHIP
 from main.web.archived import refuse_if_archived
 
@@ -51,7 +49,7 @@ def taught_section(request: HttpRequest, course_id: int, section_id: int) -> Cou
 
 def course_states(course: Course) -> QuerySet[State]:
     """The starting states that a course can use: its own and the shipped ones, the flagship's default first."""
-    states = State.objects.filter(Q(course=course) | Q(course=None), game=None).select_related("configuration")
+    states = State.objects.starting().filter(Q(course=course) | Q(course=None)).select_related("configuration")
     return states.order_by("-configuration__is_default", flagship_first("configuration__"), "pk")
 
 
@@ -103,27 +101,21 @@ def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
     )
 
 
-def _games_in_courses_of(user_id: int) -> QuerySet[Game]:
+def _games_in_my_courses(request: HttpRequest) -> QuerySet[Game]:
     """A join tells whether the course is archived, so that a turn needs no further query."""
-    return Game.objects.filter(course__group__user=user_id).annotate(since=F("course__archive__since"))
+    games = Game.objects.filter(course__group__user=user_of(request).pk)
+    return games.annotate(archived=F("course__archive__since"))  # type: ignore[no-redef]
 
 
-@Prepared
-def _own_game(user_id: int, game_id: int) -> QuerySet[Game]:
-    return _games_in_courses_of(user_id).filter(pk=game_id, player=user_id)
-
-
-def _game(request: HttpRequest, found: Iterable[Game]) -> Game:
-    for game in found:
-        game.archived = vars(game).pop("since")
-        refuse_if_archived(request, game.course_id, game.archived)
-        return game
-    raise Http404
+def _game(request: HttpRequest, games: QuerySet[Game], **conditions: object) -> Game:
+    game = get_object_or_404(games, **conditions)
+    refuse_if_archived(request, game.course_id, game.archived)
+    return game
 
 
 def my_game(request: HttpRequest, game_id: int) -> Game:
     """A game of the user's own, in a course that they still belong to."""
-    return _game(request, _own_game(user_of(request).pk, game_id))
+    return _game(request, _games_in_my_courses(request), pk=game_id, player=user_of(request).pk)
 
 
 def visible_game(request: HttpRequest, game_id: int) -> Game:
@@ -131,9 +123,8 @@ def visible_game(request: HttpRequest, game_id: int) -> Game:
     try:
         return my_game(request, game_id)
     except Http404:
-        user = user_of(request)
-        taught = _games_in_courses_of(user.pk).filter(course__faculty_group__user=user.pk)
-        return _game(request, taught.select_related("player").filter(pk=game_id))
+        games = _games_in_my_courses(request).select_related("player")
+        return _game(request, games, pk=game_id, course__faculty_group__user=user_of(request).pk)
 
 
 def teaches(request: HttpRequest, game: Game) -> bool:
@@ -143,16 +134,8 @@ def teaches(request: HttpRequest, game: Game) -> bool:
     return game.is_practice and Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists()
 
 
-@Prepared
-def _turn(game_id: int, turn: int) -> QuerySet[State]:
-    return State.objects.filter(game=game_id, turn=turn).only("game", "steps", "data")
-
-
 def current_state(game: Game) -> State:
-    for state in _turn(game.pk, game.turn):
-        state.game = game
-        return state
-    raise Http404
+    return get_object_or_404(game.states.only("game", "steps", "data"), turn=game.turn)
 
 
 def visible_job(request: HttpRequest, course_id: int, job_id: int) -> Job:

@@ -61,7 +61,7 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
             _apply_terms(game, offering)
         table = Table.begin(rules.engine, data, game.seed)
         table.play_out(rules.engine.opponent, until_seat=game.seat)
-        vars(game).update(summary_of(game, table))
+        game.set_summary(summary_of(game, table))
         game.save()
         first = turn_state(game, rules, table, turn=0)
         first.begun_from = data
@@ -103,8 +103,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
 
     `turn` is the turn that the player was looking at. Raises StaleTurn or IllegalDecision, having stored nothing.
     """
-    game = current.game
-    assert game is not None
+    game = current.played_in
     require_turn(game, turn)
     if reason := why_halted(current):
         raise BeyondKnownLuck({WHOLE_TURN: reason})
@@ -128,7 +127,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
             raise StaleTurn
         state.save()
         record_failures(game, state)
-    vars(game).update(summary)
+    game.set_summary(summary)
     return state
 
 
@@ -141,8 +140,7 @@ def require_turn(game: Game, turn: int) -> None:
 
 def why_halted(current: State) -> str:
     """Why a what-if can go no further for now. Any other game gets an empty answer, at no query."""
-    game = current.game
-    assert game is not None
+    game = current.played_in
     return "" if game.finished else _beyond_known_luck(game, game.turn + 1, current.steps + 1)
 
 
@@ -153,14 +151,13 @@ def _beyond_known_luck(game: Game, turn: int, steps: int) -> str:
 
 def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> Decisions:
     """Hold the decisions to the game's UserInput. A refusal also names the rules that they break."""
-    assert current.game is not None
     try:
         return validate(rules.input_schema, decisions)
     except InvalidData as error:
         faults = error.faults
     permitted = {name: value for name, value in decisions.items() if name in rules.input_shape.attributes_by_name}
     try:
-        Turn(rules.engine, current.data, permitted, SeededLuck(0), current.game.seat).check()
+        Turn(rules.engine, current.data, permitted, SeededLuck(0), current.played_in.seat).check()
     except IllegalDecision as error:
         for path, message in error.faults.items():
             faults.add(path, message)

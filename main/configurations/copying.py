@@ -37,7 +37,7 @@ def copy_configuration(original: Configuration, name: str, with_states: bool) ->
             _twin(
                 state, configuration_id=copy.pk, key=defaults_key(copy) if state.key == defaults_key(original) else None
             )
-            for state in original.states.filter(game=None, course=None).order_by("pk")
+            for state in original.states.shipped().order_by("pk")
         )
     settle(copy)
     return copy

@@ -19,7 +19,7 @@ def defaults_key(configuration: Configuration) -> str:
 
 def follow_defaults(configuration: Configuration, rules: Rules) -> Iterator[str]:
     """Give it a starting state if it ships none, which follows the defaults until it is played. Yields any fault."""
-    key, shipped = defaults_key(configuration), configuration.states.filter(game=None, course=None)
+    key, shipped = defaults_key(configuration), configuration.states.shipped()
     following = shipped.filter(key=key, games_begun=None).first()
     if not following and shipped.exists():
         return

@@ -66,5 +66,5 @@ def add_default_section(instance: Course, created: bool, raw: bool, **kwargs: An
     """Give a new course one section, which offers the shipped starting states."""
     if created and not raw:
         section = CourseSection.objects.create(course=instance, name=gettext("Everyone"), is_default=True)
-        shipped = State.objects.filter(game=None, course=None, configuration__is_default=True).order_by("pk")
+        shipped = State.objects.shipped().filter(configuration__is_default=True).order_by("pk")
         Offering.objects.bulk_create(Offering(section=section, state=state) for state in shipped.only("pk"))

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from main.models.configurations import Configuration, UserInput
 from main.models.json_field import ExactJSONField
-from main.models.keyed import Keyed
+from main.models.keyed import Keyed, KeyedManager
 
 LONGEST_GAME_NAME = 80
 LONGEST_DESCRIPTION = 2000
@@ -81,6 +81,11 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
 
+    def set_summary(self, summary: dict[str, Any]) -> None:
+        """Set these fields, without saving them."""
+        for name, value in summary.items():
+            setattr(self, name, value)
+
     @property
     def finished(self) -> bool:
         return bool(self.ending)
@@ -99,6 +104,17 @@ class Reflection(models.Model):
 
     def __str__(self) -> str:
         return str(self.game)
+
+
+class StateManager(KeyedManager["State"]):
+    def turns(self) -> models.QuerySet["State"]:
+        return self.exclude(game=None)
+
+    def starting(self) -> models.QuerySet["State"]:
+        return self.filter(game=None)
+
+    def shipped(self) -> models.QuerySet["State"]:
+        return self.starting().filter(course=None)
 
 
 class State(Keyed):
@@ -131,6 +147,8 @@ class State(Keyed):
     # Last, so that a database can read the other columns without paging through it.
     data = ExactJSONField()
 
+    objects: ClassVar[StateManager] = StateManager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "turn"], name="one_state_for_a_turn")]
 
@@ -141,6 +159,13 @@ class State(Keyed):
         if self.game_id and not self._state.adding:
             raise ValueError("A turn of a game cannot be changed.")
         super().save(*args, **kwargs)
+
+    @property
+    def played_in(self) -> Game:
+        """A turn's game."""
+        if self.game is None:
+            raise ValueError("A starting state belongs to no game.")
+        return self.game
 
     @property
     def is_editable(self) -> bool:

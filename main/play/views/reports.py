@@ -2,7 +2,6 @@
 
 from itertools import groupby, pairwise
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -11,16 +10,9 @@ from main import access
 from main.configurations.rules import rules_of
 from main.debrief.stored import or_what_is_stored
 from main.debrief.what_if import why_no_room, why_no_what_if
-from main.models import State
 from main.playing import why_halted
-from main.prepared import Prepared
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
-
-
-@Prepared
-def _two_turns(game_id: int, first: int, second: int) -> QuerySet[State]:
-    return State.objects.filter(game=game_id, turn__in=[first, second]).only("game", "data", "report").order_by("turn")
 
 
 @require_safe
@@ -31,7 +23,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         raise Http404
     rules = rules_of(game.rulebook_id)
     engine, presenter = rules.engine, presenter_for(rules.engine)
-    previous, state = _two_turns(game.pk, turn - 1, turn)
+    previous, state = game.states.filter(turn__in=[turn - 1, turn]).only("game", "data", "report").order_by("turn")
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
     is_player, hides_nothing = game.player_id == request.user.pk, after == state.data
     context = {
