@@ -17,6 +17,7 @@ from engine.village.variables import Variables
 
 TRIALS = 50
 RISKY_SHARE = 1 / 5
+FIRST_TRIALS = 20
 
 
 class Likely(NamedTuple):
@@ -118,6 +119,15 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
         someone_dies_in=sum(bool(v.died) for v in trials),
         is_last_season=trials[0].seasons_played >= c.game_length,
     )
+
+
+def looks_safe(view: State, decisions: Decisions, seed: int) -> bool:
+    """Whether nobody dies in the forecast's first trials.
+
+    Whatever a plan's chance of a death, it looks safe and yet has a risky forecast less than once in 1,000 times.
+    """
+    start = _with_own_keys(view)
+    return not any(_trial(start, decisions, SeededLuck(seed, trial)).died for trial in range(FIRST_TRIALS))
 
 
 def _with_own_keys(view: State) -> State:

@@ -1,11 +1,12 @@
 // The game page of any engine: keeps the plan as a draft, fetches its forecast, and asks before a dangerous turn.
-const TYPING_PAUSE_MS = 350;
+const TYPING_PAUSE_MS = 500;
 const FORECAST_TIMEOUT_MS = 15000;
 
 const form = document.getElementById("plan");
 const panel = document.getElementById("forecast-body");
 const verdict = document.getElementById("verdict");
 const dialog = document.getElementById("confirm");
+const turnAddress = form.getAttribute("action");
 
 const plan = () => new URLSearchParams(new FormData(form));
 const controls = () => [...form.querySelectorAll("input:not([type=hidden]), select")];
@@ -36,17 +37,30 @@ function restoreDraft() {
   form.dispatchEvent(new Event("input"));
 }
 
-let latest = { body: null, shown: Promise.resolve() };
+// The plan, as a query string, whose forecast the panel shows.
+let shownPlan = null;
+let inFlight = false;
+let pause = null;
+let ending = false;
 
-// Resolves once the panel shows the forecast of the plan as it now stands.
-function forecast() {
+// One request at a time. If the plan has changed when it returns, the newest plan goes next.
+async function forecast() {
+  clearTimeout(pause);
+  pause = null;
+  if (!panel || inFlight || ending) return;
   const body = plan();
-  if (panel && String(body) !== latest.body) {
-    const request = (latest = { body: String(body) });
-    panel.setAttribute("aria-busy", "true");
-    request.shown = fetchForecast(body).then((answer) => request === latest && show(answer));
-  }
-  return latest.shown;
+  panel.setAttribute("aria-busy", String(body) !== shownPlan);
+  if (String(body) === shownPlan) return;
+  inFlight = true;
+  const answer = await fetchForecast(body);
+  inFlight = false;
+  if (String(body) === String(plan())) show(answer, String(body));
+  else if (!pause) forecast();
+}
+
+function forecastAfterPause() {
+  clearTimeout(pause);
+  pause = setTimeout(forecast, TYPING_PAUSE_MS);
 }
 
 async function fetchForecast(body) {
@@ -64,26 +78,21 @@ async function fetchForecast(body) {
   }
 }
 
-function show({ html, failure }) {
-  if (failure) {
-    panel.textContent = failure;
-    latest.body = null;
-  } else {
-    panel.innerHTML = html;
-  }
+function show({ html, failure }, forPlan) {
+  if (failure) panel.textContent = failure;
+  else panel.innerHTML = html;
+  shownPlan = failure ? null : forPlan;
   panel.setAttribute("aria-busy", "false");
+  showVerdict();
+}
+
+function showVerdict() {
   const summary = panel.querySelector("[data-verdict]")?.dataset ?? { verdict: "", tone: "" };
   if (verdict.textContent !== summary.verdict) verdict.textContent = summary.verdict;
   verdict.dataset.tone = summary.tone;
 }
 
 async function isConfirmed() {
-  let awaited;
-  while (awaited !== latest) {
-    const shown = forecast();
-    awaited = latest;
-    await shown;
-  }
   const danger = panel?.querySelector("[data-danger]");
   if (!danger) return true;
   document.getElementById("confirm-reasons").replaceChildren(danger.cloneNode(true));
@@ -93,25 +102,33 @@ async function isConfirmed() {
   return dialog.returnValue === "play";
 }
 
-let ending = false;
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (ending) return;
+function send({ askIfRisky = false } = {}) {
   ending = true;
-  if (await isConfirmed()) {
-    HTMLFormElement.prototype.submit.call(form);
-    setTimeout(() => (ending = false), 5000);
-  } else {
-    ending = false;
-  }
-});
-addEventListener("pageshow", () => (ending = false));
+  form.setAttribute("action", askIfRisky ? `${turnAddress}?ask_if_risky` : turnAddress);
+  HTMLFormElement.prototype.submit.call(form);
+  setTimeout(() => (ending = false), 5000);
+}
 
-let pause;
+// This never waits for a forecast: the server checks a plan whose forecast the player has not seen.
+async function endTurn() {
+  if (ending || dialog.open) return;
+  if (panel && String(plan()) !== shownPlan) send({ askIfRisky: true });
+  else if (await isConfirmed()) send();
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  endTurn();
+});
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  ending = false;
+  forecastAfterPause();
+});
+
 form.addEventListener("input", () => {
   saveDraft();
-  clearTimeout(pause);
-  pause = setTimeout(forecast, TYPING_PAUSE_MS);
+  forecastAfterPause();
 });
 
 // A turn cannot be taken back, so Enter in a field must not end it.
@@ -126,4 +143,12 @@ form.querySelector("[data-without-script]")?.remove();
 document.getElementById("end-turn").hidden = false;
 if (!("posted" in form.dataset)) restoreDraft();
 document.getElementById("faults")?.focus();
-forecast();
+if ("risky" in form.dataset) {
+  // The server has sent the plan back unplayed, with its forecast.
+  shownPlan = String(plan());
+  showVerdict();
+  if (panel.querySelector("[data-danger]")) endTurn();
+} else {
+  // A player who types or ends the turn at once needs no forecast of the plan that the page began with.
+  forecastAfterPause();
+}

@@ -70,9 +70,45 @@ def test_the_forecast_works_on_a_page_that_came_back_with_faults(page, visit, st
     expect(page.locator("#forecast")).to_contain_text("Cash at the end")
 
 
-def test_a_deadly_plan_asks_for_confirmation(page, visit, student, game):
+def hold_forecasts(page):
+    """The page's requests for forecasts. Each waits until the test lets it continue."""
+    requests = []
+    page.route("**/forecast/", lambda route: requests.append(route))
+    return requests
+
+
+def test_one_forecast_is_in_flight_and_the_newest_plan_goes_next(page, visit, student, game):
+    page.clock.install()
+    requests = hold_forecasts(page)
+    with page.expect_request("**/forecast/"):
+        visit(page, game.get_absolute_url(), student)
+    for hours in "210":
+        field(page, "hours_water").fill(hours)
+        page.clock.run_for(1000)
+    with page.expect_request("**/forecast/"):
+        requests[0].continue_()
+    expect(page.locator("#forecast")).not_to_contain_text("Cash at the end")
+    assert [route.request.post_data_json["hours_water"] for route in requests[1:]] == ["0"]
+    requests[1].continue_()
+    expect(page.locator("#verdict")).to_have_text("Someone may die")
+
+
+def test_ending_a_turn_does_not_wait_for_a_forecast(page, visit, student, game):
+    hold_forecasts(page)
+    with page.expect_request("**/forecast/"):
+        visit(page, game.get_absolute_url(), student)
+    page.get_by_role("button", name="End the season").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Report: Season 1 of 100")
+
+
+@pytest.mark.parametrize("sees_forecast", [True, False])
+def test_a_deadly_plan_asks_for_confirmation(page, visit, student, game, sees_forecast):
+    if not sees_forecast:
+        hold_forecasts(page)
     visit(page, game.get_absolute_url(), student)
     field(page, "hours_water").fill("0")
+    if sees_forecast:
+        expect(page.locator("#verdict")).to_have_text("Someone may die")
     page.get_by_role("button", name="End the season").click()
     expect(page.get_by_role("dialog")).to_contain_text("thirst")
     assert_accessible(page)

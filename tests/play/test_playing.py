@@ -217,6 +217,18 @@ def test_the_forecast_stores_nothing_and_warns_of_death(as_student, game):
     assert State.objects.filter(game=game).count() == 1
 
 
+def test_a_turn_that_asks_first_holds_back_only_a_risky_plan(as_student, game):
+    ask = {"query_params": {"ask_if_risky": ""}}
+    held_back = send_plan(as_student, game, {"hours_water": "0"}, **ask)
+    assert (held_back.status_code, form_of(held_back)["hours_water"]) == (200, ["0"])
+    assert b"data-danger" in held_back.content
+    assert invalid_fields(send_plan(as_student, game, {"borrow": "x"}, **ask)) == {"borrow"}
+    assert variables_of(game)["seasons_played"] == 0
+    for _repeat in range(2):
+        assert send_plan(as_student, game, {"turn": "0"}, **ask).url == reverse("report", args=[game.pk, 1])
+    assert variables_of(game)["seasons_played"] == 1
+
+
 def test_the_forecast_does_not_depend_on_the_games_luck(as_student, student, course, monkeypatch):
     games = [begin(student, course, seed=seed) for seed in (1, 2)]
     assert len({send_plan(as_student, games[0], **FETCH).content for _ in range(4)}) > 1

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from engine.registry import UnknownEngine
 from main import access
@@ -41,11 +42,14 @@ def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
+    """With `?ask_if_risky`, a plan whose forecast is risky comes back unplayed, to be confirmed."""
     game = access.my_game(request, game_id)
     if request.method != "POST":
         return redirect(game)
     current, submission = access.current_state(game), _read_form(request, game)
     try:
+        if "ask_if_risky" in request.GET and (outlook := _risky_forecast(request, current, submission)):
+            return _game_page(request, current, submission, outlook=outlook, asks_to_confirm=True)
         state = play_turn(current, _posted_turn(request), submission.decisions)
     except StaleTurn:
         return _already_played(request, game_id)
@@ -71,21 +75,16 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
 def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     """Try the plan under throwaway luck. The page's script asks for the panel alone; without script, it is a page."""
     game = access.my_game(request, game_id)
-    rules = rules_of(game.rulebook_id)
-    presenter = presenter_for(rules.engine)
+    presenter = presenter_for(rules_of(game.rulebook_id).engine)
     if not presenter.has_forecast:
         raise Http404
     if request.method != "POST":
         return redirect(game)
     panel_only = request.headers.get("X-Requested-With") == "fetch"
     current, submission = access.current_state(game), _read_form(request, game)
-    view = rules.engine.view(current.data, game.seat)
     outlook, faults = None, {}
     try:
-        require_turn(game, _posted_turn(request))
-        decisions = permitted_decisions(rules, current, submission.decisions)
-        _seat, decisions = Turn(rules.engine, view, decisions, SeededLuck(0), game.seat).check()
-        outlook = presenter.forecast(view, decisions, new_seed())
+        outlook = presenter.forecast(*_checked_plan(request, current, submission), new_seed())
     except StaleTurn:
         if not panel_only:
             return _already_played(request, game_id)
@@ -105,6 +104,27 @@ def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     return render(request, "games/forecast.html", context)
 
 
+def _checked_plan(request: HttpRequest, current: State, submission: Submission) -> tuple[dict[str, Any], Decisions]:
+    """The player's view and settled decisions. Raises StaleTurn or IllegalDecision, as playing them would."""
+    game = current.played_in
+    require_turn(game, _posted_turn(request))
+    rules = rules_of(game.rulebook_id)
+    view = rules.engine.view(current.data, game.seat)
+    decisions = permitted_decisions(rules, current, submission.decisions)
+    _seat, decisions = Turn(rules.engine, view, decisions, SeededLuck(0), game.seat).check()
+    return view, decisions
+
+
+def _risky_forecast(request: HttpRequest, current: State, submission: Submission) -> Any:
+    """The plan's forecast if it is risky, or else None."""
+    presenter = presenter_for(rules_of(current.played_in.rulebook_id).engine)
+    (view, decisions), seed = _checked_plan(request, current, submission), new_seed()
+    if presenter.looks_safe(view, decisions, seed):
+        return None
+    outlook = presenter.forecast(view, decisions, seed)
+    return outlook if outlook and outlook.is_risky else None
+
+
 def _game_page(
     request: HttpRequest,
     current: State,
@@ -112,9 +132,9 @@ def _game_page(
     faults: dict[str, str] | None = None,
     outlook: Any = None,
     is_at_limit: bool = False,
+    asks_to_confirm: bool = False,
 ) -> HttpResponse:
-    game = current.game
-    assert game is not None
+    game = current.played_in
     rules = rules_of(game.rulebook_id)
     presenter = presenter_for(rules.engine)
     view = rules.engine.view(current.data, game.seat)
@@ -140,6 +160,7 @@ def _game_page(
         "was_posted": submission is not None,
         "faults": field_faults,
         "forecast": outlook,
+        "asks_to_confirm": asks_to_confirm,
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if faults else HTTPStatus.OK
     return render(request, "games/play.html", context, status=status)

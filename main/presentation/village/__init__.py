@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from engine.contract import Decisions, State
 from engine.text import rounded
-from engine.village.forecast import Forecast, forecast
+from engine.village.forecast import Forecast, forecast, looks_safe
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.board import Board
@@ -53,3 +53,6 @@ class VillagePresenter(Presenter):
 
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Forecast:
         return forecast(view, decisions, seed)
+
+    def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
+        return looks_safe(view, decisions, seed)
