@@ -22,7 +22,8 @@ from engine.charts.style import encode, house_style
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NICENESS = 10
+# Behind requests, but ahead of jobs: someone is waiting for a picture.
+NICENESS = 5
 LONGEST_SECONDS = 120
 
 
