@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from engine.contract import Engine
 from engine.registry import engines
 from engine.variables import TYPES
+from engine.variables import Variable as Declaration
 from main.models.json_field import ExactJSONField
 from main.models.keyed import Keyed
 from main.models.retired import engine_or_retired
@@ -35,6 +36,10 @@ class Variable(Keyed):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.namespace})"
+
+    @property
+    def caption(self) -> str:
+        return Declaration(self.name, self.type, self.label).caption
 
 
 class Configuration(Keyed):
