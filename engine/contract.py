@@ -71,6 +71,8 @@ class Engine(ABC):
     key: str
     version: int
     """Raised whenever the same state, decisions and luck would give another result."""
+    holds_bare_key = False
+    """Whether `key` without a version goes on meaning this one when newer ones are installed."""
     title: str
     round_name = gettext_noop("Round")
     rounds_name = gettext_noop("rounds")

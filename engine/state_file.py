@@ -8,6 +8,7 @@ from engine.contract import Engine, State
 from engine.faults import Faults
 from engine.files import UnreadableFile
 from engine.logic import check_starting_state
+from engine.registry import split_name
 from engine.text import gettext as _
 from engine.text import quoted
 from engine.variables import Variable
@@ -43,12 +44,29 @@ def write_state(engine: Engine, state: State, name: str = "", description: str =
 
 def engine_named_in(text: str) -> str | None:
     """The key of the engine that a file says it is for. None if it does not say, or cannot be read."""
+    name = _document_in(text).get("engine")
+    return (split_name(name.strip())[0] or None) if isinstance(name, str) else None
+
+
+def version_named_in(text: str) -> int | None:
+    """The version of the engine that a file says it is for. None if it does not say, or cannot be read."""
+    try:
+        version: int = _VERSION.accept(tidied(_VERSION, _version_in(_document_in(text))))
+    except ValueError:
+        return None
+    return version
+
+
+def _document_in(text: str) -> dict[str, Any]:
     try:
         given = _parse(text)
     except UnreadableFile:
-        return None
-    key = given.get("engine") if isinstance(given, dict) else None
-    return (key.strip() or None) if isinstance(key, str) else None
+        return {}
+    return given if isinstance(given, dict) else {}
+
+
+def _version_in(document: dict[str, Any], default: int | None = None) -> Any:
+    return split_name(str(document.get("engine")).strip())[1] or document.get("engine_version", default)
 
 
 def read_state(text: str, engine: Engine, shape: Variable | None = None) -> ImportedState:
@@ -76,7 +94,11 @@ def read_state(text: str, engine: Engine, shape: Variable | None = None) -> Impo
         notes.append(_("It is a turn of a game. Its score, its results and its count of turns were reset."))
         given = state = restarted
     if found := _faults_in_labels(document) | check_starting_state(engine, given, shape):
-        raise UnreadableFile(*(f"{path[:100]}: {message}" for path, message in found.items()))
+        problems = [f"{path[:100]}: {message}" for path, message in found.items()]
+        if _notes_on_version(engine, document):
+            versions = {"theirs": quoted(_version_in(document)), "ours": engine.version}
+            problems[0] += " " + _("The file was made for version %(theirs)s of the rules, not %(ours)d.") % versions
+        raise UnreadableFile(*problems)
     return ImportedState(state, document.get("name") or "", document.get("description") or "", notes)
 
 
@@ -90,13 +112,16 @@ def _check_meant_for(engine: Engine, document: dict[str, Any]) -> None:
     if version > FORMAT_VERSION:
         message = _("It was saved by a newer MVSim, in format %(theirs)s. This one reads up to format %(ours)d.")
         raise UnreadableFile(message % {"theirs": quoted(version), "ours": FORMAT_VERSION})
-    if str(document.get("engine", engine.key)).strip().casefold() != engine.key.casefold():
+    key, named = split_name(str(document.get("engine", engine.key)).strip())
+    if named is not None and tidied(_VERSION, document.get("engine_version", named)) != named:
+        raise UnreadableFile(_("Its “engine” and its “engine_version” name different versions."))
+    if key.casefold() != engine.key.casefold():
         keys = {"theirs": quoted(document["engine"]), "ours": quoted(engine.key)}
         raise UnreadableFile(_("It is a starting state for the simulation %(theirs)s, not for %(ours)s.") % keys)
 
 
 def _notes_on_version(engine: Engine, document: dict[str, Any]) -> list[str]:
-    version = document.get("engine_version", engine.version)
+    version = _version_in(document, engine.version)
     if tidied(_VERSION, version) == engine.version:
         return []
     message = _("It was made for version %(theirs)s of the rules. Under version %(ours)d it may play differently.")

@@ -23,6 +23,7 @@ from engine.text import gettext_noop
 class Dilemma(Engine):
     key = "dilemma"
     version = 1
+    holds_bare_key = True
     title = gettext_noop("The prisoner’s dilemma")
     round_name = gettext_noop("Turn")
     rounds_name = gettext_noop("turns")

@@ -10,7 +10,7 @@ from engine.lab import breeding, recipe, simulation, tournaments
 from engine.lab.errors import LabError
 from engine.lab.kit import kit_for
 from engine.lab.setup import find_engine
-from engine.registry import engines
+from engine.registry import engines, name_of, split_name, versions_of
 from engine.text import quoted
 
 COMMANDS = {
@@ -31,7 +31,7 @@ class Parser(argparse.ArgumentParser):
 def overview() -> str:
     commands = "\n".join(f"  mvsim lab {name:<12}{words}" for name, words in COMMANDS.items())
     return (
-        f"The lab plays an engine with bots. Installed: {_engine_keys()}.\n\n{commands}\n\n"
+        f"The lab plays an engine with bots. Installed: {_engine_names()}.\n\n{commands}\n\n"
         "`mvsim lab COMMAND ENGINE --help` lists the options, with that engine's bots and scenarios."
     )
 
@@ -52,13 +52,13 @@ def parse(command: str, words: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def _engine_keys() -> str:
-    return ", ".join(dict.fromkeys(engine.key for engine in engines()))
+def _engine_names() -> str:
+    return ", ".join(name_of(engine) if versions_of(engine.key)[1:] else engine.key for engine in engines())
 
 
 def _simulate(parser: Parser) -> None:
     add = parser.add_argument
-    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("engine", metavar="ENGINE", help=_engine_names())
     add("--games", metavar="N", help=f"how many to play (default: {simulation.DEFAULT_GAMES:,})")
     add("--bot", help="a name, FILE.py, FILE.py:FUNCTION or a champion's FILE.json")
     add("--against", metavar="BOT", help="play each game again with this bot, and compare the two")
@@ -69,7 +69,7 @@ def _simulate(parser: Parser) -> None:
 
 def _tournament(parser: Parser) -> None:
     add = parser.add_argument
-    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("engine", metavar="ENGINE", help=_engine_names())
     add("--bots", metavar="A,B,...", help="names or files (default: all of the engine's)")
     add("--games", metavar="N", help=f"for each seating (default: {tournaments.DEFAULT_GAMES}, or the engine's own)")
     add("--trueskill", action="store_true", help="rate the bots at small random tables, with --games for each bot")
@@ -77,7 +77,7 @@ def _tournament(parser: Parser) -> None:
 
 def _evolve(parser: Parser) -> None:
     add = parser.add_argument
-    add("engine", metavar="ENGINE", help=_engine_keys())
+    add("engine", metavar="ENGINE", help=_engine_names())
     add("--out", metavar="FILE", help="write the champion as a .json file, which --bot takes")
     add("--genome", metavar="NAME", help="which of the engine's to evolve (default: its first)")
     add("--population", metavar="N", help="bots in the pool (default: 60, or 24 for a slow engine)")
@@ -122,8 +122,8 @@ def _output(parser: Parser) -> None:
 
 
 def _engines_own(parser: Parser, command: str, words: Sequence[str]) -> None:
-    keys = {engine.key for engine in engines()}
-    key = words[0] if words and not words[0].startswith("-") else next((word for word in words if word in keys), None)
+    names = (word for word in words if versions_of(split_name(word)[0]))
+    key = words[0] if words and not words[0].startswith("-") else next(names, None)
     if key is None:
         return
     engine = find_engine(key)

@@ -12,6 +12,7 @@ from engine.files import UnreadableFile, read_text
 from engine.genes import Genes, Genome
 from engine.lab.errors import LabError
 from engine.lab.options import spelling
+from engine.registry import name_of, split_name
 from engine.text import quoted
 
 FORMAT, FORMAT_VERSION = "mvsim-champion", 1
@@ -41,18 +42,22 @@ def find_genome(engine: Engine, name: str | None = None) -> Genome:
         if name is None or spelling(name) == spelling(genome.name):
             return genome
     names = ", ".join(genome.name for genome in engine.genomes)
-    raise LabError(f"There is no genome {quoted(str(name))} in {engine.key}. It has: {names}.")
+    raise LabError(f"There is no genome {quoted(str(name))} in {name_of(engine)}. It has: {names}.")
 
 
 def read_champion(engine: Engine, path: str | os.PathLike[str]) -> Champion:
     saved = read_document(path, FORMAT, FORMAT_VERSION, "a champion")
+    key, version = split_name(str(saved.get("engine")))
+    if spelling(key) != spelling(engine.key):
+        raise LabError(f"{path}: It is a champion of {quoted(key)}, not of {engine.key}.")
     try:
-        if spelling(key := str(saved.get("engine"))) != spelling(engine.key):
-            raise LabError(f"It is a champion of {quoted(key)}, not of {engine.key}.")
         genome = find_genome(engine, str(saved.get("genome")))
         return Champion(genome, checked_genes(genome, saved.get("genes")))
     except LabError as error:
-        raise LabError(f"{path}: {error}") from None
+        version = version or saved.get("engine_version")
+        is_other = isinstance(version, int) and version != engine.version
+        hint = f" It was bred for {engine.key}@{version}." if is_other else ""
+        raise LabError(f"{path}: {error}{hint}") from None
 
 
 def read_document(path: str | os.PathLike[str], format_: str, version: int, what: str) -> dict[str, Any]:

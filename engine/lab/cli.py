@@ -24,6 +24,7 @@ from engine.lab.report import Report, as_text
 from engine.lab.runner import Runner
 from engine.lab.simulation import simulate
 from engine.lab.tournaments import tournament
+from engine.registry import note_on_newer_version
 from engine.spreadsheets import csv_pieces
 from engine.text import quoted
 
@@ -51,6 +52,8 @@ def main(words: Sequence[str]) -> int:
 
 
 def _run(command: str, arguments: Namespace) -> int:
+    if note := note_on_newer_version(arguments.engine or ""):
+        print(note, file=sys.stderr)
     image_type = Path(arguments.plot or "").suffix[1:].lower()
     if arguments.plot is not None and image_type not in PLOT_TYPES:
         raise LabError(f"{arguments.plot}: A plot's name must end in .png, .svg or .pdf.")

@@ -22,6 +22,7 @@ from engine.lab.players import BotGiven, resolve_bots
 from engine.lab.recipe import Recipe, choose_recipe
 from engine.lab.runner import Runner
 from engine.lab.setup import StateGiven, find_engine, prepare
+from engine.registry import name_of
 
 FileName = str | os.PathLike[str]
 FINALISTS = 11
@@ -190,7 +191,7 @@ def _command(engine: Engine, flags: Mapping[str, Any], settings: Mapping[str, An
             "STATE.json" if isinstance(value, dict) else str(getattr(value, "__name__", getattr(value, "name", "BOT")))
         )
 
-    words = ["mvsim", "lab", "evolve", engine.key]
+    words = ["mvsim", "lab", "evolve", name_of(engine)]
     for name, value in flags.items():
         if value is not None and value is not False and value != []:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [typed(value)])]

@@ -68,7 +68,7 @@ class Evolution(Report):
     def heading(self) -> str:
         recipe, count = self.recipe, len(self.lineage.history)
         return (
-            f"{self.setup.kit.engine.title}: {counted(count, 'generation')} of {recipe.population:,} "
+            f"{self.setup.title}: {counted(count, 'generation')} of {recipe.population:,} "
             f"{self.contest.genome.name} bots, {counted(recipe.games, 'game')} each. "
             f"Seed {self.setup.seed}."
         )

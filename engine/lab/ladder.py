@@ -139,7 +139,7 @@ class Ladder(Report):
     def heading(self) -> str:
         kit, games = self.setup.kit, counted(self.games, "game")
         tables = f"random tables of {kit.table_size(self.setup.start)}"
-        return f"{kit.engine.title}: {len(self.names)} bots, {games} each at {tables}. Seed {self.setup.seed}."
+        return f"{self.setup.title}: {len(self.names)} bots, {games} each at {tables}. Seed {self.setup.seed}."
 
     def as_json(self) -> dict[str, Any]:
         return self.setup.as_json() | {"games": self.games, "ranking": self.ranking(), "history": self.history()}

@@ -19,6 +19,7 @@ from engine.text import quoted
 MOST_TURNS = 10**9
 LONGEST_JSON = 10 * LARGEST_FILE
 _BATCH = 50_000
+_ABOUT_A_RUN = ("engine", "engine_version", "bot", "seed", "hoped_for")
 _PLAIN = re.compile(r"[\"']?([^\W\d][\w -]*?)[\"']?(?:[\s,;:|]+[\"']?(\d.*?)[\"']?(?: turns)?)?[\s,;|]*")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s]\d{3})+")
 
@@ -133,7 +134,7 @@ class Reader:
                 reason = f"It lacks {quoted(error.args[0])}." if isinstance(error, KeyError) else ""
                 reason = str(error) if isinstance(error, ValueError) else reason
                 raise UnreadableFile(f"Line {number:,}: This is not what simulate --json saves. {reason}") from None
-            self.documents.append({key: document.get(key) for key in ("engine", "bot", "seed", "hoped_for")})
+            self.documents.append({key: document.get(key) for key in _ABOUT_A_RUN})
 
 
 def _whole_json(line: str | None, lines: Lines) -> str:

@@ -1,6 +1,7 @@
 """What every command of the lab starts from: an engine's kit, a checked state, a seed, options and a runner."""
 
 import json
+import logging
 import os
 import secrets
 from collections.abc import Callable, Mapping
@@ -18,13 +19,15 @@ from engine.lab.kit import Kit, Seeds, kit_for
 from engine.lab.options import whole_number
 from engine.lab.runner import Runner
 from engine.luck import mix
-from engine.registry import UnknownEngine, get_engine
-from engine.state_file import read_state
+from engine.registry import UnknownEngine, get_engine, name_of
+from engine.state_file import read_state, version_named_in
 from engine.text import quoted
 
 Value = TypeVar("Value")
 StateGiven = State | str | os.PathLike[str] | None
 MOST_GAMES = 10**12
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ class Setup:
     options: Mapping[str, Any]
     """Each of the kit's options for the command, parsed or at its default."""
     runner: Runner
+
+    @property
+    def title(self) -> str:
+        """For a report's heading."""
+        engine = self.kit.engine
+        return engine.title if engine.version == 1 else f"{engine.title}, version {engine.version}"
 
     def as_json(self) -> dict[str, Any]:
         """What every report's JSON begins with. Ask for it after the work, which may have been interrupted."""
@@ -59,7 +68,7 @@ def prepare(
     kit = kit_for(find_engine(engine))
     declared = {option.name: option for option in kit.options(command)}
     for name in options.keys() - declared.keys():
-        raise LabError(f"There is no option {quoted(name)} for {kit.engine.key}.")
+        raise LabError(f"There is no option {quoted(name)} for {name_of(kit.engine)}.")
     values, changes = {}, dict(settings or {})
     for name, option in declared.items():
         if (given := options.get(name)) is None:
@@ -120,7 +129,12 @@ def _starting_state(engine: Engine, given: StateGiven) -> tuple[State, StateGive
     if not os.path.exists(given):
         raise LabError(f"{given}: There is no such file or scenario. The scenarios are: {', '.join(scenarios)}.")
     text = checked("state", lambda path: read_text(Path(path)), given)
-    return checked("state", lambda _path: read_state(text, engine).state, given), json.loads(text)
+    state = checked("state", lambda _path: read_state(text, engine).state, given)
+    if (version := version_named_in(text)) not in (None, engine.version):
+        logger.warning(
+            "%s was made for %s@%s, and is played under version %s.", given, engine.key, version, engine.version
+        )
+    return state, json.loads(text)
 
 
 def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
@@ -131,7 +145,7 @@ def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
         if not homes:
             close = get_close_matches(name, [*start["coefficients"], *start["variables"]], 1)
             hint = f" Did you mean {quoted(close[0])}?" if close else ""
-            raise LabError(f"There is no variable or coefficient {quoted(path)} in {engine.key}.{hint}")
+            raise LabError(f"There is no variable or coefficient {quoted(path)} in {name_of(engine)}.{hint}")
         if homes[0] == "variables" and name in engine.transient:
             raise LabError(f"{name}: It only records how a game has gone, so a starting state cannot set it.")
         declared = engine.state_shape.attributes_by_name[homes[0]].attributes_by_name[name]

@@ -172,7 +172,7 @@ class Simulation(Summary):
         games = part + counted(self.games_asked, "game")
         rival = f", compared with {self.names[1]}" if self.rival else ""
         table = f", facing {listed(self.opponents)}" if self.opponents else ""
-        return f"{self.setup.kit.engine.title}: {games} by {self.names[0]}{rival}{table}. Seed {self.setup.seed}."
+        return f"{self.setup.title}: {games} by {self.names[0]}{rival}{table}. Seed {self.setup.seed}."
 
     def as_json(self) -> dict[str, Any]:
         document = self.setup.as_json() | {"bot": self.names[0], "opponents": self.opponents} | super().as_json()

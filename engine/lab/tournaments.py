@@ -193,7 +193,7 @@ class Standings(Report):
     def heading(self) -> str:
         games = counted(self.games, "game")
         each = f"in each of {count:,} seatings" if (count := len(self.schedule.seatings)) > 1 else "each"
-        return f"{self.setup.kit.engine.title}: {len(self.names)} bots, {games} {each}. Seed {self.setup.seed}."
+        return f"{self.setup.title}: {len(self.names)} bots, {games} {each}. Seed {self.setup.seed}."
 
     def as_json(self) -> dict[str, Any]:
         results = {"games": self.games, "ranking": self.ranking(), "head_to_head": self.head_to_head()}

@@ -22,6 +22,7 @@ _HIDDEN = ("deck", "positions_seen")
 class Mod10(Engine):
     key = "mod10"
     version = 1
+    holds_bare_key = True
     title = gettext_noop("Mod10")
     round_name = gettext_noop("Turn")
     rounds_name = gettext_noop("turns")

@@ -24,6 +24,7 @@ LEVELS = ("easy", "medium", "hard")
 class Risk(Engine):
     key = "risk"
     version = 1
+    holds_bare_key = True
     title = gettext_noop("Risk")
     round_name = gettext_noop("Turn")
     rounds_name = gettext_noop("turns")

@@ -23,6 +23,7 @@ from engine.village.variables import DecisionsForOneSeason, Results, Score, Vari
 class Village(Engine):
     key = "village"
     version = 1
+    holds_bare_key = True
     title = gettext_noop("The village")
     round_name = gettext_noop("Season")
     rounds_name = gettext_noop("seasons")
