@@ -50,7 +50,7 @@ def taught_section(request: HttpRequest, course_id: int, section_id: int) -> Cou
 def course_states(course: Course) -> QuerySet[State]:
     """The starting states that a course can use: its own and the shipped ones, the flagship's default first."""
     states = State.objects.starting().filter(Q(course=course) | Q(course=None)).select_related("configuration")
-    return states.order_by("-configuration__is_default", flagship_first("configuration__"), "pk")
+    return states.order_by(flagship_first("configuration__"), "-configuration__is_default", "pk")
 
 
 def flagship_first(path_to_configuration: str = "") -> Case:

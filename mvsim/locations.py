@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,6 +24,14 @@ def package_folder(name: str) -> Path:
     if not spec or not spec.origin:
         raise ImproperlyConfigured(f"The package {name} is not installed.")
     return Path(spec.origin).parent
+
+
+def presenters_folders(name: str) -> list[Path]:
+    """The folder of this name in each package that brings a presenter. None is imported, so none can stop the site."""
+    packages = {re.split(r"[.:]", one.value)[0].strip() for one in entry_points(group="mvsim.presenters")}
+    specs = [find_spec(package) for package in sorted(packages) if package.isidentifier()]
+    folders = [Path(place, name) for spec in specs if spec for place in spec.submodule_search_locations or ()]
+    return [folder for folder in folders if folder.is_dir()]
 
 
 def edition_of(paths: Iterable[Path]) -> str:

@@ -11,7 +11,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from mvsim.campus_settings import cas_server, cas_version, course_string_mapper
-from mvsim.locations import ASSETS, data_folder, edition_of, package_folder, stored_secret_key
+from mvsim.locations import ASSETS, data_folder, edition_of, package_folder, presenters_folders, stored_secret_key
 from mvsim.logs import logging_settings
 from mvsim.production_settings import host_of, site_url, trusted_proxies
 
@@ -19,6 +19,8 @@ env = environ.Env()
 
 MVSIM_DATA_DIR = data_folder()
 MVSIM_EVENTS_CSV = Path(env.str("MVSIM_EVENTS_CSV", "") or ASSETS / "events.csv")
+# Whose events that file holds. Every other engine and version has its own `events_file`.
+MVSIM_EVENTS_ENGINE = ("village", 1)
 MVSIM_DEFORM_TEMPLATES = ASSETS / "deform_templates"
 # Only `mvsim serve --demo` turns this on, so that no stray environment variable can.
 MVSIM_DEMO = False
@@ -84,7 +86,7 @@ TEMPLATES = [
     # The site's pages use Jinja for its macros and its speed; Django's own engine serves the admin.
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [ASSETS / "templates"],
+        "DIRS": [ASSETS / "templates", *presenters_folders("templates")],
         "OPTIONS": {"environment": "main.web.templating.environment", "context_processors": _CONTEXT},
     },
     {
@@ -95,9 +97,11 @@ TEMPLATES = [
 ]
 
 _bootstrap = package_folder("deform") / "static" / "css"
-STATICFILES_DIRS = [ASSETS / "static", ("deform/css", _bootstrap)]
+_static = [ASSETS / "static", *presenters_folders("static")]
+STATICFILES_DIRS = [*_static, ("deform/css", _bootstrap)]
 # The address changes when any file does, so browsers may keep the files and never ask again.
-STATIC_URL = f"/static/{edition_of([*(ASSETS / 'static').rglob('*'), _bootstrap / 'bootstrap.min.css'])}/"
+_static_files = [file for folder in _static for file in folder.rglob("*")]
+STATIC_URL = f"/static/{edition_of([*_static_files, _bootstrap / 'bootstrap.min.css'])}/"
 WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 WHITENOISE_USE_FINDERS = True
 

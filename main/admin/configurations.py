@@ -47,7 +47,7 @@ class ConfigurationForm(RefusableForm):
         if "engine_key" in self.fields:
             keys = dict.fromkeys(filter(None, [*(engine.key for engine in engines()), self.instance.engine_key]))
             self.fields["engine_key"].widget = forms.Select(choices=[(key, key) for key in keys])
-            installed = ", ".join(f"{engine.key} {engine.version}" for engine in engines())
+            installed = ", ".join(f"{engine.key}@{engine.version}" for engine in engines())
             self.fields["engine_version"].help_text = _("Installed: %s.") % installed
 
     def clean_name(self) -> str:

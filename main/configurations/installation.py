@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core import serializers
 from django.core.management import CommandError
 from django.db import connection, transaction
@@ -15,12 +16,11 @@ from engine import events
 from engine.contract import Engine
 from engine.events_file import read_events
 from engine.files import UnreadableFile, read_text
-from engine.registry import engines
+from engine.registry import engines, versions_of
 from main.configurations.fixtures import configuration_key, fixture
 from main.configurations.rules import current_rules
 from main.configurations.schemas import InvalidData
 from main.models import Configuration, Event, State, Variable
-from main.presentation import presenter_for
 
 
 def install_after_migrate(**kwargs: Any) -> None:
@@ -32,6 +32,7 @@ def install_after_migrate(**kwargs: Any) -> None:
 
 @transaction.atomic
 def install(engine: Engine) -> None:
+    is_new = not Configuration.objects.filter(key=configuration_key(engine)).exists()
     for entry in serializers.deserialize("python", fixture(engine)):
         row = entry.object
         if isinstance(row, Configuration) and row.pk is not None:
@@ -39,11 +40,24 @@ def install(engine: Engine) -> None:
         elif row.pk is None and not _has_stand_in(row) and (not isinstance(row, State) or _can_start(row)):
             entry.save()
     configuration = Configuration.objects.get(key=configuration_key(engine))
-    default = configuration.rivals().filter(is_default=True).first()
-    if not configuration.is_default and not (default and default.is_installed):
+    if not configuration.is_default and _becomes_default(configuration, is_new):
         configuration.make_default()
-    if path := presenter_for(engine).events_file():
+    if path := events_file_of(engine):
         _follow_events_file(configuration, events_in(path, engine))
+
+
+def _becomes_default(configuration: Configuration, is_new: bool) -> bool:
+    """A new version takes over from an older shipped one as it arrives, so that an admin can switch back for good."""
+    default = configuration.rivals().filter(is_default=True).first()
+    if not (default and default.is_installed):
+        return configuration.engine is versions_of(configuration.engine_key)[-1]
+    return is_new and bool(default.key) and default.engine_version < configuration.engine_version
+
+
+def events_file_of(engine: Engine) -> Path | None:
+    if (engine.key, engine.version) == settings.MVSIM_EVENTS_ENGINE:
+        return Path(settings.MVSIM_EVENTS_CSV)
+    return engine.events_file
 
 
 def _has_stand_in(row: Model) -> bool:

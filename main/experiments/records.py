@@ -9,7 +9,9 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from engine.contract import Engine
+from engine.registry import name_of
 from main.models import Job
+from main.models.retired import engine_or_retired
 
 KIND = "experiment"
 STATE_FILE = "STATE.json"
@@ -41,7 +43,7 @@ def bot_name(job: Job) -> str:
 def command_line(job: Job) -> str:
     """Gives the same result, in a folder that has the experiment's files."""
     given = job.parameters
-    line = ["mvsim", "lab", given["command"], given["engine"][0], "--state", STATE_FILE]
+    line = ["mvsim", "lab", given["command"], name_of(engine_or_retired(*given["engine"])), "--state", STATE_FILE]
     for name, value in given["settings"].items():
         line += ["--set", f"{name}={json.dumps(value)}"]
     for name, value in given["options"].items():

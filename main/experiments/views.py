@@ -21,6 +21,7 @@ from main.experiments.sizes import Sizes
 from main.experiments.starts import has_secrets, lab_start, usable_states
 from main.jobs import limits, queue
 from main.models import Job
+from main.presentation.grouping import by_game
 from main.web.downloads import download
 from main.web.edit_conflicts import one_save_at_a_time
 
@@ -34,13 +35,10 @@ def experiments(request: HttpRequest, course_id: int) -> HttpResponse:
     jobs = records.experiments_of(course).select_related("owner").defer("parameters", "result")
     shelves = {"mine": Q(owner=user), "shared": Q(is_shared=True)} | ({"others": ~Q(owner=user)} if teaches else {})
     shelf = request.GET.get("show", "") if request.GET.get("show") in shelves else "mine"
-    by_engine: dict[str, list[Any]] = {}
-    for state in usable_states(request, course):
-        by_engine.setdefault(state.configuration.engine.title, []).append(state)
     context = {
         "course": course,
         "teaches": teaches,
-        "states": by_engine,
+        "states": by_game(usable_states(request, course), lambda state: state),
         "commands": FORMS,
         "quota": limits.FACULTY if teaches else limits.STUDENT,
         "counts": {name: jobs.filter(which).count() for name, which in shelves.items()},

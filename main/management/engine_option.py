@@ -3,18 +3,22 @@
 from argparse import ArgumentParser
 
 from django.core.management import CommandError
+from django.core.management.base import OutputWrapper
 
 from engine.contract import Engine
-from engine.registry import UnknownEngine, get_engine
+from engine.registry import UnknownEngine, get_engine, note_on_newer_version
 from main.presentation import FLAGSHIP
 
 
 def add_engine_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--engine", default=FLAGSHIP, help="the simulation that it is for (default: %(default)s)")
+    words = "the simulation that it is for, as KEY or KEY@VERSION (default: %(default)s)"
+    parser.add_argument("--engine", default=FLAGSHIP, help=words)
 
 
-def chosen_engine(key: str) -> Engine:
+def chosen_engine(name: str, stderr: OutputWrapper) -> Engine:
+    if note := note_on_newer_version(name):
+        stderr.write(note, style_func=str)
     try:
-        return get_engine(key)
+        return get_engine(name)
     except UnknownEngine as error:
         raise CommandError(error) from None

@@ -5,11 +5,10 @@ It has words for what is stored, so that lists, graphs and results need no speci
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from engine.contract import Engine
-from engine.registry import UnknownEngine, get_engine
+from engine.registry import UnknownEngine, get_engine, versions_of
 from engine.text import words
 from engine.variables import Variable
 
@@ -28,8 +27,8 @@ class RetiredEngine(Engine):
     def __init__(self, key: str, version: int, variables: Sequence[Variable], decisions: Sequence[str]) -> None:
         self.key, self.version, self.variables, self.decisions = key, version, variables, decisions
         self.title, self.endings = words(key).capitalize(), _Endings()
-        with suppress(UnknownEngine):
-            successor = get_engine(key)
+        if installed := versions_of(key):
+            successor = installed[-1]
             vars(self).update({name: getattr(successor, name) for name in _WORDS}, endings=_Endings(successor.endings))
 
     def refuse(self, *args: Any, **kwargs: Any) -> NoReturn:

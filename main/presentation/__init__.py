@@ -1,34 +1,59 @@
 """How each engine looks. This package is the only part of the site that names one."""
 
+import logging
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from django.template.loader import get_template
+
 from engine.contract import Engine
 from main.models.retired import RetiredEngine
 from main.presentation.base import Presenter
-from main.presentation.dilemma import DilemmaPresenter
 from main.presentation.generic import GenericPresenter
-from main.presentation.mod10 import Mod10Presenter
-from main.presentation.risk import RiskPresenter
 from main.presentation.state_advice import StateAdvice
-from main.presentation.village import VillagePresenter
-from main.presentation.village.advice import VillageAdvice
 from main.presentation.village.cover import cover
 
 __all__ = ["FLAGSHIP", "advice_for", "cover", "presenter_for"]
 
 FLAGSHIP = "village"
-_PRESENTERS: dict[str, type[Presenter]] = {
-    "village": VillagePresenter,
-    "mod10": Mod10Presenter,
-    "dilemma": DilemmaPresenter,
-    "risk": RiskPresenter,
+GROUP = "mvsim.presenters"
+_SHIPPED = {
+    "village@1": "main.presentation.village:VillagePresenter",
+    "mod10@1": "main.presentation.mod10:Mod10Presenter",
+    "dilemma@1": "main.presentation.dilemma:DilemmaPresenter",
+    "risk@1": "main.presentation.risk:RiskPresenter",
 }
-_ADVICE = {"village": VillageAdvice}
+
+logger = logging.getLogger(__name__)
 
 
 def presenter_for(engine: Engine) -> Presenter:
     if isinstance(engine, RetiredEngine):  # An engine's own pages know only its present variables.
         return GenericPresenter(engine)
-    return _PRESENTERS.get(engine.key, GenericPresenter)(engine)
+    return _presenter_class(engine)(engine)
 
 
 def advice_for(engine: Engine) -> StateAdvice:
-    return _ADVICE.get(engine.key, StateAdvice)()
+    return presenter_for(engine).advice
+
+
+@cache
+def _presenter_class(engine: Engine) -> type[Presenter]:
+    """The one named for its version, or else for its key. A broken one leaves the game playable on generic pages."""
+    table = _SHIPPED | {one.name: one.value for one in entry_points(group=GROUP)}
+    if not (target := table.get(f"{engine.key}@{engine.version}") or table.get(engine.key)):
+        return GenericPresenter
+    try:
+        found: type[Presenter] = EntryPoint(engine.key, target, GROUP).load()
+        _check(found(engine))
+    except Exception:
+        logger.exception("The presenter %s could not be loaded.", target)
+        return GenericPresenter
+    return found
+
+
+def _check(presenter: object) -> None:
+    if not isinstance(presenter, Presenter):
+        raise TypeError("It is not a subclass of Presenter.")
+    for name in ("board", "form", "report"):
+        get_template(f"{presenter.folder}/{name}.html", using="jinja2")

@@ -14,8 +14,10 @@ from engine.contract import Decisions, Engine, State
 from engine.events import Notice
 from engine.text import rounded
 from engine.variables import Variable
+from main.configurations.installation import events_file_of
 from main.configurations.rules import Rules
 from main.presentation.slots import Slots
+from main.presentation.state_advice import StateAdvice
 
 FORM_MACHINERY = ("csrfmiddlewaretoken", "turn")
 """The fields of every turn's form that are not decisions."""
@@ -96,12 +98,13 @@ class Presenter(ABC):
     slots: Mapping[str, Slots] = {}
     """By variable or coefficient, the lists that the state editor shows with a name on each place."""
     event_examples = EventExamples()
+    advice = StateAdvice()
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
     def events_file(self) -> Path | None:
-        return self.engine.events_file
+        return events_file_of(self.engine)
 
     def corrected(self, notices: list[Notice]) -> list[Notice]:
         """Stored notices as pages show them. A game keeps the events that it began with, even one worded wrongly."""

@@ -4,14 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from engine.registry import title_of
 from main.models import State
 
 Item = TypeVar("Item")
 
 
 def by_game(items: Iterable[Item], state_of: Callable[[Item], State]) -> dict[str, list[Item]]:
-    """Under each engine's title, in the order given, so that the game of a course's own state leads."""
+    """Under each engine's title, in the order given, so that the game of a course's own state leads.
+
+    A title gives its version only where the list holds more than one of that game.
+    """
+    pairs = [(state_of(item).configuration.engine, item) for item in items]
+    engines = {engine for engine, _item in pairs}
     groups = defaultdict(list)
-    for item in items:
-        groups[state_of(item).configuration.engine.title].append(item)
+    for engine, item in pairs:
+        groups[title_of(engine, engines)].append(item)
     return groups

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest
 from main import access
 from main.models import CourseSection, Game, Offering, State
 from main.people.students import students_by_section, students_of
+from main.presentation.grouping import by_game
 
 HIDING_NAMES = "hiding_names"
 """Its key in the session."""
@@ -43,6 +44,10 @@ class Cohort:
         return [
             (one, section) for section in by_section if self.section in (None, section) for one in by_section[section]
         ]
+
+    @property
+    def states_by_game(self) -> dict[str, list[State]]:
+        return by_game(self.states, lambda state: state)
 
     @property
     def query(self) -> str:

@@ -40,7 +40,7 @@ def left_to_chance(tournament: Tournament) -> list[str]:
     Where bots meet in a game for one, what is hidden is the opponents, whose place the entries take.
     """
     state, engine = tournament.state, tournament.engine
-    if not (state and state.configuration.is_installed) or engine.duel:
+    if not (state and state.configuration.is_installed and state.configuration.engine is engine) or engine.duel:
         return []
     public = public_start(engine, state.data)
     return [

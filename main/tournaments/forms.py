@@ -76,7 +76,9 @@ class TournamentForm(ConflictCheck, forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(data, instance=tournament)
         engine, course = tournament.engine, tournament.course
         fields: dict[str, Any] = self.fields
-        fields["state"].queryset = course_states(course).filter(configuration__engine_key=engine.key)
+        fields["state"].queryset = course_states(course).filter(
+            configuration__engine_key=engine.key, configuration__engine_version=engine.version
+        )
         fields["state"].required = tournament.state is not None
         fields["state"].empty_label = None if tournament.state else _("The copy of a state that was deleted")
         fields["sections"].queryset = course.sections.all()

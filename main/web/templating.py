@@ -13,6 +13,7 @@ from django.utils import formats, timezone, translation
 from jinja2 import Environment, StrictUndefined, pass_context
 
 from engine.expressions import as_text
+from engine.registry import title_of
 from engine.text import listed, number, words
 from engine.units import plural_count, quantity, unit_for
 from main.naming import display_name
@@ -67,6 +68,7 @@ def environment(**options: Any) -> Environment:
         plural_count=plural_count,
         quantity=_each_time(quantity),
         signed=signed,
+        title_of=title_of,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
         translated=_each_time(lambda text: translation.gettext(text) if text else ""),
         unit_for=_each_time(unit_for),

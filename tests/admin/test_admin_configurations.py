@@ -96,7 +96,7 @@ def test_a_configuration_in_use_says_why_it_stays(admin, course, student):
     start_game(student, offering)
     assert "has games" in admin.delete(copy, bulk=True)
     assert "engine’s default" in admin.delete(shipped())
-    assert "install it again" in admin.delete(shipped("auction-2"))
+    assert "install it again" in admin.delete(shipped("auction-1"))
 
 
 def test_the_default_switches_and_rolls_back_leaving_games_and_offerings(admin, game):
@@ -122,7 +122,7 @@ def test_the_default_switches_and_rolls_back_leaving_games_and_offerings(admin, 
 
 def test_the_database_allows_one_default_for_an_engine(db):
     with pytest.raises(IntegrityError):
-        Configuration.objects.filter(key="auction-2").update(is_default=True)
+        Configuration.objects.filter(key="auction-1").update(is_default=True)
 
 
 def test_a_configuration_whose_engine_is_gone_can_be_seen_and_deleted_only(admin):

@@ -72,11 +72,12 @@ def test_a_bad_events_file_changes_nothing_and_names_the_row(db, settings, tmp_p
     assert list(Event.objects.values()) == before
 
 
-def test_a_new_version_leaves_the_default_unless_its_engine_is_gone(db):
+def test_the_newest_version_is_the_default_and_replaces_one_that_is_gone(db):
     def defaults():
         return list(Configuration.objects.filter(engine_key="auction", is_default=True).values_list("key", flat=True))
 
-    assert defaults() == ["auction-1"]
+    assert defaults() == ["auction-2"]
+    Configuration.objects.get(key="auction-1").make_default()
     Configuration.objects.filter(key="auction-1").update(engine_version=99)
     install(get_engine("auction", 2))
     assert defaults() == ["auction-2"]

@@ -4,15 +4,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engine.registry import get_engine
+from main.configurations.fixtures import configuration_key
 from main.models import State, Tournament
 from main.tournaments import running
 from tests.helpers import address, run_jobs
 
 
 def settings_for(game, **changes):
+    key = configuration_key(get_engine(game))
     return {
         "name": "Autumn cup",
-        "state": State.objects.filter(configuration__engine_key=game, course=None, game=None).earliest("pk").pk,
+        "state": State.objects.filter(configuration__key=key, course=None, game=None).earliest("pk").pk,
         "deadline": "2999-01-01T12:00",
         "genomes": [genome.name for genome in get_engine(game).genomes],
         "format": "round_robin",

@@ -21,7 +21,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, engine: str, **options: Any) -> None:
         try:
-            events, problems, notes = import_events(read_text(file), chosen_engine(engine))
+            events, problems, notes = import_events(read_text(file), chosen_engine(engine, self.stderr))
         except UnreadableFile as error:
             raise CommandError(f"The events in {file} cannot be used.\n{error}") from None
         for note in notes:

@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, engine: str, **options: Any) -> None:
         try:
-            imported = read_state(read_text(file), chosen_engine(engine))
+            imported = read_state(read_text(file), chosen_engine(engine, self.stderr))
         except UnreadableFile as error:
             raise CommandError(f"{file} cannot be used as a starting state.\n{error}") from None
         for note in imported.notes:

@@ -1,8 +1,5 @@
 """The village's pages."""
 
-from pathlib import Path
-
-from django.conf import settings
 from django.http import HttpRequest
 
 from engine.contract import Decisions, State
@@ -10,6 +7,7 @@ from engine.text import rounded
 from engine.village.forecast import Forecast, forecast, looks_safe
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
+from main.presentation.village.advice import VillageAdvice
 from main.presentation.village.board import Board
 from main.presentation.village.figures import ROUNDING, lost_to_unpaid_loan
 from main.presentation.village.form import PlanForm
@@ -29,9 +27,7 @@ class VillagePresenter(Presenter):
     event_examples = EventExamples(
         "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
     )
-
-    def events_file(self) -> Path:
-        return Path(settings.MVSIM_EVENTS_CSV)
+    advice = VillageAdvice()
 
     def rounded(self, series: str, value: float) -> float:
         return ROUNDING.get(series.partition("/")[0], rounded)(value)

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from engine.files import UnreadableFile
-from engine.registry import UnknownEngine
-from engine.state_file import engine_named_in, read_state, write_state
+from engine.registry import UnknownEngine, versions_of
+from engine.state_file import engine_named_in, read_state, version_named_in, write_state
 from engine.text import quoted
 from main import access
 from main.configurations.offered import offered_decisions
@@ -40,13 +40,23 @@ def library(request: HttpRequest, course_id: int) -> HttpResponse:
         for state in states
         if state.configuration in editors
     ]
+    shipped = by_game([entry for entry in listed if not entry[0].course_id], lambda entry: entry[0])
+    earlier = {title: group for title, group in shipped.items() if all(_is_left_behind(entry[0]) for entry in group)}
     context = {
         "course": course,
         "own": [entry for entry in reversed(listed) if entry[0].course_id],
-        "shipped": by_game([entry for entry in listed if not entry[0].course_id], lambda entry: entry[0]),
+        "shipped": {title: group for title, group in shipped.items() if title not in earlier},
+        "earlier": earlier,
         "several_configurations": len(editors) > 1,
     }
     return render(request, "states/library.html", context)
+
+
+def _is_left_behind(state: State) -> bool:
+    """Whether it is of an older version that neither this course nor new ones offer."""
+    configuration = state.configuration
+    is_newest = configuration.engine is versions_of(configuration.engine_key)[-1]
+    return not (is_newest or configuration.is_default or state.offerings.all())
 
 
 @require_POST
@@ -102,10 +112,14 @@ def warn_about(request: HttpRequest, state: State) -> None:
 
 
 def _default_configuration(text: str) -> Configuration:
+    """The default among those of the file's version, or the game's default if that version is not installed."""
     key = engine_named_in(text) or FLAGSHIP
-    if configuration := Configuration.objects.filter(engine_key__iexact=key).order_by("-is_default", "pk").first():
-        return configuration
-    raise UnreadableFile(_("It is for the game %s, which this site does not have.") % quoted(key))
+    rows = Configuration.objects.filter(engine_key__iexact=key).order_by("-is_default", "pk")
+    if not rows:
+        raise UnreadableFile(_("It is for the game %s, which this site does not have.") % quoted(key))
+    bare = (engine.version for engine in versions_of(rows[0].engine_key) if engine.holds_bare_key)
+    version = version_named_in(text) or next(bare, None)
+    return next((row for row in rows if row.engine_version == version and row.is_installed), rows[0])
 
 
 @throttles.limited_to(throttles.NEW_GAMES)

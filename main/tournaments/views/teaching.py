@@ -6,9 +6,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from engine.registry import name_of
 from main.access import course_states, taught_course, user_of
 from main.jobs.queue import Refused
 from main.models import Tournament
+from main.models.retired import engine_or_retired
 from main.tournaments import running
 from main.tournaments.access import taught_tournament
 from main.tournaments.changes import changes_since, left_to_chance
@@ -28,13 +30,15 @@ def add(request: HttpRequest, course_id: int) -> HttpResponse:
     """The game comes first, as `?game=`, because the rest of the form depends on it."""
     course = taught_course(request, course_id)
     states = [state for state in course_states(course).defer("data") if state.configuration.engine.genomes]
-    engines = {state.configuration.engine_key: state.configuration.engine for state in states}
-    if not (engine := engines.get(request.GET.get("game", ""))):
-        return render(request, "tournaments/choose_game.html", {"course": course, "engines": engines.values()})
+    engines = {name_of(state.configuration.engine): state.configuration.engine for state in states}
+    engine = engine_or_retired(request.GET.get("game", ""), None)
+    if engine not in engines.values():
+        return render(request, "tournaments/choose_game.html", {"course": course, "engines": engines})
     tournament = Tournament(
         course=course,
         engine_key=engine.key,
-        state=next(state for state in states if state.configuration.engine_key == engine.key),
+        engine_version=engine.version,
+        state=next(state for state in states if state.configuration.engine is engine),
         genomes=[genome.name for genome in engine.genomes],
         house_bots=list(engine.ladder),
     )
