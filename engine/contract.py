@@ -205,7 +205,7 @@ class Engine(ABC):
         return 20
 
     def tell(self, decisions: Decisions) -> str:
-        """Settled decisions in words, for a replay. If this is empty, they are listed by name."""
+        """Settled decisions in words, for a replay or a debrief. If this is empty, they are listed by name."""
         return ""
 
     # The same for every engine

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Evolution(Report):
-    """It is a whole report once a generation has been played."""
+    """Can be reported as soon as one generation has been played."""
 
     def __init__(self, setup: Setup, contest: Contest, recipe: Recipe, lineage: Lineage, command: str) -> None:
         self.setup, self.contest, self.recipe, self.lineage, self.command = setup, contest, recipe, lineage, command

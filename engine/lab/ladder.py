@@ -38,7 +38,7 @@ class League:
     players: list[Player]
 
     def games_in_a_piece(self) -> int:
-        """Whole turns of the seats. Where pieces end changes no result."""
+        """A multiple of the number of seats. How games are split into pieces changes no result."""
         kit, size = self.kit, self.kit.table_size(self.start)
         seats = kit.engine.seats(self.start)
         tables = min(kit.games_in_a_chunk(self.start, [one.bot(kit.engine)] * seats) for one in self.players)
@@ -81,7 +81,7 @@ def play_tables(league: League, games: range) -> list[list[Result]]:
 
 
 class Ladder(Report):
-    """It is a whole report after each game that is added."""
+    """The ratings so far, which can be reported after any game."""
 
     def __init__(self, setup: Setup, names: list[str], planned: int, strategies: Sequence[Hashable] = ()) -> None:
         """Bots with equal `strategies` are copies of each other."""

@@ -150,7 +150,7 @@ def play_chunk(plan: Plan, chunk: Chunk) -> dict[str, Any]:
 
 
 class Simulation(Summary):
-    """It is a whole report after every chunk that is added."""
+    """The results so far, which can be reported after any chunk."""
 
     def __init__(self, setup: Setup, plan: Plan, games_asked: int) -> None:
         super().__init__(Tally(setup.kit.engine.endings))

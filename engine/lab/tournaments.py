@@ -138,7 +138,7 @@ def play_seatings(schedule: Schedule, games: range) -> dict[str, Any]:
 
 
 def _share_interval(share: Moments) -> list[float]:
-    """A bot that has always fared alike has no spread to go by, and is still not certain to go on so."""
+    """A bot whose results are all equal has no variance, but its interval must still have some width."""
     interval = (
         share.interval if share.interval and share.stdev > 1e-9 else wilson(share.mean * share.count, share.count)
     )
@@ -146,7 +146,7 @@ def _share_interval(share: Moments) -> list[float]:
 
 
 class Standings(Report):
-    """It is a whole report after every chunk that is added."""
+    """The standings so far, which can be reported after any chunk."""
 
     def __init__(self, setup: Setup, schedule: Schedule) -> None:
         self.setup, self.schedule = setup, schedule

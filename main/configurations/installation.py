@@ -68,7 +68,7 @@ def _has_stand_in(row: Model) -> bool:
 
 
 def _restore_members(configuration: Configuration, shipped: Mapping[str, Iterable[Any]]) -> None:
-    """Give it back whatever its engine needs and it has under no name."""
+    """Add back each variable that the engine needs, unless the Configuration has one of that name."""
     for part, ids in shipped.items():
         members = getattr(configuration, part)
         members.add(*Variable.objects.filter(pk__in=ids).exclude(name__in=members.values("name")))

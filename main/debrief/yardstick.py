@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 
-from engine.lab.held import Stuck, held
+from engine.lab.held import Stuck, restricted
 from engine.lab.playthrough import Moment, play_through
 from engine.table import Table
 from main.configurations.rules import rules_of
@@ -29,7 +29,7 @@ class Yardstick(NamedTuple):
 
 
 def yardstick_of(game: Game) -> Yardstick | None:
-    """None unless the game is over and faculty allow it. Their own practice needs no leave."""
+    """None unless the game is over and faculty allow it. A practice game needs no permission."""
     is_allowed = game.is_practice or (game.offering and game.offering.shows_yardstick)
     if game.original_id or not game.finished or not is_allowed:
         return None
@@ -62,7 +62,7 @@ def _whole_game(game: Game) -> list[Moment]:
     if moments is None:
         rules, moments = rules_of(game.rulebook_id), []
         engine = rules.engine
-        bot = held(engine, engine.bots[engine.ladder[-1]], rules.input_shape.attributes_by_name)
+        bot = restricted(engine, engine.bots[engine.ladder[-1]], rules.input_shape.attributes_by_name)
         table = Table.begin(engine, start, game.seed)
         with suppress(Stuck):
             moments.extend(play_through(table, bot, engine.opponent, presenter_for(engine).key_series, game.seat))

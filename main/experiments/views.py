@@ -133,7 +133,7 @@ def rerun(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
 
 @require_safe
 def state_file(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
-    """Sharing leaves this out, as faculty's has its secrets in it."""
+    """Not part of a shared experiment, because faculty's starting state may have hidden variables."""
     job = _managed(request, course_id, job_id)
     headers = {"Content-Disposition": content_disposition_header(True, records.STATE_FILE) or ""}
     return HttpResponse(json.dumps(job.parameters["state"], indent=2) + "\n", "application/json", headers=headers)
