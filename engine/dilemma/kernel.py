@@ -1,13 +1,12 @@
 """`matches.py` and `rules.py` for wired strategies, compiled. It draws the same luck, so it gives the same tallies."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.dilemma.matches import MOST_EXTRA_TURNS
 from engine.dilemma.moves import ODDS
 from engine.dilemma.strategies import STRATEGIES
+from engine.dilemma.wiring import Terms as Terms
 from engine.dilemma.wiring import Wiring
 from engine.lab.compiled import compiled, derive_seed, draw, luck_at
 from engine.lab.kit import Seeds
@@ -24,14 +23,6 @@ _SURPRISE, _ORDER = (
     np.array([name_key(f"{name}#{place}") for place in range(len(STRATEGIES))], np.uint64)
     for name in ("surprise", "order")
 )
-
-
-class Terms(NamedTuple):
-    """Of a match. The chances are out of `ODDS`."""
-
-    turns: int
-    continuation: int
-    noise: int
 
 
 @compiled

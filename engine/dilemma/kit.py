@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contract import Bot, State
-from engine.dilemma import arena, kernel, series
+from engine.dilemma import arena, series
 from engine.dilemma.bots import Player
 from engine.dilemma.moves import Strategy
 from engine.dilemma.rules import LEVEL_WITHIN, mean_match
@@ -52,6 +52,8 @@ class DilemmaKit(Kit):
     def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         if not _is_wired(bots[0]):
             return super().play(start, bots, seeds)
+        from engine.dilemma import kernel  # Here, so that the kit works without it.
+
         names, listed = list(STRATEGIES), start["variables"]["opponents"]
         tallies = kernel.play_series(
             wire([*STRATEGIES.values(), self._strategy(bots[0])], arena.longest_match(start)),

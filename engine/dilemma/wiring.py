@@ -23,6 +23,14 @@ class Wiring(NamedTuple):
     """Each strategy's first state."""
 
 
+class Terms(NamedTuple):
+    """Of a match. The chances are out of `ODDS`."""
+
+    turns: int
+    continuation: int
+    noise: int
+
+
 def _unforgetting(turns: int) -> Machine:
     """Defects until the opponent has cooperated this many times running."""
     return Machine((C, 0, turns), *[(D, left - 1, turns) for left in range(1, turns + 1)])

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contract import Bot, Engine, State
+from engine.lab.fallback import ctrl_c_pressed, falls_back_to, warn_of
 from engine.lab.options import Option
 from engine.lab.report import Report, Sheet
 from engine.table import Table
@@ -35,10 +36,18 @@ class Batch(NamedTuple):
 
 
 class Kit:
-    """An engine's kit overrides `play` with a kernel that gives the very same Batch, for the bots that it knows."""
+    """An engine's kit overrides `play` with a kernel that gives the very same Batch, for the bots that it knows.
+
+    If the kernel will not import or compile, the `play` and `play_given` of this class take over, with a warning.
+    """
 
     result_to_evolve = "ending"
     """What `evolve` counts unless told otherwise: the hoped-for `ending` before the score, or only the `score`."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in vars(cls).keys() & {"play", "play_given"}:
+            setattr(cls, name, falls_back_to(getattr(Kit, name))(vars(cls)[name]))
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -138,5 +147,11 @@ def joined(batches: Sequence[Batch]) -> Batch:
 
 @cache
 def kit_for(engine: Engine) -> Kit:
-    kit: type[Kit] = resolve_name(engine.kit) if engine.kit else Kit
+    try:
+        kit: type[Kit] = resolve_name(engine.kit) if engine.kit else Kit
+    except Exception as error:
+        if ctrl_c_pressed.is_set():
+            raise
+        warn_of(f"The kit {engine.kit}", error)
+        kit = Kit
     return kit(engine)

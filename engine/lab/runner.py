@@ -11,11 +11,14 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from multiprocessing.context import BaseContext
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar, cast
 
 import cloudpickle
 
 from engine.lab.errors import LabError
+from engine.lab.fallback import ctrl_c_pressed
 from engine.processes import cores, die_with_parent
 
 Piece = TypeVar("Piece")
@@ -139,14 +142,13 @@ class Runner:
             return
         # Forking is quick and shares the compiled kernels, but is safe only on Linux and without threads.
         may_fork = sys.platform == "linux" and threading.active_count() == 1
-        context = multiprocessing.get_context(self.start_method or ("fork" if may_fork else "spawn"))
-        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+        context = _KillableContext(self.start_method or ("fork" if may_fork else "spawn"))
+        pool = ProcessPoolExecutor(workers, cast(BaseContext, context), initializer=_start_worker)
         try:
             yield pool
         except BaseException:
             # Nobody wants the pieces under way, and a user's bot may never return. Python 3.14 has `kill_workers`.
-            for process in list(pool._processes.values()):
-                process.kill()
+            context.kill_all()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
@@ -155,6 +157,7 @@ class Runner:
     def _catching_ctrl_c(self) -> Iterator[None]:
         def interrupt(_signal: int, _frame: object) -> None:
             self.interrupted = True
+            ctrl_c_pressed.set()
             if self._may_raise:
                 self._may_raise = False
                 raise KeyboardInterrupt
@@ -168,6 +171,27 @@ class Runner:
             yield
         finally:
             signal.signal(signal.SIGINT, signal.default_int_handler)
+            ctrl_c_pressed.clear()
+
+
+class _KillableContext:
+    """A multiprocessing context that remembers the processes made with it."""
+
+    def __init__(self, start_method: str) -> None:
+        self._context: Any = multiprocessing.get_context(start_method)
+        self._made: list[BaseProcess] = []
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def Process(self, *args: Any, **kwargs: Any) -> BaseProcess:  # noqa: N802
+        self._made.append(self._context.Process(*args, **kwargs))
+        return self._made[-1]
+
+    def kill_all(self) -> None:
+        for process in self._made:
+            if process.pid is not None:
+                process.kill()
 
 
 def _pack(function: Callable[[Any], Any]) -> bytes:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.contract import Bot, State
 from engine.files import read_text
 from engine.lab.kit import Batch, Kit, Seeds
 from engine.lab.options import Option, whole_number
 from engine.lab.report import Sheet
-from engine.mod10 import kernel
 from engine.mod10.bots import FixedOrder, at_random, look_ahead
 from engine.mod10.cards import TRIPLETS, VALUE, read_cards
 from engine.mod10.deals import read_deals
@@ -66,11 +66,13 @@ def _kernel_can_play(start: State, bots: Sequence[Bot]) -> bool:
     return known and not (v["piles"] or v["turns"] or v["positions_seen"])
 
 
-def _values(start: State) -> kernel.Bytes:
+def _values(start: State) -> NDArray[np.uint8]:
     return np.array([VALUE[card] % 10 for card in read_cards(start["variables"]["deck"])], np.uint8)
 
 
-def _play(start: State, bot: Bot, seeds: Seeds, decks: kernel.Bytes) -> Batch:
+def _play(start: State, bot: Bot, seeds: Seeds, decks: NDArray[np.uint8]) -> Batch:
+    from engine.mod10 import kernel  # Here, so that the kit works without it.
+
     c = start["coefficients"]
     method = None if isinstance(bot, FixedOrder) else kernel.LOOK_AHEAD if bot is look_ahead else kernel.AT_RANDOM
     order = [kernel.OLDEST_TAKEN[triplet] for triplet in (bot.order if isinstance(bot, FixedOrder) else TRIPLETS)]

@@ -13,14 +13,11 @@ from engine.risk import series
 from engine.risk.bots import at_random
 from engine.risk.genetic.player import GeneticPlayer
 from engine.risk.genetic.position import MISSION_KEYS
-from engine.risk.kernel import games
-from engine.risk.kernel.table import GAME, POSITION
 from engine.risk.missions import Mission
 from engine.risk.players import as_bot
 from engine.risk.variables import NOBODY
 from engine.risk.world import STARTING_ARMIES
 
-_STYLES = {"linear": games.LINEAR, "strategist": games.STRATEGIST}
 _WIN, _LOSS, _TIMEOUT = range(3)
 
 
@@ -39,6 +36,10 @@ class RiskKit(Kit):
     def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         if not _kernel_can_play(bots):
             return super().play(start, bots, seeds)
+        # Here, so that the kit works without the kernel.
+        from engine.risk.kernel import games
+        from engine.risk.kernel.table import GAME, POSITION
+
         outcomes = np.zeros(len(seeds), games.OUTCOME)
         games.play(
             np.array(seeds, np.uint64),
@@ -61,11 +62,14 @@ def _blank(kind: np.dtype[Any]) -> Any:
 
 
 def _terms(start: State, bots: Sequence[Bot]) -> Any:
+    from engine.risk.kernel import games
+
+    styles = {"linear": games.LINEAR, "strategist": games.STRATEGIST}
     v, players, terms = start["variables"], start["coefficients"]["players"], _blank(games.TERMS)
     given = v["missions"] + [""] * (players - len(v["missions"]))
     victims = (None, *(v["owners"] or range(players)))
     deck = [card.key for card in Mission.all(players) if card.key not in given and card.victim in victims]
-    terms["styles"][:players] = [_STYLES[bot.style] if isinstance(bot, GeneticPlayer) else games.RANDOM for bot in bots]
+    terms["styles"][:players] = [styles[bot.style] if isinstance(bot, GeneticPlayer) else games.RANDOM for bot in bots]
     terms["owners"], terms["armies"] = v["owners"] or games.OPEN, v["armies"] or 1
     terms["missions"][:players] = [MISSION_KEYS.index(key) if key else games.OPEN for key in given]
     terms["cards"][:players] = v["cards"] or 0
@@ -76,6 +80,8 @@ def _terms(start: State, bots: Sequence[Bot]) -> Any:
 
 
 def _weights(bots: Sequence[Bot], style: str) -> Any:
+    from engine.risk.kernel import games
+
     weights = np.zeros(len(bots), games.WEIGHTS[style])
     for seat, bot in enumerate(bots):
         if isinstance(bot, GeneticPlayer) and bot.style == style:

@@ -1,15 +1,14 @@
 """Does a job's work in this process, and records how it ended."""
 
 import logging
-import os
 from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
-from numba.core import event
 
 from engine.lab.errors import LabError
 from engine.registry import UnknownEngine
@@ -29,7 +28,7 @@ def perform(job_id: int, attempt_id: UUID, flags: SharedFlags | None = None, wor
         return
     try:
         bench = Workbench(job, flags or SharedFlags(may_run=True), workers=workers, **options)
-        with event.install_listener("numba:compile", _CompilingNotice(job)):
+        with _noting_compiles(job):
             result = import_string(KINDS[job.kind].work)(job, bench)
         bench.finish(result)
     except JobLost:
@@ -56,17 +55,9 @@ def _fail(job: Job, reason: str) -> None:
     attempts.end(attempts.if_current(job), Job.Status.FAILED, failure=reason)
 
 
-class _CompilingNotice(event.Listener):
-    """Marks the job while Numba compiles, which it does not do for a kernel that is cached."""
-
-    def __init__(self, job: Job) -> None:
-        self.job, self.depth, self.process = job, 0, os.getpid()
-
-    def on_start(self, _event: object) -> None:
-        self.depth += 1
-        # The runner's forked processes inherit this listener, and must leave the database connection alone.
-        if self.depth == 1 and os.getpid() == self.process:
-            attempts.if_current(self.job).update(is_compiling=True)
-
-    def on_end(self, _event: object) -> None:
-        self.depth -= 1
+def _noting_compiles(job: Job) -> AbstractContextManager[object]:
+    try:
+        from main.jobs.compiling import noting_compiles
+    except (ImportError, OSError):  # Numba will not load. The lab warns of that, and plays by the readable rules.
+        return nullcontext()
+    return noting_compiles(job)
