@@ -22,6 +22,7 @@ from main.experiments.starts import has_secrets, lab_start, usable_states
 from main.jobs import limits, queue
 from main.models import Job
 from main.presentation.grouping import by_game
+from main.web import lanes
 from main.web.downloads import download
 from main.web.edit_conflicts import one_save_at_a_time
 
@@ -83,6 +84,7 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
     return render(request, "experiments/new.html", context)
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @require_safe
 def experiment(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     return _show(request, _visible(request, course_id, job_id))
