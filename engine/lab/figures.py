@@ -2,14 +2,14 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from engine.charts.crowds import draw_histogram, short
 from engine.charts.style import COLOURS, DASHES, INK, house_style, new_figure
 from engine.lab.statistics import Interval, wilson
-from engine.lab.tally import Tally
+from engine.lab.tally import Chance, Tally
 from engine.text import shortened
 
 if TYPE_CHECKING:
@@ -23,14 +23,49 @@ MOST_STEPS = 100
 FEWEST_FOR_A_CHANCE = 10
 
 
-@house_style()
-def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None) -> "Figure":
-    """Outcomes, outcomes against turns, the chance of the hoped-for one, and scores."""
-    overall = tally.overall()
+class TurnCounts(NamedTuple):
+    """How many games ended between each two edges, for the outcomes that have any."""
+
+    edges: list[float]
+    by_outcome: dict[str, list[int]]
+    label: str
+
+    @property
+    def needs_log_scale(self) -> bool:
+        """Whether a rare ending would otherwise be a flat line."""
+        peaks = [max(counts) for counts in self.by_outcome.values()]
+        return max(peaks) > 20 * min(peaks)
+
+
+def outcome_estimates(tally: Tally, rival: tuple[str, Tally] | None) -> list[Estimate]:
     estimates: list[Estimate] = []
     for name in tally.outcomes:
         for label, one in [(name, tally), *([(f"{name} ({rival[0]})", rival[1])] if rival else [])]:
             estimates.append((label, one.fraction(name), wilson(one.outcomes[name].count, one.games)))
+    return estimates
+
+
+def turn_counts(tally: Tally) -> TurnCounts:
+    last = int(max(tally.overall().turns.frequencies))
+    width = last // MOST_STEPS + 1
+    edges = np.arange(0, last + width + 1, width) - 0.5
+    by_outcome = {
+        name: np.histogram(list(frequencies), edges, weights=list(frequencies.values()))[0].tolist()
+        for name, games in tally.outcomes.items()
+        if (frequencies := games.turns.frequencies)
+    }
+    return TurnCounts(edges.tolist(), by_outcome, "Games" if width == 1 else f"Games in each {width:,} turns")
+
+
+def chances_shown(tally: Tally) -> list[Chance]:
+    chances = tally.chances()
+    return [chance for chance in chances if chance.games >= FEWEST_FOR_A_CHANCE] or chances
+
+
+@house_style()
+def draw_tally(tally: Tally, title: str, rival: tuple[str, Tally] | None = None) -> "Figure":
+    """Outcomes, outcomes against turns, the chance of the hoped-for one, and scores."""
+    overall, estimates = tally.overall(), outcome_estimates(tally, rival)
     heights = {"outcomes": 0.2 + 0.3 * len(estimates)}
     if overall.turns.frequencies and tally.fixed_turns() is None:
         heights |= {"turns": 2.4, "chance": 2.0}
@@ -79,19 +114,14 @@ def _draw_estimates(axes: "Axes", estimates: Sequence[Estimate], title: str) -> 
 
 
 def _draw_turns(axes: "Axes", tally: Tally) -> None:
-    last = int(max(tally.overall().turns.frequencies))
-    width = last // MOST_STEPS + 1
-    edges = np.arange(0, last + width + 1, width) - 0.5
-    peaks = []
-    for at, (name, games) in enumerate(tally.outcomes.items()):
-        if frequencies := games.turns.frequencies:
-            counts, _edges = np.histogram(list(frequencies), edges, weights=list(frequencies.values()))
-            colour = COLOURS[at % len(COLOURS)]
-            axes.stairs(counts, edges, label=name, color=colour, linestyle=DASHES[at % len(DASHES)], linewidth=1.8)
-            axes.stairs(counts, edges, color=colour, fill=True, alpha=0.08)
-            peaks.append(counts.max())
-    label = "Games" if width == 1 else f"Games in each {width:,} turns"
-    if max(peaks) > 20 * min(peaks):  # A rare ending would be a flat line.
+    turns = turn_counts(tally)
+    for at, name in enumerate(tally.outcomes):
+        if counts := turns.by_outcome.get(name):
+            colour, dashes = COLOURS[at % len(COLOURS)], DASHES[at % len(DASHES)]
+            axes.stairs(counts, turns.edges, label=name, color=colour, linestyle=dashes, linewidth=1.8)
+            axes.stairs(counts, turns.edges, color=colour, fill=True, alpha=0.08)
+    label = turns.label
+    if turns.needs_log_scale:
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.7)
         axes.yaxis.set_minor_formatter("")
@@ -99,12 +129,11 @@ def _draw_turns(axes: "Axes", tally: Tally) -> None:
     axes.yaxis.set_major_formatter(lambda value, _position: short(value))
     axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     axes.set(title="When games ended", xlabel="Turns", ylabel=label)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=min(len(peaks), 5), borderaxespad=0)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=min(len(turns.by_outcome), 5), borderaxespad=0)
 
 
 def _draw_chance(axes: "Axes", tally: Tally) -> None:
-    chances = tally.chances()
-    shown = [chance for chance in chances if chance.games >= FEWEST_FOR_A_CHANCE] or chances
+    shown = chances_shown(tally)
     turns = [chance.turns for chance in shown]
     lows, highs = zip(*(wilson(chance.hoped_for, chance.games) for chance in shown), strict=True)
     axes.step(turns, [chance.fraction for chance in shown], where="pre", color=COLOURS[0], linewidth=2)

@@ -1,6 +1,7 @@
 """What every kind of job has: cancelling, deleting, and its files."""
 
 import zlib
+from functools import partial
 from pathlib import PurePath
 
 from django.contrib import messages
@@ -11,11 +12,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from engine.charts.style import IMAGE_TYPES
 from main.access import user_of, visible_job
-from main.jobs import queue
+from main.charts.images import chart_image
+from main.jobs import charts, queue
 from main.jobs.discarding import DISCARDED, discard
 from main.models import Job, Tournament
 from main.models.job_kinds import KINDS
 from main.web.downloads import attachment, private_file
+from main.web.lanes import PICTURES, in_lane
 
 CONTENT_TYPES = {**IMAGE_TYPES, "csv": "text/csv; charset=utf-8", "json": "application/json"}
 
@@ -55,6 +58,18 @@ def file(request: HttpRequest, course_id: int, job_id: int, name: str) -> HttpRe
     if "download" in request.GET or not content_type.startswith("image/"):
         response["Content-Disposition"] = attachment(f"{job.title[:50]} {path.stem}", extension)
     return response
+
+
+@in_lane(PICTURES)
+@require_safe
+def png(request: HttpRequest, course_id: int, job_id: int, name: str) -> HttpResponse:
+    """Draws it, if the job kept the chart's data in its place."""
+    job, stem = visible_job(request, course_id, job_id), PurePath(name).stem
+    data = job.files.filter(name=charts.data_file(stem)).first()
+    if data is None:
+        return file(request, course_id, job_id, name)
+    content = bytes(data.content)
+    return chart_image(request, content, partial(charts.figure_from, content), f"{job.title[:50]} {stem}", "png")
 
 
 def _managed(request: HttpRequest, course_id: int, job_id: int) -> Job:

@@ -18,6 +18,7 @@ from engine.lab.errors import LabError
 from engine.lab.report import Report, Sheet
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.jobs import attempts, limits
+from main.jobs.charts import chart_files
 from main.jobs.pieces import ResumingRunner
 from main.jobs.process import SharedFlags
 from main.models import Job, JobFile, PieceBatch
@@ -69,17 +70,15 @@ class Workbench:
 
     def store(self, report: Report, name: str) -> dict[str, Any]:
         """Keep a report's chart and downloads, and give what the `stored_report` macro shows."""
-        with house_style():
-            figure = report.figure()
-        self.attach(f"{name}.png", figure)
+        for file_name, content in chart_files(report, name).items():
+            self.attach(file_name, content)
         tables = [self._store_table(sheet, f"{name}-{at}.csv") for at, sheet in enumerate(report.tables(), 1)]
-        chart = self.attach(f"{name}.svg", figure)
         return {
             "name": name,
             "heading": report.heading(),
             "tables": tables,
-            "chart": chart,
-            "chart_version": zlib.crc32(self._unsaved_files[f"{name}.png"]),
+            "chart": f"{name}.svg",
+            "chart_version": zlib.crc32(self._unsaved_files[f"{name}.svg"]),
             "png": f"{name}.png",
             "json": self.attach(f"{name}.json", json.dumps(report.as_json(), indent=1).encode()),
         }

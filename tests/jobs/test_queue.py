@@ -49,9 +49,19 @@ def test_a_report_is_kept_for_those_who_may_see_the_job(submit, as_student, as_t
     address = reverse("job_file", args=[job.course_id, job.pk, "games.json"])
     assert as_student.get(address).json()["games"] == 10
     assert b"<svg" in as_teacher.get(address.replace(".json", ".svg")).content
-    assert client_of(classmate).get(address).status_code == 404
+    png = address.replace(".json", ".png")
+    assert not job.files.filter(name="games.png").exists()
+    assert as_student.get(png).content.startswith(b"\x89PNG")
+    assert [client_of(classmate).get(one).status_code for one in (address, png)] == [404, 404]
     Job.objects.update(is_shared=True)
     assert client_of(classmate).get(address).status_code == 200
+
+
+def test_a_png_that_a_job_kept_is_served_as_it_is(submit, as_student):
+    job = submit(pieces=2)
+    job.files.create(name="games.png", content=b"kept")
+    kept, missing = (reverse("job_file", args=[job.course_id, job.pk, name]) for name in ("games.png", "other.png"))
+    assert (as_student.get(kept).content, as_student.get(missing).status_code) == (b"kept", 404)
 
 
 @pytest.mark.parametrize(
