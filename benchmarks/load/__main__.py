@@ -3,18 +3,19 @@
 import argparse
 import math
 import re
+import statistics
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from benchmarks.load.browser import STATIC
+from benchmarks.load.kinds import PLAYING, STATIC
 from benchmarks.site import temporary_site
 from tests.postgres_cluster import cluster
 
@@ -38,9 +39,21 @@ def options_from(arguments: list[str]) -> argparse.Namespace:
     add("--join", type=_positive, default=120, metavar="SECONDS", help="the time in which they all join")
     add("--play", type=_positive, default=180, metavar="SECONDS", help="the time for which they then play")
     add("--every", type=_positive, default=10, metavar="SECONDS", help="the time between a student's seasons")
-    add("--forecasts", type=_positive, default=1, metavar="N", help="forecasts that a student asks for in a season")
+    add("--forecasts", type=_count, default=3, metavar="N", help="pauses in a student's typing in a season")
+    add("--debriefs", type=_count, metavar="N", help="students who open a debrief and graphs; None is a third")
+    add("--experiments", type=_count, metavar="N", help="students who run an experiment; None is a third")
     add("--steps", type=_positive, metavar="SECONDS", help="instead of --play, go faster in steps this long until slow")
-    return parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
+    for name in ("debriefs", "experiments"):
+        if getattr(options, name) is None:
+            setattr(options, name, options.students // 3)
+        elif getattr(options, name) > options.students:
+            parser.error(f"--{name} is more than --students")
+    return options
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
 
 
 def _positive(text: str) -> int:
@@ -64,30 +77,38 @@ def serving(processes: int) -> Iterator[tuple[int, Path]]:
             server.terminate()
 
 
-def percentile(spell: "Spell", share: float, kind: str = "") -> float:
-    """In milliseconds. Without a kind, of every request but those for static files, which would flatter it."""
-    times = sorted(one.seconds for one in spell.timings if (one.kind == kind if kind else one.kind != STATIC))
+def percentile(spell: "Spell", share: float, kinds: Collection[str] = ()) -> float:
+    """In milliseconds. Without kinds, of every request but those for static files, which would flatter it."""
+    times = sorted(one.seconds for one in spell.timings if (one.kind in kinds if kinds else one.kind != STATIC))
     return 1000 * times[math.ceil(share * len(times)) - 1] if times else math.inf
 
 
-def is_quick(spell: "Spell") -> bool:
-    return percentile(spell, 0.95) < GOAL_MS and not spell.missed
+def is_quick(spell: "Spell", kinds: Collection[str] = ()) -> bool:
+    return percentile(spell, 0.95, kinds) < GOAL_MS and not spell.missed
 
 
 def show(title: str, spell: "Spell") -> None:
     counts = Counter(one.kind for one in spell.timings)
-    counts[""] = counts.total() - counts[STATIC]
+    rows: dict[str, Collection[str]] = {kind: [kind] for kind in sorted(counts)}
+    rows |= {"**All but static files**": counts.keys() - {STATIC}, "**Game pages, turns and reports**": PLAYING}
     print(f"| {title} | Requests | Median | 95th | 99th | Slowest |\n|---|--:|--:|--:|--:|--:|")
-    for kind, count in sorted(counts.items(), key=lambda item: (not item[0], item[0])):
-        cells = " | ".join(f"{percentile(spell, share, kind):.0f} ms" for share in (0.5, 0.95, 0.99, 1))
-        print(f"| {kind or '**All but static files**'} | {count:,} | {cells} |")
+    for label, kinds in rows.items():
+        if count := sum(counts[kind] for kind in kinds):
+            cells = " | ".join(f"{percentile(spell, share, kinds):.0f} ms" for share in (0.5, 0.95, 0.99, 1))
+            print(f"| {label} | {count:,} | {cells} |")
     print(f"\nActions missed for lateness: {spell.missed}.\n" if spell.missed else "", flush=True)
 
 
 def lecture(hall: "Hall", options: argparse.Namespace) -> bool:
     show("Joining", joining := hall.join(options.join))
-    show("Playing", playing := hall.play(options.play, options.every, options.forecasts))
-    return is_quick(joining) and is_quick(playing)
+    playing = hall.play(options.play, options.every, options.forecasts, options.debriefs, options.experiments)
+    show("Playing", playing)
+    if runs := hall.experiments:
+        in_all = max(ended for _began, ended in runs) - min(began for began, _ended in runs)
+        waits = [ended - began for began, ended in runs]
+        print(f"Experiments with a result: {len(runs)} of {options.experiments}, in {in_all:.0f} s in all.", end=" ")
+        print(f"The median wait was {statistics.median(waits):.0f} s, and the longest {max(waits):.0f} s.")
+    return is_quick(joining) and is_quick(playing, PLAYING)
 
 
 def steps(hall: "Hall", options: argparse.Namespace) -> bool:
@@ -98,9 +119,9 @@ def steps(hall: "Hall", options: argparse.Namespace) -> bool:
         pace, before = 1 + step * STEP_SHARE, hall.acknowledged().total()
         spell = hall.play(options.steps, options.every / pace, options.forecasts)
         size, played = options.students * pace, (hall.acknowledged().total() - before) / spell.seconds
-        times = f"{percentile(spell, 0.5):.0f} ms | {percentile(spell, 0.95):.0f} ms"
+        times = f"{percentile(spell, 0.5, PLAYING):.0f} ms | {percentile(spell, 0.95, PLAYING):.0f} ms"
         print(f"| {size:.0f} | {size / options.every:.1f} | {played:.1f} | {times} |", flush=True)
-        if not is_quick(spell):
+        if not is_quick(spell, PLAYING):
             break
     print()
     return True

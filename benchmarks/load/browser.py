@@ -8,14 +8,19 @@ from http.client import HTTPConnection, HTTPException, HTTPMessage
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-STATIC = "Static files"
+from benchmarks.load.kinds import STATIC
+
 # Just under the time after which the server drops an idle connection.
 IDLE_SECONDS = 9.0
-PATIENCE_SECONDS = 30.0
+PATIENCE_SECONDS = 120.0
 
 _INPUT = re.compile(r"<input\b[^>]*>")
 _ATTRIBUTE = re.compile(r'\s(name|value|type|checked|disabled)\b(?:="([^"]*)")?')
 _STATIC_FILE = re.compile(r'="(/static/[^"#]+)')
+
+_PICTURE = re.compile(r'<img\b[^>]*\ssrc="(/(?!static/)[^"]+)')
+_SELECT = re.compile(r'<select\b[^>]*\sname="([^"]+)"(.*?)</select>', re.DOTALL)
+_OPTION = re.compile(r'<option\b[^>]*\svalue="([^"]*)"([^>]*)>')
 
 Fields = Sequence[tuple[str, str]]
 
@@ -34,7 +39,7 @@ class Answer(NamedTuple):
     text: str
 
     def fields(self, form_id: str = "") -> list[tuple[str, str]]:
-        """What the page's inputs, or one form's, would send as they stand."""
+        """What the page's fields, or one form's, would send as they stand."""
         markup = self.text.partition(f'<form id="{form_id}"')[2].partition("</form>")[0] if form_id else self.text
         sent = []
         for tag in _INPUT.findall(markup):
@@ -42,7 +47,15 @@ class Answer(NamedTuple):
             is_box = has.get("type") in ("checkbox", "radio")
             if "name" in has and "disabled" not in has and (not is_box or "checked" in has):
                 sent.append((has["name"], html.unescape(has.get("value", "on" if is_box else ""))))
+        for name, options in _SELECT.findall(markup):
+            if offered := _OPTION.findall(options):
+                chosen = next((value for value, rest in offered if "selected" in rest), offered[0][0])
+                sent.append((name, html.unescape(chosen)))
         return sent
+
+    def pictures(self) -> list[str]:
+        """The addresses of the images that a view must answer."""
+        return [html.unescape(address) for address in dict.fromkeys(_PICTURE.findall(self.text))]
 
 
 class Browser:
@@ -52,6 +65,12 @@ class Browser:
         self.cookies: dict[str, str] = {}
         self.cached: dict[str, tuple[float, str]] = {}
         self.last_used = 0.0
+
+    def new_tab(self) -> "Browser":
+        """It shares the cookies and the cache, and can be used at the same time."""
+        tab = Browser(self.connection.port, self.timings)
+        tab.cookies, tab.cached = self.cookies, self.cached
+        return tab
 
     def open(self, kind: str, path: str, expect: Sequence[int] = (200,)) -> Answer:
         page = self.request(kind, path, expect=expect)
@@ -72,7 +91,7 @@ class Browser:
     ) -> Answer:
         """Nothing is ever sent twice, so that no retry can hide an error."""
         headers = {name.replace("_", "-"): value for name, value in extra.items() if value}
-        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.copy().items())
         if fields is not None:
             headers |= {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": self.cookies["csrftoken"]}
         method, body = ("GET", None) if fields is None else ("POST", urlencode(fields).encode())
@@ -94,4 +113,5 @@ class Browser:
         for cookie in response.headers.get_all("Set-Cookie", []):
             name, _equals, value = cookie.partition(";")[0].partition("=")
             self.cookies[name] = value
-        return Answer(response.headers, "" if kind == STATIC else content.decode())
+        is_page = response.headers.get_content_type() == "text/html"
+        return Answer(response.headers, content.decode() if is_page else "")

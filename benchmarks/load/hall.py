@@ -10,11 +10,15 @@ from functools import partial
 from django.db import connection
 
 from benchmarks.load.browser import Browser, Timing
-from benchmarks.load.people import Instructor, Student, new_offering
-from main.models import Game, Job, State
+from benchmarks.load.people import Instructor, Student, new_offering, playtests
+from main.models import Game, Job, Offering, State
 
 # As often as static/site/live.js and jobs.js ask.
 LIVE_VIEW_SECONDS, JOB_PAGE_SECONDS = 10.0, 3.0
+TYPING_SHARE = 0.6
+"""Of a season's time."""
+LOOKERS_FOR_A_DOWNLOAD = 4
+SECONDS_TO_START_EXPERIMENTS = 10.0
 
 Timetable = tuple[Callable[[], None], Sequence[float]]
 """Something to do, and the seconds after the start at which to do it."""
@@ -35,20 +39,36 @@ class Hall:
         offering, browser = new_offering(), partial(Browser, port, self.timings)
         self.instructor = Instructor(browser(), browser(), offering)
         self.students = [Student(number, browser(), offering) for number in range(size)]
+        self.experiments: list[tuple[float, float]] = []
+        """When each student who got a result opened the form, and when they saw the result."""
 
     def join(self, seconds: float) -> Spell:
         gap = seconds / len(self.students)
         return self._run([(student.join, [student.number * gap]) for student in self.students], seconds)
 
-    def play(self, seconds: float, every: float, forecasts: int) -> Spell:
+    def play(self, seconds: float, every: float, forecasts: int, lookers: int = 0, experimenters: int = 0) -> Spell:
+        """Debriefs and experiments both begin after a third of the time, and debriefs go on for a third."""
         gap = every / len(self.students)
         timetables: list[Timetable] = [
-            (partial(student.play_season, forecasts), _moments(student.number * gap, every, seconds))
+            (
+                partial(student.play_season, forecasts, TYPING_SHARE * every),
+                _moments(student.number * gap, every, seconds),
+            )
             for student in self.students
         ]
-        return self._run(
-            [*timetables, (self.instructor.watch_playtest, _moments(0, JOB_PAGE_SECONDS, seconds))], seconds
-        )
+        third, size = seconds / 3, len(self.students)
+        for place in range(lookers):
+            look = partial(self.students[place * size // lookers].look_back, place % LOOKERS_FOR_A_DOWNLOAD == 0)
+            timetables.append((look, [third + third * place / lookers]))
+        mod10 = Offering.objects.get(state__key="mod10-1/shuffled").state_id
+        for place in range(experimenters):
+            run = partial(self._experiment, self.students[-1 - place * size // experimenters], mod10)
+            timetables.append((run, [third + SECONDS_TO_START_EXPERIMENTS * place / experimenters]))
+        timetables.append((self.instructor.watch_playtest, _moments(0, JOB_PAGE_SECONDS, seconds)))
+        spell = self._run(timetables, seconds)
+        # The last seasons begin at the end, and their typing is no delay of the server's.
+        spell.seconds = max(seconds, spell.seconds - TYPING_SHARE * every)
+        return spell
 
     def acknowledged(self) -> Counter[tuple[int, int]]:
         return Counter(turn for student in self.students for turn in student.acknowledged)
@@ -64,14 +84,19 @@ class Hall:
             "games are not at their last stored turn": sum(
                 turn != played[game] for game, turn in Game.objects.values_list("pk", "turn")
             ),
-            "test-plays failed": Job.objects.filter(status=Job.Status.FAILED).count(),
+            "jobs failed": Job.objects.filter(status=Job.Status.FAILED).count(),
         }
         return [f"{count} {fault}" for fault, count in counts.items() if count]
 
     def playtests_done(self) -> float:
         """A part of one counts as its fraction."""
-        jobs = Job.objects.values_list("status", "progress")
+        jobs = playtests().values_list("status", "progress")
         return sum(1.0 if status == Job.Status.DONE else progress for status, progress in jobs)
+
+    def _experiment(self, student: Student, state_id: int) -> None:
+        began = time.monotonic()
+        student.experiment(state_id)
+        self.experiments.append((began, time.monotonic()))
 
     def _run(self, timetables: list[Timetable], seconds: float) -> Spell:
         """A slow answer does not move later actions back, so a slow server is not spared its load."""

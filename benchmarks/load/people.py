@@ -1,15 +1,24 @@
 """What students and their instructor do. Django must be set up before this is imported."""
 
 import secrets
+import threading
+import time
+from bisect import bisect_right
+from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.urls import resolve, reverse
 
-from benchmarks.load.browser import Browser, Failure
+from benchmarks.load.browser import Answer, Browser, Failure, Fields
+from benchmarks.load.kinds import GAME_PAGE, REPORT, TURN
 from main.models import Job, Offering
 from main.models.courses import create_course
 
-TURN = "Playing a turn"
+TYPING_PAUSE_SECONDS = 0.5
+"""As in static/site/play.js."""
+EXPERIMENT_GAMES = 10_000
+LONGEST_EXPERIMENT_SECONDS = 600
 PASSWORD = secrets.token_urlsafe()
 
 
@@ -24,7 +33,8 @@ def new_offering() -> Offering:
 class Student:
     def __init__(self, number: int, browser: Browser, offering: Offering) -> None:
         self.number, self.browser, self.offering = number, browser, offering
-        self.game_id = 0
+        self.script, self.script_thread = browser.new_tab(), ThreadPoolExecutor(1)
+        self.game_id = self.finished_game_id = 0
         self.acknowledged: list[tuple[int, int]] = []
         """Each turn that the server said it had played, as the game and the turn."""
 
@@ -38,27 +48,85 @@ class Student:
         browser.open("Joining: pages", browser.submit("Joining: the new account", form, list(account.items())))
         self._start_game()
 
-    def play_season(self, forecasts: int) -> None:
-        """The plan is the one that the page suggests. A game that ends is followed by another."""
+    def play_season(self, edits: int, typing_seconds: float) -> None:
+        """The plan ends as the one that the page suggests. A game that ends is followed by another."""
         browser = self.browser
-        page = browser.open("The game page", reverse("game", args=[self.game_id]), expect=(200, 302))
+        page = browser.open(GAME_PAGE, reverse("game", args=[self.game_id]), expect=(200, 302))
         if "/reports/" in page.headers.get("Location", ""):
+            self.finished_game_id = self.game_id
             self._start_game()
-            page = browser.open("The game page", reverse("game", args=[self.game_id]))
+            page = browser.open(GAME_PAGE, reverse("game", args=[self.game_id]))
         game_id, plan = self.game_id, page.fields("plan")
-        for _ in range(forecasts):
-            path = reverse("forecast", args=[game_id])
-            browser.request("The forecast", path, plan, expect=(200,), X_Requested_With="fetch")
+        ended = threading.Event()
+        forecasts = self.script_thread.submit(self._ask_for_forecasts, plan, edits, typing_seconds, ended)
+        time.sleep(typing_seconds)
+        ended.set()
         turn = int(dict(plan)["turn"]) + 1
-        report = browser.submit(TURN, reverse("submit_turn", args=[game_id]), plan)
+        report = self._end_turn(plan, has_seen_forecast=forecasts.done())
         if report != reverse("report", args=[game_id, turn]):
             raise Failure(f"{TURN}: turn {turn} of game {game_id} led to {report}")
         self.acknowledged.append((game_id, turn))
-        browser.open("The report", report)
+        browser.open(REPORT, report)
+        forecasts.result()
+
+    def look_back(self, downloads: bool) -> None:
+        """At the last game that ended, or else at the one under way."""
+        tab, game_id = self.browser.new_tab(), self.finished_game_id or self.game_id
+        _load_pictures(tab, tab.open("The debrief", reverse("debrief", args=[game_id])))
+        _load_pictures(tab, tab.open("The graphs page", reverse("graphs", args=[game_id])))
+        if downloads:
+            tab.request("A PNG download", reverse("graph_image", args=[game_id, "png"]) + "?download", expect=(200,))
+
+    def experiment(self, state_id: int) -> None:
+        """Starts one, and watches its page as static/site/jobs.js does until it shows the result."""
+        tab, kind = self.browser.new_tab(), "An experiment's page"
+        path = reverse("new_experiment", args=[self.offering.section.course_id], query={"state": state_id})
+        form = dict(tab.open("Starting an experiment", path).fields()) | {"games": str(EXPERIMENT_GAMES)}
+        job = tab.submit("Starting an experiment", path, list(form.items()))
+        page, delay, deadline = tab.open(kind, job), 0.7, time.monotonic() + LONGEST_EXPERIMENT_SECONDS
+        while " data-active" in page.text and time.monotonic() < deadline:
+            time.sleep(delay)
+            page, delay = tab.request(kind, job, expect=(200,)), min(1.1 * delay, 3.0)
+        if f"job-{Job.Status.DONE}" not in page.text:
+            raise Failure("An experiment gave no result.")
+        _load_pictures(tab, page, "An experiment's chart")
+
+    def _ask_for_forecasts(self, plan: Fields, edits: int, seconds: float, ended: threading.Event) -> None:
+        """For the plan as it opens, and after each edit. Edits made while one is in flight share the next."""
+        path, began = reverse("forecast", args=[self.game_id]), time.monotonic()
+        moments = [began + TYPING_PAUSE_SECONDS + edit * seconds / (edits + 1) for edit in range(edits + 1)]
+        asked = 0
+        while asked < len(moments) and not ended.wait(max(0.0, moments[asked] - time.monotonic())):
+            asked = max(asked + 1, bisect_right(moments, time.monotonic()))
+            typed = plan if asked in (1, len(moments)) else _with_less_farming(plan, asked)
+            self.script.request("The forecast", path, typed, expect=(200,), X_Requested_With="fetch")
+
+    def _end_turn(self, plan: Fields, has_seen_forecast: bool) -> str:
+        """The page never waits for a forecast. The server then checks the plan, and sends a risky one back."""
+        path = reverse("submit_turn", args=[self.game_id])
+        if not has_seen_forecast:
+            answer = self.browser.request(TURN, path, [*plan, ("ask_if_risky", "yes")], expect=(200, 302))
+            if "Location" in answer.headers:
+                return str(answer.headers["Location"])
+        return self.browser.submit(TURN, path, plan)
 
     def _start_game(self) -> None:
         path = reverse("start_game", args=[self.offering.section.course_id, self.offering.pk])
         self.game_id = int(resolve(self.browser.submit("Starting a game", path)).kwargs["game_id"])
+
+
+def _with_less_farming(plan: Fields, hours: int) -> Fields:
+    farming = next(name for name, _value in plan if "hours_farming" in name)
+    return [(name, str(max(0, int(value) - hours)) if name == farming else value) for name, value in plan]
+
+
+def _load_pictures(tab: Browser, page: Answer, kind: str = "A picture in a page") -> None:
+    for address in page.pictures():
+        tab.request(kind, address, expect=(200,))
+
+
+def playtests() -> QuerySet[Job]:
+    return Job.objects.filter(owner__username="instructor")
 
 
 class Instructor:
@@ -76,7 +144,7 @@ class Instructor:
         self.live_tab.open("The live view", reverse("class_games", args=[self.course_id]))
 
     def watch_playtest(self) -> None:
-        if not Job.objects.filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING]).exists():
+        if not playtests().filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING]).exists():
             path = reverse("start_playtest", args=[self.course_id, self.offering.state_id])
             self.playtest = self.job_tab.submit("The test-play's page", path)
             if resolve(self.playtest).url_name != "playtest":
