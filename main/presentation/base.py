@@ -137,3 +137,7 @@ class Presenter(ABC):
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Any:
         """Something with `is_risky`, which makes the page ask before it ends the turn."""
         return None
+
+    def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
+        """A quick test that may spare a turn its forecast. False means that only the forecast can tell."""
+        return False
