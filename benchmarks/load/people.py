@@ -105,7 +105,7 @@ class Student:
         """The page never waits for a forecast. The server then checks the plan, and sends a risky one back."""
         path = reverse("submit_turn", args=[self.game_id])
         if not has_seen_forecast:
-            answer = self.browser.request(TURN, path, [*plan, ("ask_if_risky", "yes")], expect=(200, 302))
+            answer = self.browser.request(TURN, f"{path}?ask_if_risky", plan, expect=(200, 302))
             if "Location" in answer.headers:
                 return str(answer.headers["Location"])
         return self.browser.submit(TURN, path, plan)
