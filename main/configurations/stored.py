@@ -18,7 +18,7 @@ from main.models import Configuration, Event, State
 
 def what_would_break(configuration: Configuration, before: Rules | None, after: Rules) -> Iterator[str]:
     """An example each of a starting state, an event and a turn that the old rules could read and the new cannot."""
-    for state in configuration.states.filter(game=None).select_related("course").iterator():
+    for state in configuration.states.starting().select_related("course").iterator():
         if (fault := start_fault(after, state.data)) and not (before and start_fault(before, state.data)):
             details = {"name": _name_of(state), "fault": fault}
             yield _("The starting state %(name)s would become unreadable. %(fault)s") % details
@@ -28,7 +28,7 @@ def what_would_break(configuration: Configuration, before: Rules | None, after: 
             yield _("The event %(name)s would break. %(fault)s") % {"name": _name_of(event), "fault": fault}
             break
     if before:
-        turns = configuration.states.exclude(game=None)
+        turns = configuration.states.turns()
         for turn in _turns_to_check(turns, before.state_shape, after.state_shape):
             if (fault := _fault(after.state_shape, turn.data)) and not _fault(before.state_shape, turn.data):
                 details = {"turn": str(turn.turn), "game": str(turn.game_id), "fault": fault}

@@ -118,7 +118,7 @@ def _stored_states(game: Game) -> Iterable[tuple[int, State]]:
 
 def _start_for_a_bot(configuration: Configuration, rules: Rules) -> State:
     """The Configuration's defaults. If an admin has made them invalid, a shipped starting state instead."""
-    shipped = configuration.states.filter(game=None, course=None).order_by("pk").values_list("data", flat=True)
+    shipped = configuration.states.shipped().order_by("pk").values_list("data", flat=True)
     for start in chain([rules.state_shape.fresh_default()], shipped.iterator()):
         with suppress(InvalidData):
             return rules.valid_start(start)
