@@ -58,6 +58,8 @@ class MarkRow:
     kind: int
     """Rows of one kind share a shape."""
     colour: int | None
+    texts: Sequence[str] = ()
+    """What happened at each of `xs`, where that says more than the label."""
 
 
 @dataclass(frozen=True)
@@ -197,10 +199,10 @@ def _scale(axis: Any, is_yes_no: bool, values: Sequence[float | None]) -> None:
         return
     is_whole = all(value == int(value) for value in known)
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=1 if is_whole else 2))
-    axis.set_major_formatter(lambda value, _position: _tick(value))
+    axis.set_major_formatter(lambda value, _position: tick_label(value))
 
 
-def _tick(value: float) -> str:
+def tick_label(value: float) -> str:
     if abs(value) >= 1e15:
         return f"{value:.3g}".replace("-", "−")
     size, suffix = next(((size, suffix) for size, suffix in ((1e9, "B"), (1e6, "M")) if abs(value) >= size), (1, ""))
@@ -241,10 +243,15 @@ def _draw_marks(axes: "Axes", rows: Sequence[MarkRow], shapes_across: int) -> No
     axes.spines["bottom"].set_visible(False)
 
 
-def _draw_guides(axes: "Axes", chart: LineChart) -> None:
+def guided_marks(chart: LineChart) -> list[MarkRow]:
+    """The rows whose marks get guide lines through the panels."""
     rare = [row for row in chart.marks if len(row.xs) <= MOST_GUIDES]
     # With many rare kinds, as when games are overlaid, the guides would hide the lines.
-    for row in rare if len(rare) <= MOST_GUIDES and not chart.is_scatter else ():
+    return rare if len(rare) <= MOST_GUIDES and not chart.is_scatter else []
+
+
+def _draw_guides(axes: "Axes", chart: LineChart) -> None:
+    for row in guided_marks(chart):
         for x in row.xs:
             axes.axvline(x, color=colour_at(row.colour), linewidth=0.8, alpha=0.3, zorder=1)
     for x in chart.dividers:

@@ -31,6 +31,8 @@ class FigureReader:
         self.engine, self.presenter = engine, presenter_for(engine)
         self.complete: int | None = None
         self.previous: Mapping[str, float] = {}
+        self.last_shown: Mapping[str, float] = {}
+        self.last_figures: Mapping[str, float] = {}
 
     def read(self, rounds: int, score: float, series: Mapping[str, float], marks: Iterable[Mark] = ()) -> Figures:
         if self.complete is None:
@@ -40,7 +42,13 @@ class FigureReader:
         are_new = at == rounds or self.engine.marks_each_turn
         self.complete, self.previous = rounds, series
         shown[SCORE] = score
-        values = {name: value if type(value) is int else self._rounded(name, value) for name, value in shown.items()}
+        # Most figures stay as they were from one turn to the next, and rounding them is most of a long game's cost.
+        was, figures = self.last_shown, self.last_figures
+        values = {
+            name: figures[name] if was.get(name) == value else self._rounded(name, value)
+            for name, value in shown.items()
+        }
+        self.last_shown, self.last_figures = shown, dict(values)  # A copy, since callers may change theirs.
         return Figures(at, at == rounds, values, [Mark(*mark) for mark in marks] if are_new else [])
 
     def _at_the_start(self, series: Mapping[str, float]) -> dict[str, float]:
@@ -55,6 +63,8 @@ class FigureReader:
 
     def _rounded(self, name: str, value: float) -> float:
         """A whole figure is an int, so that a file says 3104 and not 3104.0."""
+        if type(value) is int:
+            return value
         figure = float(self.presenter.rounded(name, value))
         return int(figure) if figure.is_integer() and abs(figure) < LARGEST_WHOLE_NUMBER else figure
 

@@ -11,7 +11,7 @@ from engine.contract import Engine
 from engine.series import Preset
 from engine.text import listed, quoted
 from main.charts.graph_data import Path, Series, catalogue_of, load_paths, presets_of
-from main.configurations.rules import rules_of
+from main.configurations.rules import Rules, rules_of
 from main.models import Game
 
 MOST_GAMES = 4
@@ -65,11 +65,15 @@ def read_graph(games: Sequence[Game], query: QueryDict) -> Graph:
     """`games` are ones that the user may see; the first is the page's own."""
     rules = rules_of(games[0].rulebook_id)
     alike = [game for game in games if rules_of(game.rulebook_id).engine.key == rules.engine.key]
-    paths = load_paths(alike, rules)
+    graph = graph_of(load_paths(alike, rules), rules, query)
+    message = _("%s is another kind of game, so it cannot share this graph.")
+    graph.faults[:0] = [message % quoted(game.name) for game in games if game not in alike]
+    return graph
+
+
+def graph_of(paths: list[Path], rules: Rules, query: QueryDict) -> Graph:
+    """For a page that reads its games once and shows several graphs of them."""
     graph = Graph(rules.engine, paths, catalogue_of(paths, rules), presets_of(paths, rules))
-    for game in games:
-        if game not in alike:
-            graph.faults.append(_("%s is another kind of game, so it cannot share this graph.") % quoted(game.name))
     if names := list(dict.fromkeys(filter(None, query.getlist("y")))):
         _choose_series(graph, names)
     else:

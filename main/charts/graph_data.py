@@ -1,7 +1,7 @@
 """What can be graphed of some games: their stored series, a round at a time, with labels and units."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from engine.series import Mark, Preset
 from engine.variables import Variable
-from main.charts.figures import SCORE, FigureReader, by_round
+from main.charts.figures import SCORE, FigureReader, Figures, by_round
 from main.configurations.rules import Rules
 from main.models import Game, State
 from main.naming import display_name
@@ -59,19 +59,26 @@ def with_unit(label: str, unit: str) -> str:
 
 
 def load_paths(games: Sequence[Game], rules: Rules) -> list[Path]:
-    paths = {game.pk: Path(game) for game in games}
-    states = State.objects.filter(game__in=paths).order_by("game", "turn")
-    rows = states.values_list("game", "turn", "rounds", "score", "series", "marks", named=True)
+    read: dict[int, list[Figures]] = {game.pk: [] for game in games}
+    states = State.objects.filter(game__in=read).order_by("game", "turn")
+    rows = states.values_list("game", "rounds", "score", "series", "marks", named=True)
     for game_id, turns in groupby(rows, lambda row: row.game):
-        path, reader, read = paths[game_id], FigureReader(rules.engine), []
-        for row in turns:
-            read.append(reader.read(row.rounds, row.score, row.series, row.marks))
-            if path.game.original_id and row.turn == path.game.branch_turn:
-                path.branch_round = row.rounds
-        for at, figures in by_round(read).items():
+        reader = FigureReader(rules.engine)
+        read[game_id] = [reader.read(row.rounds, row.score, row.series, row.marks) for row in turns]
+    return paths_from({game: read[game.pk] for game in games}, rules)
+
+
+def paths_from(read: Mapping[Game, Sequence[Figures]], rules: Rules) -> list[Path]:
+    """`read` has the figures of each game's turns, from turn 0."""
+    paths = [Path(game) for game in read]
+    for path, turns in zip(paths, read.values(), strict=True):
+        if path.game.original_id:
+            fork = turns[path.game.branch_turn]
+            path.branch_round = fork.round if fork.is_complete else fork.round - 1
+        for at, figures in by_round(turns).items():
             path.values[at], path.marks[at] = figures.values, figures.marks
-    _label(list(paths.values()), _(rules.engine.round_name).lower())
-    return list(paths.values())
+    _label(paths, _(rules.engine.round_name).lower())
+    return paths
 
 
 def _label(paths: list[Path], round_name: str) -> None:

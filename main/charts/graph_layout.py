@@ -81,18 +81,24 @@ def _line(graph: Graph, path: Path, series: Series, label: str, look: Look) -> L
 
 def _mark_rows(graph: Graph) -> list[MarkRow]:
     """A row for each kind of mark in each game, and then one for each what-if's branch point."""
-    kinds = [
-        (_(name), [[at for at, marks in path.marks.items() if kind in dict(marks)] for path in graph.paths])
-        for kind, name in graph.engine.mark_kinds.items()
-    ]
-    kinds.append((_("What-if"), [[] if path.branch_round is None else [path.branch_round] for path in graph.paths]))
+    kinds = [(_(name), [_marked(path, kind) for path in graph.paths]) for kind, name in graph.engine.mark_kinds.items()]
+    branches = [{} if path.branch_round is None else {path.branch_round: _("What-if")} for path in graph.paths]
     rows, is_overlay = [], len(graph.paths) > 1
-    for order, (name, rounds_by_game) in enumerate(kinds):
-        for at, (letter, path) in enumerate(zip(letters(graph.paths), graph.paths, strict=True)):
-            if xs := [x for when in rounds_by_game[at] if (x := _x(graph, path, when)) is not None]:
+    for order, (name, marked_by_game) in enumerate([*kinds, (_("What-if"), branches)]):
+        for letter, (at, path) in zip(letters(graph.paths), enumerate(graph.paths), strict=True):
+            prefix = f"{letter}: " if is_overlay else ""
+            placed = [(_x(graph, path, when), text) for when, text in marked_by_game[at].items()]
+            if xs := [x for x, _text in placed if x is not None]:
                 colour = _game_look(graph, at).colour if is_overlay else order
-                rows.append(MarkRow(f"{letter}: {name}" if is_overlay else name, xs, order, colour))
+                texts = [prefix + text for x, text in placed if x is not None]
+                rows.append(MarkRow(prefix + name, xs, order, colour, texts))
     return rows
+
+
+def _marked(path: Path, kind: str) -> dict[int, str]:
+    """What happened of one kind, by round."""
+    texts = {at: [mark.text for mark in marks if mark.kind == kind] for at, marks in path.marks.items() if marks}
+    return {at: "; ".join(found) for at, found in texts.items() if found}
 
 
 def _x(graph: Graph, path: Path, when: int) -> float | None:

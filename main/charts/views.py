@@ -17,6 +17,7 @@ from engine.charts.style import IMAGE_TYPES
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from engine.text import quoted
 from main import access
+from main.charts.drawing import draw
 from main.charts.graph import MOST_GAMES, MOST_SERIES, Graph, read_graph
 from main.charts.graph_data import Series
 from main.charts.graph_layout import lay_out
@@ -39,7 +40,7 @@ def graphs(request: HttpRequest, game_id: int) -> HttpResponse:
         "engine": graph.engine,
         "is_player": game.player_id == request.user.pk,
         "graph": graph,
-        "sizes": [lay_out(graph, is_narrow).size for is_narrow in (False, True)],
+        "drawing": None if graph.faults else draw(lay_out(graph)),
         "choices": _choices(graph),
         "by_category": _by_category,
         "most_series": MOST_SERIES,

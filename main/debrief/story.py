@@ -1,6 +1,6 @@
 """A game round by round, and the rounds on which it turned. It reads no blobs, and no other seat's moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
@@ -13,7 +13,7 @@ from engine.series import Mark
 from engine.table import Move
 from engine.text import number
 from engine.units import quantity
-from main.charts.figures import FigureReader
+from main.charts.figures import FigureReader, Figures
 from main.configurations.rules import rules_of
 from main.debrief.decisions import Describer
 from main.models import Game
@@ -71,19 +71,26 @@ class Row(NamedTuple):
     report: dict[str, Any]
 
 
-def rounds_of(game: Game, last_turn: int | None = None) -> list[Round]:
+def rows_of(game: Game, last_turn: int | None = None) -> list[Row]:
     states = game.states.filter(turn__lte=game.turn if last_turn is None else last_turn).order_by("turn")
-    return rounds_from(game, map(Row._make, states.values_list(*Row._fields)))
+    return list(map(Row._make, states.values_list(*Row._fields)))
 
 
-def rounds_from(game: Game, rows: Iterable[Row]) -> list[Round]:
-    """Of any path under this game's rules, played from its seat."""
-    rules = rules_of(game.rulebook_id)
-    describe, reader = Describer(rules), FigureReader(rules.engine)
+def figures_of(game: Game, rows: Iterable[Row]) -> list[Figures]:
+    reader = FigureReader(rules_of(game.rulebook_id).engine)
+    return [reader.read(row.rounds, row.score, row.series, row.marks) for row in rows]
+
+
+def rounds_of(game: Game, last_turn: int | None = None) -> list[Round]:
+    return rounds_from(game, rows_of(game, last_turn))
+
+
+def rounds_from(game: Game, rows: Iterable[Row], read: Sequence[Figures] = ()) -> list[Round]:
+    """Of any path under this game's rules, played from its seat. `read` is the rows' figures, if known."""
+    rows, describe = list(rows), Describer(rules_of(game.rulebook_id))
     rounds: list[Round] = []
     decided: Decisions = {}
-    read = ((row, reader.read(row.rounds, row.score, row.series, row.marks)) for row in rows)
-    for (before, _earlier), (state, figures) in pairwise(read):
+    for (before, state), figures in zip(pairwise(rows), (read or figures_of(game, rows))[1:], strict=True):
         if not rounds or rounds[-1].number != before.rounds + 1:
             rounds.append(Round(before.rounds + 1, state.turn))
         current = rounds[-1]

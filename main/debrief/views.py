@@ -1,7 +1,6 @@
 """A game's story, its player's reflection, and its what-ifs."""
 
 from http import HTTPStatus
-from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,26 +12,22 @@ from django.views.decorators.http import require_POST, require_safe
 
 from engine.charts.lines import draw_lines
 from main import access
+from main.charts.drawing import draw
+from main.charts.graph_data import load_paths, paths_from
 from main.charts.images import chart_image
-from main.configurations.rules import Rules, rules_of
+from main.configurations.rules import rules_of
 from main.debrief import comparison
-from main.debrief.paths import Point, declared_series, key_figures, paths_chart
+from main.debrief.charts import game_charts, yardstick_layout
+from main.debrief.paths import key_figures
 from main.debrief.reflections import ReflectionForm
 from main.debrief.stored import or_what_is_stored
-from main.debrief.story import rounds_of, turning_points
+from main.debrief.story import figures_of, rounds_from, rows_of, turning_points
 from main.debrief.what_if import branch, why_no_what_if
 from main.debrief.yardstick import yardstick_of
 from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
 from main.web import lanes, throttles
-
-MOST_CHARTS = 2
-
-
-class Chart(NamedTuple):
-    title: str
-    query: dict[str, Any]
 
 
 @lanes.in_lane(lanes.ANALYSIS)
@@ -88,7 +83,7 @@ def compare(request: HttpRequest, game_id: int) -> HttpResponse:
         "halted": why_halted(current),
         "compared": compared,
         "figures": key_figures(rules),
-        "charts": _charts(rules, compared.imagined.rounds[-1].series, original) if compared.imagined.rounds else [],
+        "charts": game_charts(load_paths([game, original], rules), rules) if compared.imagined.rounds else [],
     }
     return render(request, "debrief/compare.html", context)
 
@@ -99,21 +94,20 @@ def yardstick_chart(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     if not (yardstick := yardstick_of(game)) or not yardstick.rounds:
         raise Http404
-    paths = {
-        _("You"): list(map(Point._make, game.states.order_by("turn").values_list(*Point._fields))),
-        _("Strong bot"): [Point(one.rounds, one.result.score, one.series) for one in yardstick.moments],
-    }
-    chart = paths_chart(rules_of(game.rulebook_id), paths, "narrow" in request.GET)
+    chart = yardstick_layout(rules_of(game.rulebook_id), rows_of(game), yardstick, "narrow" in request.GET)
     return chart_image(request, chart, lambda: draw_lines(chart), game.name, "svg")
 
 
 def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> HttpResponse:
-    rules, rounds = rules_of(game.rulebook_id), rounds_of(game)
+    rules, rows = rules_of(game.rulebook_id), rows_of(game)
+    read = figures_of(game, rows)
+    rounds = rounds_from(game, rows, read)
     engine, presenter = rules.engine, presenter_for(rules.engine)
     is_player = game.player_id == request.user.pk
     states = list(game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "data").order_by("turn"))
     views = [engine.view(state.data, game.seat) for state in states]
     obstacle = why_no_what_if(game) if is_player else ""
+    yardstick = yardstick_of(game)
     context = {
         "game": game,
         "engine": engine,
@@ -124,8 +118,9 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "rounds": rounds,
         "turning_points": turning_points(rounds),
         "figures": key_figures(rules),
-        "charts": _charts(rules, rounds[-1].series) if rounds else [],
-        "yardstick": yardstick_of(game),
+        "charts": game_charts(paths_from({game: read}, rules), rules) if rounds else [],
+        "yardstick": yardstick,
+        "yardstick_chart": draw(yardstick_layout(rules, rows, yardstick)) if yardstick and yardstick.rounds else None,
         "can_branch": is_player and not obstacle,
         "obstacle": obstacle,
         "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
@@ -133,13 +128,3 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "debrief/debrief.html", context, status=status)
-
-
-def _charts(rules: Rules, series: dict[str, float], original: Game | None = None) -> list[Chart]:
-    """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
-    overlay = {"with": original.pk} if original else {}
-    figures = key_figures(rules)
-    presets = [Chart(preset.title, {"preset": preset.key, **overlay}) for preset in rules.engine.presets]
-    singles = figures or [variable for name, variable in declared_series(rules).items() if name in series]
-    plain = [Chart(variable.label or variable.name, {"y": variable.name, **overlay}) for variable in singles]
-    return (plain if (original and figures) or not presets else presets)[:MOST_CHARTS]

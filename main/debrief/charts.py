@@ -1,0 +1,49 @@
+"""The charts that a debrief and a comparison show."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from engine.charts.lines import LineChart
+from main.charts.drawing import Drawing, draw
+from main.charts.graph import graph_of
+from main.charts.graph_data import Path
+from main.charts.graph_layout import lay_out
+from main.configurations.rules import Rules
+from main.debrief.paths import Point, declared_series, key_figures, paths_chart
+from main.debrief.story import Row
+from main.debrief.yardstick import Yardstick
+
+MOST_CHARTS = 2
+
+
+class Chart(NamedTuple):
+    title: str
+    query: str
+    """Of the same graph on the Graphs page."""
+    drawing: Drawing
+
+
+def game_charts(paths: list[Path], rules: Rules) -> list[Chart]:
+    """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
+    figures, latest = key_figures(rules), paths[0].values[max(paths[0].values)]
+    presets = [{"preset": preset.key} for preset in rules.engine.presets]
+    singles = figures or [variable for name, variable in declared_series(rules).items() if name in latest]
+    plain = [{"y": variable.name} for variable in singles]
+    queries = (plain if (len(paths) > 1 and figures) or not presets else presets)[:MOST_CHARTS]
+    graphs = [graph_of(paths, rules, QueryDict(urlencode(query))) for query in queries]
+    # The page already names the game.
+    return [Chart(one.title, one.query(), draw(replace(lay_out(one), title=""))) for one in graphs if not one.faults]
+
+
+def yardstick_layout(rules: Rules, rows: list[Row], yardstick: Yardstick, is_narrow: bool = False) -> LineChart:
+    """`rows` are the player's."""
+    names = [figure.name for figure in key_figures(rules)]
+    own = [
+        Point(row.rounds, row.score, {name: row.series[name] for name in names if name in row.series}) for row in rows
+    ]
+    bots = [Point(one.rounds, one.result.score, one.series) for one in yardstick.moments]
+    return paths_chart(rules, {_("You"): own, _("Strong bot"): bots}, is_narrow)
