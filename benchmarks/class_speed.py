@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 STUDENTS, TURNS, PLAYED_GAMES = 300, 100, 3
 REPEATS = 9
-MOST_QUERIES, MOST_TRIVIAL_VIEWS = 12, 100
+MOST_QUERIES = 12
 MOST_CHART_SECONDS = 2
 MOST_CACHED_SHARE = 0.25
 # Ten times the class, with room for a noisy machine; and "flat", with room for the list of students.
@@ -142,18 +142,15 @@ def main() -> bool:
     group = make_class(played_games(), STUDENTS)
     tables, charts = {}, {}
     for name, url in group.table_pages().items():
-        trivial, seconds, queries = group.warm("/trivial/", 99), group.warm(url), group.queries(url)
-        tables[name] = (
-            f"{seconds / trivial:.0f}× ({1000 * seconds:.0f} ms) | {queries}",
-            seconds <= MOST_TRIVIAL_VIEWS * trivial and queries <= MOST_QUERIES,
-        )
+        seconds, queries = group.warm(url), group.queries(url)
+        tables[name] = f"{1000 * seconds:.0f} ms | {queries}", queries <= MOST_QUERIES
     loading = group.cold(group.url("class_chart", "scores", "svg"))
     for name, url in group.chart_pages().items():
         first, again = group.cold(url), group.warm(url)
         is_cached = name == "The debrief page" or again <= MOST_CACHED_SHARE * first
         charts[name] = f"{first:.2f} s | {again:.2f} s", first < MOST_CHART_SECONDS and is_cached
     met = [
-        report(f"| {STUDENTS} students of {TURNS} turns | Over a trivial view | Queries |", tables),
+        report(f"| {STUDENTS} students of {TURNS} turns | CPU time | Queries |", tables),
         report("| Debrief | Nothing cached | Again |", charts),
     ]
     print(f"Before those, a first small chart took {loading:.2f} s, loading matplotlib if nothing had yet.")

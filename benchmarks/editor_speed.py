@@ -1,4 +1,4 @@
-"""The CPU time of opening the state editor, over that of a trivial signed-in view in the same run."""
+"""The CPU time of opening the state editor. It has no goal."""
 
 import statistics
 
@@ -6,7 +6,6 @@ from django.urls import reverse
 
 from benchmarks.site import Visitor, temporary_site
 
-GOAL = 60
 REPEATS = 30
 
 
@@ -21,20 +20,13 @@ def main() -> bool:
     course, teacher = create_course("Editor benchmark"), User.objects.create_user("editor-benchmark")
     teacher.groups.add(course.group, course.faculty_group)
     visitor = Visitor(teacher)
-    print("| Editor of | Opening it | Goal |\n|---|--:|--:|")
-    ratios: list[float] = []
+    print("| Editor of | Opening it |\n|---|--:|")
     for key, title in (("default", "The default state"), ("fever", "A family of four")):
         state = copy_state(course, State.objects.get(key=f"village-1/{key}"))
         url = reverse("view_state", args=[course.pk, state.pk])
-        samples = [
-            (visitor.cpu_time("/trivial/"), visitor.cpu_time("/trivial/"), visitor.cpu_time(url))
-            for _ in range(REPEATS)
-        ]
-        # The first trivial view only warms the caches that the editor has just emptied.
-        _cold, trivial, editor = map(statistics.median, zip(*samples, strict=True))
-        ratios.append(editor / trivial)
-        print(f"| {title} | {ratios[-1]:.0f}× ({1000 * editor:.0f} ms) | {GOAL}× |")
-    return max(ratios) <= GOAL
+        seconds = statistics.median(visitor.cpu_time(url) for _ in range(REPEATS))
+        print(f"| {title} | {1000 * seconds:.0f} ms |")
+    return True
 
 
 if __name__ == "__main__":

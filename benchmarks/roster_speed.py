@@ -27,20 +27,19 @@ def main() -> bool:
     teacher = User.objects.create_user("roster-benchmark")
     visitor, client = Visitor(teacher), Client(SERVER_NAME="localhost")
     client.force_login(teacher, "django.contrib.auth.backends.ModelBackend")
-    trivial, previews, applications = [], [], []
+    previews, applications = [], []
     for repeat in range(REPEATS):
         course = create_course("Roster benchmark")
         teacher.groups.add(course.group, course.faculty_group)
         url, form = reverse("roster", args=[course.pk]), {"text": gradebook(f"class{repeat}-")}
-        trivial += [visitor.cpu_time("/trivial/") for _ in range(50)]
         previews.append(visitor.cpu_time(url, form))
         previewed = client.post(url, form).text.partition('name="previewed" value="')[2].partition('"')[0]
         applications.append(visitor.cpu_time(f"{url}apply/", {"previewed": previewed}, expect=302))
         if course.students.count() != STUDENTS:
             raise RuntimeError("The roster was not applied.")
 
-    unit, preview, application = map(statistics.median, (trivial, previews, applications))
-    cells = " | ".join(f"{seconds:.2f} s ({seconds / unit:,.0f}×)" for seconds in (preview, application))
+    preview, application = map(statistics.median, (previews, applications))
+    cells = " | ".join(f"{seconds:.2f} s" for seconds in (preview, application))
     print("| Roster | Preview | Apply | Goal |\n|---|--:|--:|--:|")
     print(f"| {STUDENTS:,} new students in {SECTIONS} new sections | {cells} | {GOAL_IN_SECONDS} s |")
     return max(preview, application) <= GOAL_IN_SECONDS

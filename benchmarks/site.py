@@ -12,7 +12,6 @@ from urllib.parse import urlencode
 from wsgiref.util import setup_testing_defaults
 
 import django
-from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
@@ -27,7 +26,6 @@ def temporary_site(database_url: str = "") -> Iterator[None]:
         os.environ.update(DJANGO_SETTINGS_MODULE="mvsim.settings", MVSIM_DATA_DIR=folder, DATABASE_URL=database_url)
         django.setup()
         logging.disable(logging.INFO)  # Sign-ins and actions would be logged among the tables.
-        settings.ROOT_URLCONF = "benchmarks.urls"
         call_command("migrate", verbosity=0)
         yield
         connection.close()

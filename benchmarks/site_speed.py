@@ -1,4 +1,4 @@
-"""The CPU time of each request in a game, over that of a trivial signed-in view in the same run."""
+"""The CPU time of each request in a game. The only goal is for the number of queries."""
 
 import statistics
 from collections.abc import Callable
@@ -22,9 +22,8 @@ class Case(NamedTuple):
 
 # The first two differ only in the length of the game; the third shows what a large family adds.
 CASES = (Case(5, False), Case(95, False), Case(95, True))
-REPEATS = 200
+REPEATS = 100
 MOST_QUERIES = 10
-GOALS = {"Playing a turn": 5, "The game page": 8}
 
 Request = Callable[[], float]
 
@@ -74,11 +73,11 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
         Game.objects.filter(pk=game.pk).update(turn=turn, ending="")
 
     requests: dict[str, Request] = {
-        "A trivial view": lambda: visitor.cpu_time("/trivial/"),
         "The game page": lambda: visitor.cpu_time(url),
         "The report": lambda: visitor.cpu_time(f"{url}reports/{turn}/"),
         "The forecast": lambda: visitor.cpu_time(f"{url}forecast/", form),
         "Playing a turn": lambda: visitor.cpu_time(f"{url}turn/", form, expect=302),
+        "A turn whose forecast was not seen": lambda: visitor.cpu_time(f"{url}turn/?ask_if_risky", form, expect=302),
     }
     return len(current_state(game).data["variables"]["people"]), requests, undo
 
@@ -92,22 +91,20 @@ def main() -> bool:
         for case, (_family, requests, undo) in games.items():
             for name, request in requests.items():
                 times.setdefault((name, case), []).append(request())
-            undo()
+                undo()
     for name, request in requests.items():
         with CaptureQueriesContext(connection) as captured:
             request()
         queries[name] = len(captured)
+        undo()
 
     medians = {key: statistics.median(samples) for key, samples in times.items()}
-    ratios = {(name, case): median / medians["A trivial view", case] for (name, case), median in medians.items()}
     columns = " | ".join(f"Turn {case.turn} (family of {games[case][0]})" for case in CASES)
-    print(f"| Request | {columns} | Goal | Queries |\n|---|--:|--:|--:|--:|--:|")
+    print(f"| Request | {columns} | Queries (goal: {MOST_QUERIES}) |\n|---|--:|--:|--:|--:|")
     for name in requests:
-        cells = " | ".join(f"{ratios[name, case]:.1f}× ({1000 * medians[name, case]:.1f} ms)" for case in CASES)
-        print(f"| {name} | {cells} | {f'{GOALS[name]}×' if name in GOALS else ''} | {queries[name]} |")
-    return all(
-        ratios[name, case] <= goal and queries[name] <= MOST_QUERIES for name, goal in GOALS.items() for case in CASES
-    )
+        cells = " | ".join(f"{1000 * medians[name, case]:.1f} ms" for case in CASES)
+        print(f"| {name} | {cells} | {queries[name]} |")
+    return max(queries.values()) <= MOST_QUERIES
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ def _draw_turns(page: "_Page", tally: Tally) -> Point:
     """Gives the range of turns shown."""
     turns = figures.turn_counts(tally)
     most = max(max(counts) for counts in turns.by_outcome.values())
+    ticks: list[tuple[float, str]]
     if turns.needs_log_scale:
         floor = math.log10(0.7)
         top, ticks = 1.05 * math.log10(most), [(power, short(10**power)) for power in range(len(str(most)))]
