@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 from django import forms
@@ -18,6 +19,9 @@ from django.utils.translation import gettext as _
 from main.configurations.changes import Refused
 
 MOST_REASONS = 8
+
+# Set while a refused form is drawn again. Django's admin has no argument that would carry it to `get_form`.
+_refusal: ContextVar[Refused | None] = ContextVar("refusal", default=None)
 
 
 def explanation(refusal: Refused) -> list[str]:
@@ -68,12 +72,15 @@ class GuardedAdmin(admin.ModelAdmin):
             return super().changeform_view(request, *args, **kwargs)
         except Refused as refusal:
             # The transaction is undone. The same form, told of the refusal, now comes back as it was typed.
-            vars(request)["refusal"] = refusal
-            return super().changeform_view(request, *args, **kwargs)
+            token = _refusal.set(refusal)
+            try:
+                return super().changeform_view(request, *args, **kwargs)
+            finally:
+                _refusal.reset(token)
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> type[forms.ModelForm]:
         form = super().get_form(request, *args, **kwargs)
-        return type(form.__name__, (form,), {"refusal": vars(request).get("refusal")})
+        return type(form.__name__, (form,), {"refusal": _refusal.get()})
 
     def save_model(self, request: HttpRequest, row: Model, form: forms.ModelForm, change: bool) -> None:
         """Left to `save_related`, so that one guard sees the row and its relations change together."""

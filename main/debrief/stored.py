@@ -6,7 +6,7 @@ from functools import wraps
 from http import HTTPStatus
 from itertools import pairwise
 
-from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
 from django.db import Error as DatabaseFault
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -26,7 +26,7 @@ def or_what_is_stored(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
     def guarded(request: HttpRequest, game_id: int, **where: int) -> HttpResponse:
         try:
             return view(request, game_id, **where)
-        except (Http404, BadRequest, SuspiciousOperation, DatabaseFault):
+        except (Http404, BadRequest, PermissionDenied, SuspiciousOperation, DatabaseFault):
             raise
         except UnknownEngine:
             status = HTTPStatus.OK

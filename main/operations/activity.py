@@ -15,23 +15,32 @@ logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
+USER_ID = "mvsim.user_id"
 SLOW_SECONDS = 2.0
 REFUSALS = {400, 403, 413, 429}
 # Turns are in the database, and would drown the rest. Signing in and out have lines of their own.
 ROUTINE = {"submit_turn", "forecast", "login", "logout", "admin:login", "admin:logout"}
 
 
-def log_requests(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
+class RequestLog:
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
         began = time.monotonic()
-        response = get_response(request)
+        response = self.get_response(request)
         seconds = time.monotonic() - began
         level, what = _classify(request, response, seconds)
         if logger.isEnabledFor(level):
             logger.log(level, "%s: %s status=%d ms=%d", what, _described(request), response.status_code, seconds * 1000)
         return response
 
-    return middleware
+    def process_view(self, request: HttpRequest, *args: Any) -> None:
+        """Note who is asking before the view runs: afterwards, the database may be what has failed."""
+        request.META[USER_ID] = request.user.pk
+
+
+log_requests = RequestLog
 
 
 def _classify(request: HttpRequest, response: HttpResponseBase, seconds: float) -> tuple[int, str]:
@@ -55,8 +64,7 @@ def _described(request: HttpRequest) -> str:
     # Other parts of an address may be tokens or join codes.
     parts = route.kwargs.items() if route else ()
     ids = [f"{name}={value}" for name, value in parts if name.endswith("_id") and str(value).isdigit()]
-    # request.user would ask the database, which may be what failed.
-    user = getattr(vars(request).get("_cached_user"), "pk", None) or "-"
+    user = request.META.get(USER_ID) or "-"
     return " ".join([str(request.method), route.view_name if route else "-", *ids, f"user={user}", _origin(request)])
 
 

@@ -1,6 +1,7 @@
 """Refuses the requests that would change an archived course."""
 
 from datetime import datetime
+from typing import cast
 
 from courseaffils.models import Course
 from django.core.exceptions import PermissionDenied
@@ -9,6 +10,12 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 REOPENING_ROUTE = "archive_course"
+
+
+class ArchivedCourseRequest(HttpRequest):
+    """A request for a page of an archived course. Templates ask whether the attribute is defined."""
+
+    course_archived: datetime
 
 
 class CourseIsArchived(PermissionDenied):
@@ -23,7 +30,7 @@ def refuse_if_archived(request: HttpRequest, course_id: int, archived: datetime 
         return
     if request.method not in ("GET", "HEAD"):
         raise CourseIsArchived(course_id)
-    vars(request)["course_archived"] = archived
+    cast(ArchivedCourseRequest, request).course_archived = archived
 
 
 class RefusalPage(MiddlewareMixin):

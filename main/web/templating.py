@@ -57,7 +57,8 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_callables(translation.gettext, translation.ngettext, newstyle=True)  # type: ignore[attr-defined]
-    env.globals.update(static=cache(static), url=url)
+    # The extension's own `_` looks up gettext and calls that, 200 times for a game page.
+    env.globals.update(_=env.globals["gettext"], static=cache(static), url=url)
     env.globals.update(has_campus_sign_in=lambda: bool(settings.CAS_SERVER_URL), language=translation.get_language)
     env.filters.update(
         as_text=as_text,
