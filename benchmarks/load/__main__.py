@@ -139,6 +139,8 @@ def main(arguments: list[str]) -> int:
         own_share = (time.process_time() - cpu_before) / (time.monotonic() - began)
         faults = hall.storage_faults()
         hall.errors += re.findall(r" (?:ERROR|CRITICAL) (.*)", log.read_text())
+        abandoned = sum(student.forecasts_abandoned for student in hall.students)
+        print(f"Forecasts still awaited when their season ended: {abandoned:,}.")
         print(f"Turns acknowledged: {hall.acknowledged().total():,}. Errors: {len(hall.errors)}.")
         print("; ".join(faults) + "." if faults else "Each is stored exactly once, and no other is stored.")
         print(f"Test-plays run meanwhile: {hall.playtests_done():.1f}. The load itself took {own_share:.0%} of a core.")

@@ -2,8 +2,10 @@
 
 import html
 import re
+import socket
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from http.client import HTTPConnection, HTTPException, HTTPMessage
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -27,6 +29,10 @@ Fields = Sequence[tuple[str, str]]
 
 class Failure(Exception):
     """The site did not do what a user had a right to expect."""
+
+
+class Disconnected(Failure):
+    pass
 
 
 class Timing(NamedTuple):
@@ -72,6 +78,12 @@ class Browser:
         tab.cookies, tab.cached = self.cookies, self.cached
         return tab
 
+    def abandon(self) -> None:
+        """From another thread: drop the request in flight, as a browser does when it leaves a page."""
+        with suppress(OSError):
+            if waiting := self.connection.sock:
+                waiting.shutdown(socket.SHUT_RDWR)
+
     def open(self, kind: str, path: str, expect: Sequence[int] = (200,)) -> Answer:
         page = self.request(kind, path, expect=expect)
         for file in dict.fromkeys(_STATIC_FILE.findall(page.text)):
@@ -104,7 +116,7 @@ class Browser:
             content = response.read()
         except (OSError, HTTPException) as error:
             self.connection.close()
-            raise Failure(f"{kind}: {error!r}") from None
+            raise Disconnected(f"{kind}: {error!r}") from None
         finally:
             self.last_used = time.monotonic()
             self.timings.append(Timing(kind, self.last_used - began))

@@ -5,12 +5,13 @@ import threading
 import time
 from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.urls import resolve, reverse
 
-from benchmarks.load.browser import Answer, Browser, Failure, Fields
+from benchmarks.load.browser import Answer, Browser, Disconnected, Failure, Fields
 from benchmarks.load.kinds import GAME_PAGE, REPORT, TURN
 from main.models import Job, Offering
 from main.models.courses import create_course
@@ -34,7 +35,7 @@ class Student:
     def __init__(self, number: int, browser: Browser, offering: Offering) -> None:
         self.number, self.browser, self.offering = number, browser, offering
         self.script, self.script_thread = browser.new_tab(), ThreadPoolExecutor(1)
-        self.game_id = self.finished_game_id = 0
+        self.game_id = self.finished_game_id = self.forecasts_abandoned = 0
         self.acknowledged: list[tuple[int, int]] = []
         """Each turn that the server said it had played, as the game and the turn."""
 
@@ -67,7 +68,14 @@ class Student:
             raise Failure(f"{TURN}: turn {turn} of game {game_id} led to {report}")
         self.acknowledged.append((game_id, turn))
         browser.open(REPORT, report)
-        forecasts.result()
+        if forecasts.done():
+            forecasts.result()
+            return
+        self.script.abandon()
+        self.forecasts_abandoned += 1
+        with suppress(Disconnected):
+            forecasts.result()
+        self.script = browser.new_tab()
 
     def look_back(self, downloads: bool) -> None:
         """At the last game that ended, or else at the one under way."""

@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 
 MOST_WAITING_FOR_A_VISITOR = 30
 SECONDS_TO_FINISH = 5.0
+SHARE_WHILE_BUSY = 0.05
+"""The most of a process's time that one side lane takes while the main lane has work."""
 
 
 class LaneIsFull(Exception):
@@ -27,6 +29,7 @@ class _Request(NamedTuple):
     answer: Callable[[], None]
     due: float
     """When it stops giving way to the main lane."""
+    is_wanted: Callable[[], bool]
 
 
 class _Queue:
@@ -35,6 +38,7 @@ class _Queue:
     def __init__(self, lock: threading.Lock) -> None:
         self.by_visitor: OrderedDict[str, deque[_Request]] = OrderedDict()
         self.running = 0
+        self.rests_until = 0.0
         self.changed = threading.Condition(lock)
 
     def take(self) -> tuple[str, _Request]:
@@ -44,10 +48,14 @@ class _Queue:
         self.running += 1
         return visitor, requests.popleft()
 
-    def finish(self, visitor: str) -> None:
+    def finish(self, visitor: str, cpu_seconds: float) -> None:
         self.running -= 1
+        self.rests_until = time.monotonic() + cpu_seconds * (1 / SHARE_WHILE_BUSY - 1)
         if visitor in self.by_visitor:
             self.by_visitor.move_to_end(visitor)
+
+    def count_wanted(self) -> int:
+        return sum(request.is_wanted() for requests in self.by_visitor.values() for request in requests)
 
     @property
     def has_work(self) -> bool:
@@ -69,16 +77,25 @@ class Dispatcher:
         for thread in self._threads:
             thread.start()
 
-    def add(self, answer: Callable[[], None], lane: Lane = MAIN, visitor: str = "") -> None:
-        """The main lane refuses nothing: the limit on connections bounds it."""
+    def add(
+        self,
+        answer: Callable[[], None],
+        lane: Lane = MAIN,
+        visitor: str = "",
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """The main lane refuses nothing: the limit on connections bounds it.
+
+        A request stops being wanted when its browser leaves, and then no longer counts towards its lane's limit.
+        """
         queue = self._queues[lane]
         with self._lock:
             if lane != MAIN:
                 if len(queue.by_visitor.get(visitor, ())) >= MOST_WAITING_FOR_A_VISITOR:
                     raise VisitorHasTooMany
-                if sum(map(len, queue.by_visitor.values())) >= self._most_waiting:
+                if queue.count_wanted() >= self._most_waiting:
                     raise LaneIsFull
-            request = _Request(answer, time.monotonic() + lane.gives_way_for)
+            request = _Request(answer, time.monotonic() + lane.gives_way_for, is_wanted)
             queue.by_visitor.setdefault(visitor, deque()).append(request)
             queue.changed.notify()
 
@@ -100,21 +117,23 @@ class Dispatcher:
                 if self._is_stopping:
                     return
                 visitor, request = queue.take()
+            began = time.thread_time()
             try:
                 request.answer()
             except BaseException:  # Even SystemExit, or the lane would lose its thread.
                 logger.exception("A request could not be answered.")
             with self._lock:
-                queue.finish(visitor)
+                queue.finish(visitor, time.thread_time() - began)
                 self._wake_side_lanes()
 
     def _delay(self, queue: _Queue) -> float | None:
         """The seconds until the queue's next request may begin, or None if it has none."""
         if not queue.by_visitor:
             return None
-        if not self._queues[MAIN].has_work:
+        if queue is self._queues[MAIN] or not self._queues[MAIN].has_work:
             return 0
-        return max(0, min(requests[0].due for requests in queue.by_visitor.values()) - time.monotonic())
+        due = min(requests[0].due for requests in queue.by_visitor.values())
+        return max(0, max(due, queue.rests_until) - time.monotonic())
 
     def _wake_side_lanes(self) -> None:
         if not self._queues[MAIN].has_work:

@@ -51,7 +51,7 @@ class _LaneDispatcher(Dispatcher):
         if channel.lane != MAIN:
             session = parse_cookie(request.headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
             try:
-                return self.add(channel.service, channel.lane, session)
+                return self.add(channel.service, channel.lane, session, lambda: channel.connected)
             except VisitorHasTooMany:
                 request.error = Refusal(HTTPStatus.TOO_MANY_REQUESTS, channel.lane)
             except LaneIsFull:
@@ -67,7 +67,7 @@ def server_on(listener: socket.socket, is_shared: bool) -> Any:
     connections = make_room_for_connections()
     server: Any = create_server(
         get_internal_wsgi_application(),
-        _dispatcher=_LaneDispatcher(connections),  # type: ignore[arg-type]
+        _dispatcher=_LaneDispatcher(connections),
         sockets=[listener],
         ident="MVSim",
         connection_limit=connections,

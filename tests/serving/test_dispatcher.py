@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 from django.urls import reverse
@@ -17,6 +18,35 @@ def test_a_side_lane_begins_only_when_the_main_lane_has_nothing_to_do(monkeypatc
     assert forecast_done.wait(60)
     queues.shutdown()
     assert order == ["later turn", "first turn", "forecast"]
+
+
+def test_a_side_lane_that_has_worked_rests_while_the_main_lane_is_busy(monkeypatch):
+    impatient = lanes.FORECASTS._replace(gives_way_for=0)
+    monkeypatch.setattr(dispatcher, "SIDE_LANES", [impatient])
+    monkeypatch.setattr(dispatcher, "SHARE_WHILE_BUSY", 1e-9)
+    queues, gate, first, second = dispatcher.Dispatcher(100), threading.Event(), threading.Event(), threading.Event()
+    queues.add(lambda: gate.wait(60))
+    queues.add(lambda: sum(range(10**6)) and first.set(), impatient, "someone")
+    queues.add(second.set, impatient, "someone else")
+    assert first.wait(60)
+    time.sleep(0.2)
+    assert not second.is_set()
+    gate.set()
+    assert second.wait(60)
+    queues.shutdown()
+
+
+def test_requests_whose_browsers_have_left_do_not_fill_a_lane(monkeypatch):
+    patient = lanes.FORECASTS._replace(gives_way_for=600)
+    monkeypatch.setattr(dispatcher, "SIDE_LANES", [patient])
+    queues, gate = dispatcher.Dispatcher(2), threading.Event()
+    queues.add(lambda: gate.wait(60))
+    queues.add(list, patient, "gone", is_wanted=lambda: False)
+    queues.add(list, patient, "waiting")
+    with pytest.raises(dispatcher.LaneIsFull):
+        queues.add(list, patient, "one too many")
+    gate.set()
+    queues.shutdown()
 
 
 @pytest.mark.parametrize(
