@@ -78,6 +78,8 @@ class Engine(ABC):
     rounds_name = gettext_noop("rounds")
     turn_is_round = False
     """Whether each of a player's submissions completes exactly one round."""
+    is_simultaneous = False
+    """True of `engine.simultaneous.Simultaneous`, whose seats decide at the same time."""
 
     variables: Sequence[Variable]
     coefficients: Sequence[Variable]
@@ -151,6 +153,10 @@ class Engine(ABC):
     def to_move(self, state: State) -> Sequence[int]:
         """The seats that may submit now, in a game that has not ended."""
         return (0,)
+
+    def is_out(self, state: State, seat: int) -> bool:
+        """Whether this seat will never move again, though others play on."""
+        return False
 
     @abstractmethod
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:

@@ -20,7 +20,7 @@ class Table:
     state: State
     seed: int
     steps: int = 0
-    """Submissions so far, by all seats. With the seed, it fixes the luck of the next."""
+    """Submissions so far by all seats, or rounds if they move at once. With the seed, it fixes the next luck."""
     moves: list[Move] = field(default_factory=list)
     """The submissions made at this table."""
 
@@ -34,9 +34,12 @@ class Table:
 
     def submit(self, seat: int, decisions: Mapping[str, Any]) -> None:
         outcome = Turn(self.engine, self.state, decisions, SeededLuck(self.seed, self.steps + 1), seat).go()
+        self.steps += not self.engine.is_simultaneous or self._rounds(outcome.state) > self._rounds(self.state)
         self.state = outcome.state
-        self.steps += 1
         self.moves.append({"seat": seat, "decisions": outcome.decisions})
+
+    def _rounds(self, state: State) -> int:
+        return self.engine.rounds(self.engine.view(state, 0))
 
     def move_bot(self, seat: int, bot: Bot) -> None:
         luck = SeededLuck(derive_seed(self.seed, f"bot#{seat}"), self.steps + 1)
