@@ -4,10 +4,15 @@
         rainfall: Annotated[float, Spec(unit="mm", minimum=0), "Rain in the last season."] = 900.0
 
 The rules read `weather.rainfall`; `declare(Weather)` gives the same field as a `Variable`.
+
+A later version of a game states only what differs:
+
+    class NewWeather(Weather, revises=Weather, without=("wind",)):
+        rainfall = 700.0
 """
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, NotRequired, Self, get_args, get_origin
 
@@ -26,11 +31,16 @@ class Record:
     """A JSON object read and written through attributes. Keys that it lacks take their defaults."""
 
     defaults: ClassVar[dict[str, Any]] = {}
+    is_revision: ClassVar[bool] = False
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, revises: type["Record"] | None = None, without: Collection[str] = ()) -> None:
+        """`revises` names the base whose fields the other bases replace and add to. Those `without` are dropped."""
+        cls.is_revision = revises is not None
+        bases = sorted(cls.__bases__, key=lambda base: base is not revises)
+        inherited = {name: value for base in bases for name, value in getattr(base, "defaults", {}).items()}
+        cls.defaults = {name: value for name, value in inherited.items() if name not in without}
         # Python reads an instance's attribute much faster when its class has none of the same name.
-        cls.defaults = {name: value for base in cls.__bases__ for name, value in getattr(base, "defaults", {}).items()}
-        for name in inspect.get_annotations(cls):
+        for name in [*inspect.get_annotations(cls), *cls.defaults]:
             if name in vars(cls):
                 cls.defaults[name] = vars(cls)[name]
                 delattr(cls, name)
@@ -52,12 +62,17 @@ class Record:
 def declare(record: type) -> tuple[Variable, ...]:
     """The fields of a Record or TypedDict. A base class's name is the category of the fields it brings."""
     defaults = getattr(record, "defaults", {})
-    return tuple(
-        replace(_variable(name, hint), category=_category(base), default=_plain(defaults.get(name)))
-        for base in record.__mro__
-        if base is not Record
-        for name, hint in inspect.get_annotations(base, eval_str=True).items()
-    )
+    fields: dict[str, Variable] = {}
+    for base in record.__mro__:
+        for name, hint in inspect.get_annotations(base, eval_str=True).items() if base is not Record else ():
+            if name not in fields:
+                field = _variable(name, hint)
+                default = _plain(defaults.get(name, field.default))
+                fields[name] = replace(field, category=_category(base), default=default)
+    if not getattr(record, "is_revision", False):
+        return tuple(fields.values())
+    categories = list(dict.fromkeys(fields[name].category for name in defaults))
+    return tuple(sorted(map(fields.__getitem__, defaults), key=lambda field: categories.index(field.category)))
 
 
 def _variable(name: str, hint: Any, **fields: Any) -> Variable:

@@ -16,7 +16,9 @@ from engine.village.coefficients import Coefficients
 from engine.village.columbia.events import translate_events
 from engine.village.columbia.state import translate_state
 from engine.village.equations import EQUATIONS
+from engine.village.forecast import TrySeason
 from engine.village.scenarios import SCENARIOS
+from engine.village.season import Season
 from engine.village.variables import DecisionsForOneSeason, Results, Score, Variables
 
 
@@ -34,6 +36,9 @@ class Village(Engine):
     decisions = decision_rules.DECISIONS
     transient = ("seasons_played", "departed", *DecisionsForOneSeason.defaults, *Results.defaults, *Score.defaults)
     equations = EQUATIONS
+    season_type: type[Season] = Season
+    """It reads this version's states and prices its goods."""
+    try_season: TrySeason = staticmethod(rules.try_season)
 
     endings = {
         "survived": gettext_noop("The family survived"),

@@ -34,6 +34,11 @@ def settle_loan(season: Season) -> None:
 def offer_loan(season: Season) -> None:
     v, c = season.v, season.c
     v.loan_offer_limit = season.people_at_start * c.calories_needed / 100 * season.prices.food + v.business_capital
+    set_the_rate_offered(season)
+
+
+def set_the_rate_offered(season: Season) -> None:
+    v, c = season.v, season.c
     v.loan_offer_rate = (
         c.loan_base_rate * (100 + season.luck.draw("loan_rate", 10)) / 100
         + c.loan_rain_effect * season.relative_rain

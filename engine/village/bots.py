@@ -5,7 +5,7 @@ import math
 from engine.contract import Decisions, State
 from engine.luck import Luck
 from engine.village.decisions import food_units_short, why_no_child
-from engine.village.goods import EQUIPMENT, NET, Prices, owned
+from engine.village.goods import NET, Prices, owned
 from engine.village.meals import food_at_hand
 from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON, LARGEST, MOST_NETS
@@ -19,8 +19,11 @@ def idle(view: State, seat: int, luck: Luck) -> Decisions:
 
 def at_random(view: State, seat: int, luck: Luck) -> Decisions:
     """Makes every decision at random, within the rules."""
-    v, c = read(view)
-    prices = Prices(v, c)
+    return random_plan(Prices(*read(view)), luck)
+
+
+def random_plan(prices: Prices, luck: Luck) -> Decisions:
+    v, c = prices.v, prices.c
 
     def one_in(n: int, name: str) -> bool:
         return luck.draw(name, n - 1) == 0
@@ -65,12 +68,12 @@ def at_random(view: State, seat: int, luck: Luck) -> Decisions:
     buy = [
         item
         for item in prices.market
-        if not (item in EQUIPMENT and owned(v, item))
+        if not (item in prices.equipment and owned(v, item))
         and not (item == NET and owned(v, item) >= MOST_NETS)
         and one_in(6, f"buy/{item}")
         and afford(prices.item(item))
     ]
-    affordable = [p for p in prices.full_projects if p not in v.built and prices.project(p) <= v.village_fund]
+    affordable = [p for p in prices.full_projects if p not in v.built and prices.project(p) <= prices.fund_to_spend]
     weights = [1 + luck.draw(task, 9) for task in TASKS]
     return {
         **{task: hours * weight // sum(weights) for task, weight in zip(TASKS, weights, strict=True)},

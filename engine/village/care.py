@@ -1,6 +1,8 @@
 """The start of each person's season: doctor, pregnancy, school, illness and rest."""
 
-from engine.village.diseases import Disease, diseases_in_play
+from collections.abc import Sequence
+
+from engine.village.diseases import Disease
 from engine.village.people import Person
 from engine.village.season import Season
 
@@ -8,7 +10,7 @@ CURED_ABOVE = 90
 
 
 def care_for_people(season: Season) -> None:
-    c, diseases = season.c, diseases_in_play(season.c)
+    c, diseases = season.c, season.diseases()
     for person in season.v.people:
         plan, ledger = season.plans[person.name], season.ledgers[person.name]
         if plan["doctor"]:
@@ -38,7 +40,7 @@ def _attend_school(person: Person, attends: bool) -> None:
         person.missed_primary = True
 
 
-def _fall_ill(person: Person, diseases: list[Disease], season: Season) -> list[str]:
+def _fall_ill(person: Person, diseases: Sequence[Disease], season: Season) -> list[str]:
     illnesses: list[str] = []
     for disease in diseases:
         if not (illnesses and disease.strikes_only_the_well) and disease.strikes(person, season):

@@ -1,7 +1,7 @@
 """The plan that a player starts a season from: last season's, made legal."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from engine.contract import Decisions, State
 from engine.faults import Faults
@@ -13,7 +13,9 @@ from engine.village.results import read_results
 from engine.village.variables import TASKS, PersonPlan, Variables
 
 
-def carried_over(view: State, decisions: Collection[str]) -> Decisions:
+def carried_over(
+    view: State, decisions: Collection[str], settle: Callable[[State, Decisions, Faults], Decisions] = settle
+) -> Decisions:
     """Rest, staying out of school and buying food carry over, if they are among the player's `decisions`."""
     v, c = read_results(view)
     last_plans = {plan["name"]: plan for plan in v.family_plan} if "family_plan" in decisions else {}

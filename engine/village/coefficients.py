@@ -21,6 +21,7 @@ from engine.village.units import (
     Points,
     Positive,
     Project,
+    ProjectName,
     Rain,
     Seasons,
     Share,
@@ -42,7 +43,7 @@ class MarketItem(TypedDict):
 
 
 class ProjectPrice(TypedDict):
-    project: Project
+    project: ProjectName
     price: Money
 
 

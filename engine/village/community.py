@@ -3,7 +3,6 @@
 import math
 
 from engine.arithmetic import total
-from engine.village.people import mean_health
 from engine.village.season import Season
 
 YEARS_FROM_FREE_NETS_TO_OUTBREAK = 3
@@ -38,7 +37,7 @@ def live_and_die(season: Season) -> None:
     clinic = "clinic" in v.built
     powered_clinic = clinic and "electricity" in v.built
     recovered = infected * (c.recovery_base + c.recovery_clinic * clinic + c.recovery_powered_clinic * powered_clinic)
-    v.malaria_deaths = infected * max(0.0, c.malaria_mortality + c.malaria_mortality_per_health * mean_health(v.people))
+    v.malaria_deaths = infected * max(0.0, c.malaria_mortality + c.malaria_mortality_per_health * season.village_health)
     v.village_births = c.birth_rate * population
     v.village_deaths = c.death_rate * population + v.malaria_deaths
 

@@ -11,7 +11,7 @@ from engine.text import gettext as _
 from engine.text import number, quoted, words
 from engine.units import quantity
 from engine.village.coefficients import Coefficients
-from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, NET, Prices, owned
+from engine.village.goods import FARM_SUPPLIES, NET, Prices, owned
 from engine.village.meals import food_at_hand
 from engine.village.money import bill
 from engine.village.people import CHILDBEARING_AGES, SCHOOL_AGES, Person, parent
@@ -28,7 +28,13 @@ def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
     v, c = read(state)
     vars(v).update(DecisionsForOneSeason.defaults, cotton_plots=min(v.cotton_plots, c.plots))
     vars(v).update(given)
-    prices = Prices(v, c)
+    settle_plan(Prices(v, c), given, faults)
+    return {name: getattr(v, name) for name in DECISIONS}
+
+
+def settle_plan(prices: Prices, given: Decisions, faults: Faults, shares_what_is_left: bool = False) -> None:
+    """Check and complete the decisions in `prices.v`, which has those `given` in place."""
+    v, c = prices.v, prices.c
     unreadable = Faults(faults)
 
     _check_amounts(v, c, faults)
@@ -40,11 +46,23 @@ def settle(state: State, given: Decisions, faults: Faults) -> Decisions:
     if unaffordable := bill(v, prices).cash_left < -c.debt_limit:
         _plan_family(v, c, wishes, positions, secondary_school=False)
     _check_school_and_hours(v, c, positions, faults)
+    if shares_what_is_left:
+        _share_what_is_left(v, c, wishes)
     _check_rations(v, c, wishes, positions, faults)
     if unaffordable:
         _check_cash(v, prices, unreadable, faults)
     _settle_tasks(v, given, faults)
-    return {name: getattr(v, name) for name in DECISIONS}
+
+
+def _share_what_is_left(v: Variables, c: Coefficients, wishes: list[PersonPlan]) -> None:
+    """Give those whose `wishes` name no ration an equal part of the food that the others leave."""
+    rationed = {wish["name"] for wish in wishes if "daily_calories" in wish}
+    others = [plan for plan in v.family_plan if plan["name"] not in rationed]
+    if rationed and others and food_at_hand(v) < len(v.people) * c.calories_needed:
+        taken = sum([plan["daily_calories"] for plan in v.family_plan if plan["name"] in rationed])
+        each = min(c.calories_needed, (food_at_hand(v) - DAYS_IN_SEASON * taken) / len(others))
+        for plan in others:
+            plan["daily_calories"] = max(0, math.floor(each / DAYS_IN_SEASON))
 
 
 def food_units_short(v: Variables, c: Coefficients) -> int:
@@ -101,7 +119,7 @@ def _settle_sales(v: Variables, prices: Prices, faults: Faults) -> list[Order]:
     sales = []
     for path, order in _orders("sell", v.sell, prices, faults):
         item = order["item"]
-        if item != NET and item not in EQUIPMENT:
+        if item != NET and item not in prices.equipment:
             faults.add(path, _("Only nets and equipment can be sold, not %s.") % words(item))
         elif not owned(v, item):
             faults.add(path, _("The family has no %s to sell.") % words(item))
@@ -117,7 +135,7 @@ def _settle_purchases(v: Variables, prices: Prices, faults: Faults) -> list[Orde
     for path, order in _orders("buy", v.buy, prices, faults):
         item = order["item"]
         will_have = max(0, owned(v, item) - sold.get(item, 0)) + order["quantity"]
-        if item in EQUIPMENT and will_have > 1:
+        if item in prices.equipment and will_have > 1:
             faults.add(path, _("The family can own only one %s.") % words(item))
         elif item in FARM_SUPPLIES and will_have > 1:
             faults.add(path, _("One lot of %s is all that the plots can use in a season.") % words(item))
@@ -166,9 +184,12 @@ def _settle_projects(v: Variables, prices: Prices, faults: Faults) -> None:
         elif not faults.touch(f"build.{index}"):
             chosen.append(project)
     v.build = chosen
-    if chosen and (cost := total([prices.project(project) for project in chosen])) > v.village_fund:
-        amounts = {"cost": number(math.ceil(cost)), "fund": number(math.floor(v.village_fund))}
-        faults.add("build", _("Building costs %(cost)s CFA, but the village fund holds %(fund)s CFA.") % amounts)
+    if chosen and (cost := total([prices.project(project) for project in chosen])) > (fund := prices.fund_to_spend):
+        if fund == v.village_fund:
+            message = _("Building costs %(cost)s CFA, but the village fund holds %(fund)s CFA.")
+        else:
+            message = _("Building costs %(cost)s CFA, but after its running costs the village fund holds %(fund)s CFA.")
+        faults.add("build", message % {"cost": number(math.ceil(cost)), "fund": number(math.floor(fund))})
 
 
 def _find_wishes(v: Variables, faults: Faults) -> dict[str, int]:
@@ -293,7 +314,8 @@ def _check_cash(v: Variables, prices: Prices, unreadable: Faults, faults: Faults
     message = _("The plan costs %s CFA more than the family can pay.") % number(math.ceil(missing))
     spending = {
         "food_to_buy": costs.food,
-        "buy": costs.market,
+        "buy": costs.market - prices.planting,
+        "plant": prices.planting,
         "business_investment": v.business_investment,
         "family_plan": costs.doctor + costs.school,
     }

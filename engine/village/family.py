@@ -20,7 +20,7 @@ def give_birth(season: Season) -> None:
     )  # fmt: skip
     v.people = [*v.people, baby]
     v.births += 1
-    season.ledgers[name] = HealthLedger.open(baby, newborn=True)
+    season.ledgers[name] = season.ledger_type.open(baby, newborn=True)
     risk = c.childbirth_risk_with_clinic if "clinic" in v.built else c.childbirth_risk
     if season.luck.draw("childbirth", 100) > 100 - risk:
         _die(season, mother, "childbirth")

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.contract import Decisions, State
-from engine.luck import SeededLuck
+from engine.luck import Luck, SeededLuck
 from engine.village.coefficients import Coefficients
 from engine.village.goods import Prices
-from engine.village.rules import live_through
+from engine.village.rules import try_season
 from engine.village.season import Season
 from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
 from engine.village.variables import Variables
@@ -18,6 +18,9 @@ from engine.village.variables import Variables
 TRIALS = 50
 RISKY_SHARE = 1 / 5
 FIRST_TRIALS = 20
+
+TrySeason = Callable[[State, Decisions, Luck], Season]
+"""A version's `try_season`."""
 
 
 class Likely(NamedTuple):
@@ -81,11 +84,11 @@ class Forecast:
         return self.someone_dies_in >= RISKY_SHARE * self.trials
 
 
-def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
+def forecast(view: State, decisions: Decisions, seed: int, play: TrySeason = try_season) -> Forecast:
     """`decisions` are settled and legal. `seed` must have nothing to do with the game's own."""
     c = Coefficients.load(view["coefficients"])
     start = _with_own_keys(view)
-    trials = [_trial(start, decisions, SeededLuck(seed, trial)) for trial in range(TRIALS)]
+    trials = [_trial(play(start, decisions, SeededLuck(seed, trial))) for trial in range(TRIALS)]
 
     def likely(measure: Callable[[Variables], float]) -> Likely:
         return Likely.of(map(measure, trials))
@@ -121,24 +124,26 @@ def forecast(view: State, decisions: Decisions, seed: int) -> Forecast:
     )
 
 
-def looks_safe(view: State, decisions: Decisions, seed: int) -> bool:
+def looks_safe(view: State, decisions: Decisions, seed: int, play: TrySeason = try_season) -> bool:
     """Whether nobody dies in the forecast's first trials.
 
     Whatever a plan's chance of a death, it looks safe and yet has a risky forecast less than once in 1,000 times.
     """
     start = _with_own_keys(view)
-    return not any(_trial(start, decisions, SeededLuck(seed, trial)).died for trial in range(FIRST_TRIALS))
+    return not any(play(start, decisions, SeededLuck(seed, trial)).v.died for trial in range(FIRST_TRIALS))
 
 
 def _with_own_keys(view: State) -> State:
     """Python finds an attribute much faster under the very string that the code uses than under one read from JSON."""
-    people = [{intern(name): value for name, value in person.items()} for person in view["variables"]["people"]]
-    variables = Variables.defaults | view["variables"] | {"people": people}
-    return {"variables": variables, "coefficients": Coefficients.defaults | view["coefficients"]}
+    variables = _interned(view["variables"]) | {"people": list(map(_interned, view["variables"]["people"]))}
+    return {"variables": variables, "coefficients": _interned(view["coefficients"])}
 
 
-def _trial(state: State, decisions: Decisions, luck: SeededLuck) -> Variables:
-    season = live_through(Season(state, decisions, luck))
+def _interned(values: dict[str, Any]) -> dict[str, Any]:
+    return {intern(name): value for name, value in values.items()}
+
+
+def _trial(season: Season) -> Variables:
     season.v.health_ledgers = list(season.ledgers.values())
     return season.v
 

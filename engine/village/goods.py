@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Annotated
 
 from engine.records import Spec
-from engine.village.fuels import FUELS
+from engine.village.fuels import FUELS, Fuel
 
 if TYPE_CHECKING:
     from engine.village.coefficients import Coefficients, MarketItem
@@ -22,6 +23,10 @@ Item = Annotated[str, Spec(choices=(NET, *EQUIPMENT, *REFILLS, *FARM_SUPPLIES))]
 
 class Prices:
     """Prices given what the village has built so far."""
+
+    equipment: Collection[str] = EQUIPMENT
+    """The goods that a family keeps, one of each."""
+    refills: Mapping[str, Fuel] = REFILLS
 
     def __init__(self, v: Variables, c: Coefficients) -> None:
         self.v, self.c = v, c
@@ -49,6 +54,16 @@ class Prices:
     @property
     def full_projects(self) -> dict[str, float]:
         return {entry["project"]: entry["price"] for entry in self.c.projects}
+
+    @property
+    def planting(self) -> float:
+        """What the seed costs for crops that are not maize or cotton."""
+        return 0.0
+
+    @property
+    def fund_to_spend(self) -> float:
+        """The part of the village fund that is free for new projects."""
+        return self.v.village_fund
 
     def item(self, item: str) -> float:
         return self.market[item]["price"] * (self.c.road_price_factor if "road" in self.v.built else 1)

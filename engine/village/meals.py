@@ -1,6 +1,5 @@
 """Eating last season's food, cooking the next season's, and drinking."""
 
-from engine.village.fuels import fuels_in_play
 from engine.village.people import HealthLedger, Person
 from engine.village.season import Season
 from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
@@ -15,7 +14,6 @@ def eat(season: Season) -> None:
     """Eat the stored food, and change each person's health for hunger, illness and the clinic."""
     v, c = season.v, season.c
     v.food_short = food_at_hand(v) < season.people_at_start * c.calories_needed
-    healing = min(1.0, c.clinic_healing + c.powered_clinic_healing * ("electricity" in v.built))
     for person in v.people:
         ledger = season.ledgers[person.name]
         ledger.eaten = c.calories_needed
@@ -23,21 +21,22 @@ def eat(season: Season) -> None:
             ledger.eaten = float(DAYS_IN_SEASON * season.plans[person.name]["daily_calories"])
             ledger.hunger = c.health_per_calorie * (ledger.eaten - c.calories_needed)
         if "clinic" in v.built:
-            ledger.clinic = healing * (100 - person.health)
+            ledger.clinic = season.clinic_healing * (100 - person.health)
         if person.illnesses:
-            ledger.illness = -c.health_lost_to_illness
-        _change_health(person, ledger, ledger.hunger + ledger.clinic + ledger.illness)
+            ledger.illness = -season.effects.on("illness", c.health_lost_to_illness)
+        _change_health(person, ledger, ledger.hunger + ledger.healing + ledger.illness)
 
 
 def cook(season: Season) -> None:
     v, c = season.v, season.c
-    v.food_harvested = v.maize * c.maize_calories + v.fish * c.fish_calories
+    v.food_harvested = (v.maize + season.other_grain) * c.maize_calories + v.fish * c.fish_calories
     v.food_wanted = uncooked = min(v.food_harvested, len(v.people) * c.calories_needed)
-    for fuel in fuels_in_play(c):
-        can_cook = fuel.can_cook(season)
+    fuel_needed = season.effects.on("fuel_needed")
+    for fuel in season.fuels():
+        can_cook = fuel.can_cook(season) / fuel_needed
         v.fuel_could_cook += can_cook
         if cooked := min(uncooked, can_cook):
-            fuel.burn(season, cooked)
+            fuel.burn(season, cooked * fuel_needed)
             uncooked -= cooked
     v.food_cooked = v.food_wanted - uncooked
     if "school_meals" in v.built:

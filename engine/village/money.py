@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from engine.village.goods import EQUIPMENT, NET, REFILLS, Prices
+from engine.village.goods import NET, Prices
 from engine.village.season import Season
 from engine.village.variables import Variables
 
@@ -23,7 +23,7 @@ def bill(v: Variables, prices: Prices) -> Bill:
     for person, plan in zip(v.people, v.family_plan, strict=True):
         visits += plan["doctor"]
         secondary_pupils += plan["school"] and person.school_level == "secondary"
-    sales = market = 0.0
+    sales, market = 0.0, prices.planting
     for order in v.sell:
         sales += prices.resale(order["item"]) * order["quantity"]
     for order in v.buy:
@@ -49,13 +49,21 @@ def pay(season: Season) -> None:
         item, quantity = order["item"], order["quantity"]
         if item == NET:
             v.bednet_ages = v.bednet_ages + [0] * quantity
-        elif item in EQUIPMENT:
+        elif item in season.prices.equipment:
             v.equipment = [*v.equipment, item]
-        elif item in REFILLS:
-            REFILLS[item].stock_up(season, quantity)
+        elif item in season.prices.refills:
+            season.prices.refills[item].stock_up(season, quantity)
 
 
 def sell(season: Season) -> None:
+    v = season.v
+    earn(season)
+    pay_tax(season, v.tax_rate)
+    if v.people and v.taxes:
+        fill_the_fund(season, v.taxes)
+
+
+def earn(season: Season) -> None:
     v, c = season.v, season.c
     v.food_income = math.floor(v.food_harvested - v.food_cooked) * season.prices.food_sale
     v.wood_income = (v.wood - v.wood_burnt) * c.wood_price
@@ -67,12 +75,20 @@ def sell(season: Season) -> None:
         v.cotton_income, v.transport_spending = cotton_income, transport
     v.income = other_income + v.cotton_income - v.transport_spending
 
+
+def pay_tax(season: Season, rate: float, upkeep: float = 0.0) -> None:
+    """Take the upkeep and the tax from the income, and put the rest with the cash."""
+    v = season.v
+    v.income -= upkeep
     if v.income > 0:
-        v.savings_interest = v.income * c.savings_rate
-        v.taxes = (v.income + v.savings_interest) * v.tax_rate / 100
-    # Transport is only paid if it can be, and tax never exceeds the gain, so cash cannot fall below zero here.
+        v.savings_interest = v.income * season.c.savings_rate
+        v.taxes = (v.income + v.savings_interest) * rate / 100
+    # Transport is only paid if it can be, and tax never exceeds the gain, so only upkeep can take cash below zero.
     # The bound keeps a rounding error from ending the game in debt.
-    v.cash = max(min(v.cash, 0.0), v.cash + v.income + v.savings_interest - v.taxes)
-    if v.people and v.taxes:
-        v.village_taxes = v.taxes * season.households * season.fortune("village_tax")
-        v.village_fund += v.village_taxes
+    v.cash = max(min(v.cash, 0.0) - upkeep, v.cash + v.income + v.savings_interest - v.taxes)
+
+
+def fill_the_fund(season: Season, from_each_household: float) -> None:
+    v = season.v
+    v.village_taxes = from_each_household * season.households * season.fortune("village_tax")
+    v.village_fund += v.village_taxes

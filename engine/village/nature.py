@@ -12,8 +12,7 @@ def rain(season: Season) -> None:
 
 
 def abundance(stock: float, capacity: float) -> float:
-    """How easy a stock is to harvest: fully, until it falls below half."""
-    return 1.0 if stock >= capacity / 2 else stock / capacity
+    return Season.abundance(stock, capacity)
 
 
 def regrow(season: Season) -> None:

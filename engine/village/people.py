@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from engine.arithmetic import total
 from engine.records import Record, Spec
@@ -87,8 +87,13 @@ class HealthLedger(Record):
     illnesses: list[Name] = []
     cause_of_death: Annotated[CauseOfDeath, "Empty for the living."] = ""
 
+    @property
+    def healing(self) -> float:
+        """Gained as the season goes on."""
+        return self.clinic
+
     @classmethod
-    def open(cls, person: Person, newborn: bool = False) -> HealthLedger:
+    def open(cls, person: Person, newborn: bool = False) -> Self:
         ledger = cls.load(cls.defaults)
         ledger.name, ledger.age, ledger.newborn = person.name, person.age, newborn
         ledger.start = ledger.end = person.health

@@ -7,7 +7,11 @@ from engine.village.season import Season
 
 
 def play_season(state: State, decisions: Decisions, luck: Luck) -> State:
-    return live_through(Season(state, decisions, luck)).to_state()
+    return try_season(state, decisions, luck).to_state()
+
+
+def try_season(state: State, decisions: Decisions, luck: Luck) -> Season:
+    return live_through(Season(state, decisions, luck))
 
 
 def live_through(season: Season) -> Season:

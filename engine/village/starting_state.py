@@ -17,7 +17,10 @@ from engine.village.variables import Variables
 
 def check_start(state: State, faults: Faults) -> None:
     """A value already at fault has given way to its default, so no other value is judged against it."""
-    v, c = read(state)
+    check_village(*read(state), faults)
+
+
+def check_village(v: Variables, c: Coefficients, faults: Faults) -> None:
     _check_people(v, faults)
     _check_resale(c, faults)
     _check_room_to_grow("variables.year", v.year, faults)
@@ -29,10 +32,10 @@ def check_start(state: State, faults: Faults) -> None:
         faults.add("variables.seasons_played", _("The game would be over before it began."))
 
     for name in ("equipment", "built", "subsidy_offers"):
-        _check_distinct(f"variables.{name}.%d", getattr(v, name), faults)
-    _check_distinct("coefficients.market.%d.item", [entry["item"] for entry in c.market], faults)
-    _check_distinct("coefficients.projects.%d.project", [entry["project"] for entry in c.projects], faults)
-    _check_distinct(
+        check_distinct(f"variables.{name}.%d", getattr(v, name), faults)
+    check_distinct("coefficients.market.%d.item", [entry["item"] for entry in c.market], faults)
+    check_distinct("coefficients.projects.%d.project", [entry["project"] for entry in c.projects], faults)
+    check_distinct(
         "coefficients.custom_diseases.%d.name",
         [disease["name"].casefold() for disease in c.custom_diseases],
         faults,
@@ -43,7 +46,7 @@ def check_start(state: State, faults: Faults) -> None:
 def _check_people(v: Variables, faults: Faults) -> None:
     if not 1 <= len(v.people) <= MOST_PEOPLE_AT_START:
         faults.add("variables.people", _("A family starts with 1 to %d people.") % MOST_PEOPLE_AT_START)
-    _check_distinct("variables.people.%d.name", [person.name for person in v.people], faults)
+    check_distinct("variables.people.%d.name", [person.name for person in v.people], faults)
     parents = set()
     for index, person in enumerate(v.people):
         path = f"variables.people.{index}"
@@ -74,7 +77,7 @@ def _check_resale(c: Coefficients, faults: Faults) -> None:
             faults.add(f"coefficients.market.{index}.resale", message % number(lowest_price))
 
 
-def _check_distinct(path: str, values: Sequence[str], faults: Faults, taken: Sequence[str] = ()) -> None:
+def check_distinct(path: str, values: Sequence[str], faults: Faults, taken: Sequence[str] = ()) -> None:
     seen = set(taken)
     for index, value in enumerate(values):
         if faults.covers(path % index):

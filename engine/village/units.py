@@ -1,6 +1,6 @@
 """The kinds of quantity in the village, each with its unit and bounds."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from engine.records import Spec
 
@@ -44,3 +44,4 @@ Name = Annotated[str, Spec(min_length=1, max_length=60)]
 ShortName = Annotated[str, Spec(min_length=1, max_length=40)]
 Gender = Literal["female", "male"]
 Project = Literal["road", "electricity", "latrines", "water_pump", "irrigation", "clinic", "school_meals"]
+ProjectName = Annotated[str, Spec(choices=get_args(Project))]

@@ -20,7 +20,7 @@ from engine.village.units import (
     PeopleResult,
     Percent,
     PersonHours,
-    Project,
+    ProjectName,
     Rain,
     Seasons,
     TonnesResult,
@@ -31,7 +31,7 @@ from engine.village.units import (
 TASKS = ("hours_farming", "hours_fishing", "hours_wood", "hours_water", "hours_business")
 
 WholeMoney = Annotated[Count, Spec(unit="CFA")]
-Projects = Annotated[list[Project], Spec(max_length=50)]
+Projects = Annotated[list[ProjectName], Spec(max_length=50)]
 
 
 class PersonPlan(TypedDict):

@@ -1,6 +1,5 @@
 """What the family's hours produce."""
 
-from engine.village.nature import abundance
 from engine.village.people import mean_health
 from engine.village.season import Season
 
@@ -18,19 +17,16 @@ def work(season: Season) -> None:
     _fish(season)
     _farm(season)
     _gather_wood(season)
-    v.water = season.c.water_per_hour * v.hours_water * season.fortune("water") * mean_health(v.people)
+    water = season.c.water_per_hour * v.hours_water * season.fortune("water") * mean_health(v.people)
+    v.water = season.effects.on("water", water)
     _run_business(season)
 
 
 def _fish(season: Season) -> None:
     v, c = season.v, season.c
     catch = c.fish_per_hour * v.hours_fishing * v.productivity * season.fortune("fish")
-    catch *= abundance(v.fish_stock, c.fish_capacity)
-    if "boat" in v.equipment:
-        catch *= c.boat_factor
-    if "dragnet" in v.equipment:
-        catch *= c.dragnet_factor
-    v.fish = _within_limit(catch, v.fishing_limit)
+    catch *= season.abundance(v.fish_stock, c.fish_capacity)
+    v.fish = min(season.effects.on("catch", catch), float(season.fishing_limit))
 
 
 def _farm(season: Season) -> None:
@@ -41,12 +37,11 @@ def _farm(season: Season) -> None:
     v.soil = 1.0 if v.year - v.last_fertilized_year <= YEARS_THAT_FERTILIZER_LASTS else c.depleted_soil
     field = v.productivity * v.soil
     if v.drought:
-        field *= c.drought_factor
-    if "irrigation" in v.built:
-        field *= c.irrigation_factor
+        field *= season.drought_factor
+    field = season.effects.on("harvest", field)
     tillage = c.farming_hours_scale * v.hours_farming
 
-    maize_share, cotton_share = (c.plots - v.cotton_plots) / c.plots, v.cotton_plots / c.plots
+    maize_share, cotton_share = (c.plots - v.cotton_plots - season.other_plots) / c.plots, v.cotton_plots / c.plots
     if maize_share:
         v.maize = c.maize_yield * tillage**c.maize_exponent * field * season.fortune("maize") * maize_share
     if cotton_share:
@@ -61,22 +56,17 @@ def _farm(season: Season) -> None:
 def _gather_wood(season: Season) -> None:
     v, c = season.v, season.c
     wood = c.wood_per_hour * v.hours_wood * v.productivity * season.fortune("wood")
-    v.wood = _within_limit(wood * abundance(v.wood_stock, c.forest_capacity), v.wood_limit)
+    wood *= season.abundance(v.wood_stock, c.forest_capacity)
+    v.wood = min(season.effects.on("wood", wood), float(season.wood_limit))
 
 
 def _run_business(season: Season) -> None:
     v, c = season.v, season.c
     v.business_capital = (1 - c.business_depreciation) * v.business_capital + v.business_investment
     if not v.epidemic:
-        v.business_income = (
+        income = (
             c.business_productivity
             * (v.productivity * v.hours_business) ** c.business_labour_share
             * v.business_capital ** (1 - c.business_labour_share)
-            * (1 + c.business_road_effect * ("road" in v.built))
-            * (1 + c.business_electricity_effect * ("electricity" in v.built))
-            * season.relative_rain**c.business_rain_exponent
         )
-
-
-def _within_limit(amount: float, limit: int) -> float:
-    return min(amount, float(limit)) if limit else amount
+        v.business_income = season.effects.on("business", income) * season.relative_rain**c.business_rain_exponent
