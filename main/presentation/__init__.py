@@ -19,6 +19,7 @@ FLAGSHIP = "village"
 GROUP = "mvsim.presenters"
 _SHIPPED = {
     "village@1": "main.presentation.village:VillagePresenter",
+    "village@2": "main.presentation.village:VillageV2Presenter",
     "mod10@1": "main.presentation.mod10:Mod10Presenter",
     "dilemma@1": "main.presentation.dilemma:DilemmaPresenter",
     "risk@1": "main.presentation.risk:RiskPresenter",

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 
 from engine.contract import Decisions, State
 from engine.text import rounded
+from engine.village import Village
 from engine.village.forecast import Forecast, forecast, looks_safe
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
@@ -16,6 +17,7 @@ from main.presentation.village.report import SeasonReport
 
 
 class VillagePresenter(Presenter):
+    engine: Village
     folder = "village"
     stylesheets = ("village/scene.css", "village/village.css")
     scripts = ("village/plan.js",)
@@ -39,7 +41,7 @@ class VillagePresenter(Presenter):
         return Board(view)
 
     def form(self, rules: Rules, view: State, draft: Draft) -> PlanForm:
-        return PlanForm(view, rules.input_shape.attributes_by_name, draft)
+        return PlanForm(self.engine, view, rules.input_shape.attributes_by_name, draft)
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         return read_plan(rules.input_shape, request.POST)
@@ -48,7 +50,15 @@ class VillagePresenter(Presenter):
         return SeasonReport(before, after)
 
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Forecast:
-        return forecast(view, decisions, seed)
+        return forecast(view, decisions, seed, self.engine.try_season)
 
     def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
-        return looks_safe(view, decisions, seed)
+        return looks_safe(view, decisions, seed, self.engine.try_season)
+
+
+class VillageV2Presenter(VillagePresenter):
+    key_series = ("wellbeing", "cash")
+    end_charge_part = ""
+
+    def end_charge(self, before: State, after: State) -> float:
+        return 0

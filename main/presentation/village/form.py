@@ -5,13 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from engine.contract import State
-from engine.village import nature
+from engine.village import Village, nature
 from engine.village.bank import payment_due
 from engine.village.carry_over import affordable_food, carried_over
 from engine.village.decisions import food_units_short, why_no_child
-from engine.village.goods import EQUIPMENT, FARM_SUPPLIES, Prices, owned
+from engine.village.goods import FARM_SUPPLIES, owned
 from engine.village.people import Person, mean_health
-from engine.village.season import read
 from engine.village.units import DAYS_IN_SEASON
 from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
 from main.presentation.base import Draft
@@ -42,12 +41,12 @@ class Project(NamedTuple):
 
 
 class PlanForm:
-    def __init__(self, view: State, allowed: Collection[str], draft: Draft) -> None:
-        self.v, self.c = v, c = read(view)
+    def __init__(self, engine: Village, view: State, allowed: Collection[str], draft: Draft) -> None:
+        self.v, self.c = v, c = engine.season_type.read(view)
         self.allowed = allowed
         submission, self.faults, self.equations_url = draft
-        self.prices = prices = Prices(v, c)
-        plan = carried_over(view, allowed)
+        self.prices = prices = engine.season_type.prices_type(v, c)
+        plan = carried_over(view, allowed, lambda state, given, faults: engine.settle(state, 0, given, faults))
         for person in plan["family_plan"]:
             del person["daily_calories"]  # Left blank, it is an equal share of whatever food the player buys.
         self.typed: dict[str, list[str]] = submission.typed if submission and submission.typed else as_typed(plan)
@@ -62,7 +61,13 @@ class PlanForm:
             for person in v.people
         ]
         self.goods = [
-            Good(item, prices.item(item), prices.resale(item), owned(v, item), item in EQUIPMENT + FARM_SUPPLIES)
+            Good(
+                item,
+                prices.item(item),
+                prices.resale(item),
+                owned(v, item),
+                item in (*prices.equipment, *FARM_SUPPLIES),
+            )
             for item in prices.market
         ]
         self.projects = [

@@ -1,0 +1,95 @@
+"""The village, version 2: one to eight families, scored by their well-being."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.contract import Decisions, State
+from engine.faults import Faults
+from engine.luck import Luck
+from engine.records import declare
+from engine.series import Mark
+from engine.simultaneous import Simultaneous
+from engine.village import Village
+from engine.village.bots import idle
+from engine.village.v2 import council, families, rules, series, starting_state
+from engine.village.v2 import decisions as decision_rules
+from engine.village.v2.bots import at_random
+from engine.village.v2.coefficients import Coefficients
+from engine.village.v2.goods import Prices
+from engine.village.v2.scenarios import SCENARIOS
+from engine.village.v2.season import Season, read
+from engine.village.v2.variables import DECISIONS, ONE_SEASON, RESULTS, Neighbours, Score, Variables
+
+
+class VillageV2(Simultaneous, Village):
+    version = 2
+    holds_bare_key = False
+
+    variables = declare(Variables)
+    coefficients = declare(Coefficients)
+    decisions = DECISIONS
+    season_type = Season
+    try_season = staticmethod(rules.try_season)
+    transient = (
+        *("seasons_played", "departed", "deaths", "lake_lowest", "forest_lowest"),
+        *(ONE_SEASON | RESULTS | Score.defaults | Neighbours.defaults),
+    )
+    equations = ()
+
+    score_labels = series.SCORE_LABELS
+    derived = series.DERIVED
+    presets = series.PRESETS
+    mark_kinds = series.MARK_KINDS
+    bots = {"random": at_random, "idle": idle}
+    ladder = ("random", "idle", "idle")
+    genomes = ()
+    kit = ""
+    scenarios = SCENARIOS
+
+    def check_start(self, state: State, faults: Faults) -> None:
+        starting_state.check_start(state, faults)
+
+    def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
+        return decision_rules.settle(families.view_of(state, seat), given, faults)
+
+    def foreign_state(self, given: dict[str, Any]) -> None:
+        """Columbia's files describe version 1."""
+
+    def foreign_events(self, text: str) -> None:
+        """Columbia's files describe version 1."""
+
+    def start(self, state: State, luck: Luck) -> State:
+        v, c = read(state)
+        worth = v.cash + Prices(v, c).collateral - v.loan_balance
+        at_the_start = {"net_worth": worth, "subsidy_offers": council.subsidies_by_now(v, c)}
+        return state | {"variables": state["variables"] | at_the_start}
+
+    def seats(self, state: State) -> int:
+        return int(state["coefficients"]["families"])
+
+    def is_out(self, state: State, seat: int) -> bool:
+        return seat in state["variables"]["families_out"]
+
+    def joint_step(self, state: State, moves: Mapping[int, Decisions], luck: Luck) -> State:
+        return rules.play_season(state, moves, luck)
+
+    def seat_view(self, state: State, seat: int) -> State:
+        return families.view_of(state, seat)
+
+    def ending(self, state: State, seat: int) -> str | None:
+        return families.ending(state, seat)
+
+    def score_parts(self, view: State, seat: int) -> Mapping[str, float]:
+        return dict(view["variables"]["score_parts"])
+
+    def series(self, view: State) -> dict[str, float]:
+        numbers = super().series(view)
+        if not self.rounds(view):
+            del numbers["wellbeing"], numbers["living"]  # Neither has been measured yet.
+        return numbers
+
+    def derived_series(self, view: State) -> Mapping[str, float]:
+        return series.derived_series(view)
+
+    def marks(self, view: State) -> Sequence[Mark]:
+        return series.marks(view)

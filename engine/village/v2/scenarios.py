@@ -1,0 +1,67 @@
+"""The starting states that ship with version 2."""
+
+from typing import Any
+
+from engine.contract import Scenario
+from engine.village.v2.coefficients import Coefficients
+
+NO_DONORS: dict[str, Any] = {"subsidy_timetable": [], "free_nets_enabled": False}
+REMOTE = NO_DONORS | {"projects": [], "epidemics_enabled": False}
+
+
+def market_without(*items: str) -> list[Any]:
+    return [entry for entry in Coefficients().market if entry["item"] not in items]
+
+
+_OXEN_IN_THE_TRAP = 18000.0
+_TRAP = REMOTE | {
+    "game_length": 16,
+    "maize_yield": 0.8,
+    "fish_per_hour": 190.0,
+    "business_productivity": 8.0,
+    "oxen_factor": 4.0,
+    "market": [
+        *market_without("boat", "dragnet", "oxen"),
+        {"item": "oxen", "price": _OXEN_IN_THE_TRAP, "resale": _OXEN_IN_THE_TRAP / 2},
+    ],
+}
+
+SCENARIOS = (
+    Scenario(
+        "default",
+        "Ten years in the village",
+        "Kodjo and Fatou have two children, four plots and 1,000 CFA. In 20 seasons, how well can the family come to "
+        "live, without using up the lake and the forest?",
+    ),
+    Scenario(
+        "long",
+        "Two generations",
+        "The same family, for 100 seasons. The children grow up and the parents grow old, and the lake and the forest "
+        "have to last.",
+        coefficients={"game_length": 100, "living_ceiling": 30000.0},
+    ),
+    Scenario(
+        "trap",
+        "A hard place to farm",
+        "The soil here is too heavy to work well by hand, and the fishing is poor. Oxen would change everything, but "
+        "they cost 18,000 CFA and the family has nothing. How well can it live for 16 seasons?",
+        variables={"cash": 0.0, "loan_offer_limit": 0.0},
+        coefficients=_TRAP,
+    ),
+    Scenario(
+        "trap-transfer",
+        "A hard place to farm, with a gift",
+        "The soil here is too heavy to work well by hand, and the fishing is poor. A charity has just given the family "
+        "18,000 CFA, with no conditions. How well can it live for 16 seasons?",
+        variables={"cash": _OXEN_IN_THE_TRAP, "loan_offer_limit": 0.0},
+        coefficients=_TRAP,
+    ),
+    Scenario(
+        "malaria",
+        "The fever season",
+        "Four in ten villagers have malaria, and no help is coming. The family has 2,000 CFA, and a net covers two "
+        "people. What should come first, over 12 seasons?",
+        variables={"cash": 2000.0, "village_infected": 400},
+        coefficients=NO_DONORS | {"game_length": 12, "malaria_arrives_after": 0},
+    ),
+)
