@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from main.models import State
+from main.models import Configuration, State
 from main.models.courses import create_course
 from main.teaching.states import copy_state
 from main.web import throttles
@@ -39,7 +39,15 @@ def _person(username, *groups, **fields):
 
 
 @pytest.fixture
-def course(db):
+def village_key():
+    """The version of the village in `course`, `game` and `own_state`. Override or parametrize it for `village-2`."""
+    return "village-1"
+
+
+@pytest.fixture
+def course(db, village_key):
+    """On a site whose admin has made that version the default."""
+    Configuration.objects.get(key=village_key).make_default()
     return create_course("Development Economics")
 
 
@@ -90,11 +98,11 @@ def as_teacher(client_of, teacher):
 
 
 @pytest.fixture
-def own_state(course):
+def own_state(course, village_key):
     """The course's copy of the default starting state."""
-    return copy_state(course, State.objects.get(key="village-1/default"))
+    return copy_state(course, State.objects.get(key=f"{village_key}/default"))
 
 
 @pytest.fixture
-def game(student, course):
-    return begin(student, course)
+def game(student, course, village_key):
+    return begin(student, course, f"{village_key}/default")
