@@ -1,57 +1,58 @@
-"""Seasons a second through `Turn.go()` on one core, with every decision checked. It has no goal."""
+"""Seasons a second through `Turn.go()` on one core, with every decision checked, in both versions of the village."""
 
 import statistics
 import time
 from itertools import count
-from typing import NamedTuple
 
-from engine.contract import Decisions
-from engine.logic import SeededLuck, Turn, default_state
+from engine.contract import Decisions, Engine, State
+from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
 
+GOAL = 1.25
+"""The most that a season of version 2 may cost, over one of version 1."""
 PASSES = 21
-SEASONS = 1000
+SEASONS = 500
+
+Season = tuple[State, Decisions, SeededLuck]
 
 
-class Recording(NamedTuple):
-    games: dict[int, list[Decisions]]
-    """By seed."""
-    family_sizes: list[int]
-
-
-def record(bot: str) -> Recording:
-    """Whole default games, recorded first so that the bot's own thinking is not timed."""
-    engine, recording, seeds = get_engine("village"), Recording({}, []), count()
-    while len(recording.family_sizes) < SEASONS:
-        table = Table.begin(engine, engine.default_state(), next(seeds))
-        recording.games[table.seed] = []
-        while not table.finished:
-            decisions = engine.bots[bot](table.state, 0, SeededLuck(-table.seed, table.steps))
-            recording.games[table.seed].append(decisions)
-            recording.family_sizes.append(len(table.state["variables"]["people"]))
+def record(engine: Engine, bot: str) -> list[Season]:
+    """Twenty-season games of version 2's family, recorded first so that the bot's own thinking is not timed."""
+    family = get_engine("village@2").default_state()["variables"]
+    start = engine.default_state()
+    start["variables"] |= {name: family[name] for name in ("people", "births", "food_store")}
+    start["coefficients"]["game_length"] = 20
+    seasons: list[Season] = []
+    for seed in count():
+        table = Table.begin(engine, start, seed)
+        while not table.finished and len(table.state["variables"]["people"]) == len(family["people"]):
+            decisions = engine.bots[bot](table.state, 0, SeededLuck(-seed, table.steps))
+            seasons.append((table.state, decisions, SeededLuck(seed, table.steps + 1)))
             table.submit(0, decisions)
-    return recording
+        if len(seasons) >= SEASONS:
+            break
+    return seasons
 
 
-def seasons_a_second(recording: Recording) -> float:
-    start = default_state("village")
+def seasons_a_second(engine: Engine, seasons: list[Season]) -> float:
     began = time.process_time()
-    for seed, game in recording.games.items():
-        state = start
-        for step, decisions in enumerate(game, start=1):
-            state = Turn("village", state, decisions, SeededLuck(seed, step)).go().state
-    return len(recording.family_sizes) / (time.process_time() - began)
+    for state, decisions, luck in seasons:
+        Turn(engine, state, decisions, luck).go()
+    return len(seasons) / (time.process_time() - began)
 
 
 def main() -> bool:
-    print("| Games of | Mean family | Seasons a second |\n|---|--:|--:|")
+    print(f"| Seasons a second of | Version 1 | Version 2 | Version 2's cost (goal: {GOAL}×) |\n|---|--:|--:|--:|")
+    ratios = []
     for bot in ("idle", "random", "steward"):
-        recording = record(bot)
-        rate = statistics.median(seasons_a_second(recording) for _ in range(PASSES))
-        print(f"| `{bot}` | {statistics.mean(recording.family_sizes):.1f} | {rate:,.0f} |")
+        recordings = [(engine, record(engine, bot)) for engine in map(get_engine, ("village@1", "village@2"))]
+        passes = [[seasons_a_second(*recording) for recording in recordings] for _ in range(PASSES)]
+        first, second = map(statistics.median, zip(*passes, strict=True))
+        ratios.append(statistics.median(one / two for one, two in passes))
+        print(f"| `{bot}` | {first:,.0f} | {second:,.0f} | {ratios[-1]:.2f}× |")
     print()
-    return True
+    return max(ratios) <= GOAL
 
 
 if __name__ == "__main__":

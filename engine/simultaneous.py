@@ -6,6 +6,7 @@ from functools import cached_property
 
 from engine.contract import Decisions, Engine, State, state_shape
 from engine.luck import Luck
+from engine.table import Move
 from engine.variables import Variable
 
 PENDING = "pending"
@@ -39,7 +40,7 @@ class Simultaneous(Engine):
         return [seat for seat in self.deciders(state) if seat not in moved]
 
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
-        moves = [*state["variables"].get(PENDING, ()), {"seat": seat, "decisions": decisions}]
+        moves: list[Move] = [*state["variables"].get(PENDING, ()), {"seat": seat, "decisions": decisions}]
         moves.sort(key=lambda move: move["seat"])
         if len(moves) < len(self.deciders(state)):
             return state | {"variables": state["variables"] | {PENDING: moves}}

@@ -11,7 +11,7 @@ from engine.village.people import mean_health
 from engine.village.season import read
 
 _FAMILY, _WORK = gettext_noop("Family"), gettext_noop("Standing decisions")
-DERIVED = (
+DERIVED: tuple[Variable, ...] = (
     Variable("family_size", "int", gettext_noop("Family size"), unit="people", category=_FAMILY),
     Variable("mean_health", "float", gettext_noop("Average health"), unit="health points", category=_FAMILY),
     Variable("mean_education", "float", gettext_noop("Average schooling"), unit="seasons", category=_FAMILY),
@@ -21,7 +21,7 @@ DERIVED = (
     Variable("hours_maize", "float", gettext_noop("Hours on maize"), unit="hours a day", category=_WORK),
     Variable("hours_cotton", "float", gettext_noop("Hours on cotton"), unit="hours a day", category=_WORK),
 )
-PRESETS = (
+PRESETS: tuple[Preset, ...] = (
     Preset("family", gettext_noop("Family"), ("health/*", "ill/*", "mean_education", "family_size")),
     Preset("money", gettext_noop("Money"), ("cash", "income", "loan_balance", "business_capital", "maize", "cotton")),
     Preset("environment", gettext_noop("Environment"), ("rainfall", "fish_stock", "wood_stock", "soil")),

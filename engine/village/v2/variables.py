@@ -131,7 +131,7 @@ class Score(Record):
     score_parts: Annotated[ScoreParts, "Where they came from. The last three are earned at the end."] = _NO_POINTS
 
 
-class OneFamilysView(
+class OneFamilysView(  # type: ignore[misc]
     Belongings,
     Village,
     DecisionsForOneSeason,
@@ -181,5 +181,5 @@ class Neighbours(Record):
     families_out: Annotated[list[int], "The seats of the families that have died out or been ruined."] = []
 
 
-class Variables(Neighbours, OneFamilysView, revises=OneFamilysView):
+class Variables(Neighbours, OneFamilysView, revises=OneFamilysView):  # type: ignore[misc]
     pass
