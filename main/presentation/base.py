@@ -85,6 +85,10 @@ class Presenter(ABC):
 
     templates/games/quick_turn.html says what such a folder holds.
     """
+    has_news = False
+    """Ending a turn leads straight to the next, whose page shows the folder's news.html with `report` and `notices`."""
+    most_repeats = 0
+    """How many quiet turns one click may play. It takes `has_news`, `suggested_plan` and `looks_safe`."""
     key_series: tuple[str, ...] = ()
     """The one or two series that a debrief quotes for each round, beside the score."""
     series_ending_at_zero: tuple[str, ...] = ()
@@ -133,6 +137,14 @@ class Presenter(ABC):
 
     @abstractmethod
     def report(self, rules: Rules, before: State, after: State) -> Any: ...
+
+    def suggested_plan(self, rules: Rules, view: State) -> Decisions:
+        """What the form would send if the player changed nothing."""
+        return {}
+
+    def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
+        """What a turn brought, apart from its warnings, that calls for a new decision. Empty if nothing did."""
+        return ""
 
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Any:
         """Something with `is_risky`, which makes the page ask before it ends the turn."""

@@ -4,6 +4,7 @@ const FORECAST_TIMEOUT_MS = 15000;
 
 const form = document.getElementById("plan");
 const panel = document.getElementById("forecast-body");
+const failureNote = document.getElementById("forecast-failure");
 const verdict = document.getElementById("verdict");
 const dialog = document.getElementById("confirm");
 const turnAddress = form.getAttribute("action");
@@ -12,14 +13,23 @@ const plan = () => new URLSearchParams(new FormData(form));
 const controls = () => [...form.querySelectorAll("input:not([type=hidden]), select")];
 const isBox = (control) => control.type === "checkbox";
 
-// The draft lets a player read an old report, or sign in again, without losing the plan.
-const draftKey = `plan/${form.dataset.draft.split("/")[0]}`;
-const layout = () => `${form.dataset.draft} ${controls().map((control) => control.name)}`;
+// The draft lets a player read an old report, reload, or sign in again, without losing the plan.
+const draftKey = `plan${form.dataset.page}`;
+
+// Each control under a key that is the same on a page that came back with faults, and so with more fields.
+function keyedControls() {
+  const seen = {};
+  return controls().map((control) => {
+    const name = isBox(control) ? `${control.name}=${control.value}` : control.name;
+    seen[name] = (seen[name] ?? 0) + 1;
+    return [`${name}#${seen[name]}`, control, isBox(control) ? "checked" : "value"];
+  });
+}
 
 function saveDraft() {
-  const values = controls().map((control) => (isBox(control) ? control.checked : control.value));
+  const values = Object.fromEntries(keyedControls().map(([key, control, property]) => [key, control[property]]));
   try {
-    sessionStorage.setItem(draftKey, JSON.stringify({ layout: layout(), values }));
+    sessionStorage.setItem(draftKey, JSON.stringify({ turn: form.dataset.turn, values }));
   } catch {
     // Storage is switched off or full; the page works without it.
   }
@@ -32,9 +42,20 @@ function restoreDraft() {
   } catch {
     return;
   }
-  if (draft?.layout !== layout()) return;
-  controls().forEach((control, index) => (control[isBox(control) ? "checked" : "value"] = draft.values[index]));
+  if (draft?.turn !== form.dataset.turn) return;
+  for (const [key, control, property] of keyedControls()) {
+    if (!(key in draft.values) || control[property] === draft.values[key]) continue;
+    control[property] = draft.values[key];
+    control.closest("details")?.setAttribute("open", "");
+  }
   form.dispatchEvent(new Event("input"));
+}
+
+// A page that answers a post takes the game's own address, so that Reload and Back fetch it and send nothing again.
+// A form that grows rows keeps its post, as only that brings the rows back.
+function keepPostedPlan() {
+  history.replaceState({ hasDraft: true }, "", form.querySelector("template") ? undefined : form.dataset.page);
+  saveDraft();
 }
 
 // The plan, as a query string, whose forecast the panel shows.
@@ -71,23 +92,30 @@ async function fetchForecast(body) {
       headers: { "X-Requested-With": "fetch" },
       signal: AbortSignal.timeout(FORECAST_TIMEOUT_MS),
     });
-    if (response.redirected || response.status === 403) return { failure: panel.dataset.signedOut };
-    return response.ok ? { html: await response.text() } : { failure: panel.dataset.failed };
+    if (response.redirected || response.status === 403) return { failure: failureNote.dataset.signedOut };
+    return response.ok ? { html: await response.text() } : { failure: failureNote.dataset.failed };
   } catch {
-    return { failure: panel.dataset.failed };
+    return { failure: failureNote.dataset.failed };
   }
 }
 
-function show({ html, failure }, forPlan) {
-  if (failure) panel.textContent = failure;
-  else panel.innerHTML = html;
+// When a plan gets no forecast, the last warning of danger stays: nothing has shown that the danger is over.
+function show({ html, failure = "" }, forPlan) {
+  const danger = panel.querySelector("[data-danger]");
+  if (!failure) panel.innerHTML = html;
+  else if (!danger) panel.replaceChildren();
+  const untried = panel.querySelector("[data-untried]");
+  if (untried && danger) untried.append(danger);
+  failureNote.textContent = failure;
+  failureNote.hidden = !failure;
   shownPlan = failure ? null : forPlan;
   panel.setAttribute("aria-busy", "false");
   showVerdict();
+  form.dispatchEvent(new CustomEvent("forecast-shown", { detail: { isCurrent: !failure } }));
 }
 
 function showVerdict() {
-  const summary = panel.querySelector("[data-verdict]")?.dataset ?? { verdict: "", tone: "" };
+  const summary = panel.querySelector("[data-verdict]")?.dataset ?? { verdict: verdict.dataset.unknown, tone: "" };
   if (verdict.textContent !== summary.verdict) verdict.textContent = summary.verdict;
   verdict.dataset.tone = summary.tone;
 }
@@ -102,23 +130,24 @@ async function isConfirmed() {
   return dialog.returnValue === "play";
 }
 
-function send({ askIfRisky = false } = {}) {
+function send(flags) {
   ending = true;
-  form.setAttribute("action", askIfRisky ? `${turnAddress}?ask_if_risky` : turnAddress);
+  form.setAttribute("action", flags.length ? `${turnAddress}?${flags.join("&")}` : turnAddress);
   HTMLFormElement.prototype.submit.call(form);
   setTimeout(() => (ending = false), 5000);
 }
 
 // This never waits for a forecast: the server checks a plan whose forecast the player has not seen.
-async function endTurn() {
+async function endTurn(flags = []) {
   if (ending || dialog.open) return;
-  if (panel && String(plan()) !== shownPlan) send({ askIfRisky: true });
-  else if (await isConfirmed()) send();
+  const isUnseen = panel && (String(plan()) !== shownPlan || panel.querySelector("[data-untried]"));
+  if (isUnseen) send([...flags, "ask_if_risky"]);
+  else if (await isConfirmed()) send(flags);
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  endTurn();
+  endTurn(event.submitter?.id === "repeat" ? ["repeat"] : []);
 });
 addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
@@ -140,12 +169,14 @@ form.addEventListener("keydown", (event) => {
 });
 
 form.querySelector("[data-without-script]")?.remove();
-document.getElementById("end-turn").hidden = false;
-if (!("posted" in form.dataset)) restoreDraft();
+for (const button of form.querySelectorAll("#end-turn, #repeat")) button.hidden = false;
+const postedPlan = String(plan());
+if ("posted" in form.dataset && !history.state?.hasDraft) keepPostedPlan();
+else restoreDraft();
 document.getElementById("faults")?.focus();
-if ("risky" in form.dataset) {
+if ("risky" in form.dataset && String(plan()) === postedPlan) {
   // The server has sent the plan back unplayed, with its forecast.
-  shownPlan = String(plan());
+  shownPlan = postedPlan;
   showVerdict();
   if (panel.querySelector("[data-danger]")) endTurn();
 } else {

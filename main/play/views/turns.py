@@ -22,9 +22,10 @@ from main.configurations.schemas import InvalidData
 from main.debrief.stored import or_what_is_stored
 from main.models import Game, State
 from main.models.games import new_seed
+from main.play.repeats import play_while_quiet
 from main.playing import BeyondKnownLuck, StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
 from main.presentation import presenter_for
-from main.presentation.base import Draft, Submission
+from main.presentation.base import Draft, Presenter, Submission
 from main.presentation.notices import grouped
 from main.web import lanes, throttles
 
@@ -38,11 +39,15 @@ def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     if game.finished:
         return redirect("report", game.pk, game.turn)
-    return _game_page(request, access.current_state(game))
+    current, previous = _latest_states(game)
+    return _game_page(request, current, previous=previous)
 
 
 def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
-    """With `?ask_if_risky`, a plan whose forecast is risky comes back unplayed, to be confirmed."""
+    """With `?ask_if_risky`, a plan whose forecast is risky comes back unplayed, to be confirmed.
+
+    With `?repeat`, the turns that follow are played too, while they are quiet.
+    """
     game = access.my_game(request, game_id)
     if request.method != "POST":
         return redirect(game)
@@ -65,9 +70,23 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     except Exception:
         logger.exception("The engine failed at turn %d of game %d.", game.turn, game.pk)
         return _game_page(request, current, submission, _engine_failed())
+    if "repeat" in request.GET and _presenter_of(game).most_repeats:
+        _repeat(request, current, state)
     if _returns_to_board(game):
         return HttpResponseRedirect(game.get_absolute_url())
-    return HttpResponseRedirect(reverse("report", args=[game.pk, state.turn]))
+    return HttpResponseRedirect(reverse("report", args=[game.pk, game.turn]))
+
+
+def _repeat(request: HttpRequest, previous: State, latest: State) -> None:
+    game, first = latest.played_in, latest.rounds
+    reason = play_while_quiet(previous, latest)
+    engine = rules_of(game.rulebook_id).engine
+    if game.rounds > first:
+        span = {"rounds": _(engine.rounds_name).capitalize(), "first": first, "last": game.rounds}
+        played = _("%(rounds)s %(first)d to %(last)d were played.") % span
+    else:
+        played = _("Only one %s was played.") % _(engine.round_name).lower()
+    messages.info(request, f"{played} {reason}".strip())
 
 
 @lanes.in_lane(lanes.FORECASTS)
@@ -75,7 +94,7 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
 def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     """Try the plan under throwaway luck. The page's script asks for the panel alone; without script, it is a page."""
     game = access.my_game(request, game_id)
-    presenter = presenter_for(rules_of(game.rulebook_id).engine)
+    presenter = _presenter_of(game)
     if not presenter.has_forecast:
         raise Http404
     if request.method != "POST":
@@ -117,12 +136,21 @@ def _checked_plan(request: HttpRequest, current: State, submission: Submission) 
 
 def _risky_forecast(request: HttpRequest, current: State, submission: Submission) -> Any:
     """The plan's forecast if it is risky, or else None."""
-    presenter = presenter_for(rules_of(current.played_in.rulebook_id).engine)
+    presenter = _presenter_of(current.played_in)
     (view, decisions), seed = _checked_plan(request, current, submission), new_seed()
     if presenter.looks_safe(view, decisions, seed):
         return None
     outlook = presenter.forecast(view, decisions, seed)
     return outlook if outlook and outlook.is_risky else None
+
+
+def _latest_states(game: Game) -> tuple[State, State | None]:
+    """The current state and, if the page tells what led to it, the one before. It takes one query."""
+    if not (game.turn and _presenter_of(game).has_news):
+        return access.current_state(game), None
+    states = game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "steps", "data", "report")
+    previous, current = states.order_by("turn")
+    return current, previous
 
 
 def _game_page(
@@ -133,6 +161,7 @@ def _game_page(
     outlook: Any = None,
     is_at_limit: bool = False,
     asks_to_confirm: bool = False,
+    previous: State | None = None,
 ) -> HttpResponse:
     game = current.played_in
     rules = rules_of(game.rulebook_id)
@@ -147,6 +176,7 @@ def _game_page(
     can_play = is_player and not game.has_closed and not halted
     field_faults = submission.by_field(faults or {}) if submission else {}
     draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
+    has_notices = previous is not None or presenter.has_quick_turns
     context = {
         "game": game,
         "engine": rules.engine,
@@ -156,7 +186,8 @@ def _game_page(
         "may_try_another": may_try_another,
         "board": presenter.board(rules, view),
         "form": presenter.form(rules, view, draft) if can_play else None,
-        "notices": grouped(presenter.corrected(current.report.get("notices", []))) if presenter.has_quick_turns else [],
+        "notices": grouped(presenter.corrected(current.report.get("notices", []))) if has_notices else [],
+        "report": presenter.report(rules, rules.engine.view(previous.data, game.seat), view) if previous else None,
         "was_posted": submission is not None,
         "faults": field_faults,
         "forecast": outlook,
@@ -167,7 +198,12 @@ def _game_page(
 
 
 def _returns_to_board(game: Game) -> bool:
-    return presenter_for(rules_of(game.rulebook_id).engine).has_quick_turns and not game.finished
+    presenter = _presenter_of(game)
+    return (presenter.has_quick_turns or presenter.has_news) and not game.finished
+
+
+def _presenter_of(game: Game) -> Presenter:
+    return presenter_for(rules_of(game.rulebook_id).engine)
 
 
 def _read_form(request: HttpRequest, game: Game) -> Submission:
