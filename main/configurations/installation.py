@@ -1,6 +1,6 @@
 """Installs what each engine ships and the database lacks. It never overwrites what an admin changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from django.core import serializers
 from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
 
 from engine import events
 from engine.contract import Engine
@@ -33,11 +32,11 @@ def install_after_migrate(**kwargs: Any) -> None:
 @transaction.atomic
 def install(engine: Engine) -> None:
     is_new = not Configuration.objects.filter(key=configuration_key(engine)).exists()
-    for entry in serializers.deserialize("python", fixture(engine)):
+    for entry in serializers.deserialize("python", _after_the_variables(list(fixture(engine)))):
         row = entry.object
         if isinstance(row, Configuration) and row.pk is not None:
             _restore_members(Configuration.objects.get(pk=row.pk), entry.m2m_data or {})
-        elif row.pk is None and not _has_stand_in(row) and (not isinstance(row, State) or _can_start(row)):
+        elif row.pk is None and (not isinstance(row, State) or _can_start(row)):
             entry.save()
     configuration = Configuration.objects.get(key=configuration_key(engine))
     if not configuration.is_default and _becomes_default(configuration, is_new):
@@ -60,11 +59,28 @@ def events_file_of(engine: Engine) -> Path | None:
     return engine.events_file
 
 
-def _has_stand_in(row: Model) -> bool:
+def _after_the_variables(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Install the Variables, and give the other rows with those as ids. By natural key, each costs several queries."""
+    _add_variables([entry["fields"] for entry in entries if entry["model"] == "main.variable"])
+    ids = dict(Variable.objects.values_list("key", "pk"))
+    for entry in entries:
+        if entry["model"] != "main.variable":
+            fields = entry["fields"]
+            parts = fields.keys() & {"variables", "coefficients"}
+            yield entry | {"fields": fields | {part: [ids[key] for [key] in fields[part]] for part in parts}}
+
+
+def _add_variables(shipped: list[dict[str, Any]]) -> None:
     """A Variable that an admin made under a shipped one's name takes its key."""
-    if not isinstance(row, Variable):
-        return False
-    return bool(Variable.objects.filter(namespace=row.namespace, name=row.name).update(key=row.key))
+    keys = set(Variable.objects.values_list("key", flat=True))
+    names = set(Variable.objects.values_list("namespace", "name"))
+    missing = []
+    for row in (Variable(**fields) for fields in shipped if fields["key"] not in keys):
+        if (row.namespace, row.name) in names:
+            Variable.objects.filter(namespace=row.namespace, name=row.name).update(key=row.key)
+        else:
+            missing.append(row)
+    Variable.objects.bulk_create(missing)
 
 
 def _restore_members(configuration: Configuration, shipped: Mapping[str, Iterable[Any]]) -> None:

@@ -34,7 +34,11 @@ def test_start_up_adds_what_is_missing_and_keeps_what_an_admin_changed(db):
     install(VILLAGE)
 
     assert [model.objects.count() for model in (Variable, Configuration, State, Event)] == counts
-    assert Variable.objects.get(name="cash").description == Event.objects.get(name="Drought").message == "Ours"
+    assert (
+        Variable.objects.get(key="village-1/cash").description
+        == Event.objects.get(name="Drought", configuration__key="village-1").message
+        == "Ours"
+    )
     assert not Event.objects.get(name="Epidemic").enabled
 
 
@@ -42,7 +46,10 @@ def test_loading_the_fixture_restores_what_was_shipped(db):
     Variable.objects.filter(name="cash").update(description="Ours")
     count = Variable.objects.count()
     call_command("loaddata", "village-1", verbosity=0)
-    assert (Variable.objects.get(name="cash").description, Variable.objects.count()) == ("The family's money.", count)
+    assert (Variable.objects.get(key="village-1/cash").description, Variable.objects.count()) == (
+        "The family's money.",
+        count,
+    )
 
 
 def test_nothing_assumes_an_id(db, request):
