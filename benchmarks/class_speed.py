@@ -17,7 +17,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from benchmarks.site import Visitor, temporary_site
+from benchmarks.site import Visitor, temporary_site, village_offering
 from engine.logic import SeededLuck
 
 if TYPE_CHECKING:
@@ -81,11 +81,10 @@ def played_games() -> list["Game"]:
     from django.contrib.auth.models import User
 
     from main.access import current_state
-    from main.models import Offering
     from main.models.courses import create_course
     from main.playing import play_turn, start_game
 
-    offering = Offering.objects.get(section__course=create_course("Originals"), state__key="village-1/default")
+    offering = village_offering(create_course("Originals"))
     player, engine = User.objects.create_user("steward"), offering.state.configuration.engine
     games: list[Game] = []
     seeds = count()
@@ -103,11 +102,11 @@ def played_games() -> list["Game"]:
 def make_class(originals: Sequence["Game"], students: int, slim: bool = False) -> Class:
     from django.contrib.auth.models import User
 
-    from main.models import Game, Offering, State
+    from main.models import Game, State
     from main.models.courses import create_course
 
     course = create_course(f"A class of {students}")
-    offering = Offering.objects.get(section__course=course, state=originals[0].starting_state)
+    offering = village_offering(course)
     teacher = User.objects.create_user(f"teacher-{course.pk}")
     teacher.groups.add(course.group, course.faculty_group)
     players = User.objects.bulk_create(

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 import django
 import psutil
 
-from benchmarks.site import CSRF_SECRET, Visitor, temporary_site
+from benchmarks.site import CSRF_SECRET, Visitor, temporary_site, village_offering
 from benchmarks.site_speed import Case, plan
 
 if TYPE_CHECKING:
@@ -69,13 +69,13 @@ def turn_timer(course: Any, port: int) -> Callable[[], float]:
     from django.contrib.auth.models import User
 
     from main.access import current_state
-    from main.models import Game, Offering
+    from main.models import Game
     from main.playing import start_game
     from main.presentation.village.posted import as_typed
 
     player = User.objects.create_user("Job benchmark student")
     player.groups.add(course.group)
-    game = start_game(player, Offering.objects.get(section__course=course, state__key="village-1/default"))
+    game = start_game(player, village_offering(course))
     form = {**as_typed(plan(current_state(game).data, Case(0, False))), "turn": 0, "csrfmiddlewaretoken": CSRF_SECRET}
     headers = {"Cookie": Visitor(player).cookies, "Content-Type": "application/x-www-form-urlencoded"}
     http = HTTPConnection("127.0.0.1", port)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.site import Visitor, temporary_site
+from benchmarks.site import Visitor, temporary_site, village_offering
 from engine.contract import Decisions, State
 from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
@@ -52,14 +52,14 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
     from django.contrib.auth.models import User
 
     from main.access import current_state
-    from main.models import Game, Offering
+    from main.models import Game
     from main.models.courses import create_course
     from main.playing import play_turn, start_game
     from main.presentation.village.posted import as_typed
 
     turn, course, player = case.turn, create_course("Benchmark"), User.objects.create_user(str(case))
     player.groups.add(course.group)
-    game = start_game(player, Offering.objects.get(section__course=course, state__key="village-1/default"))
+    game = start_game(player, village_offering(course))
     game.seed = surviving_seed(case)
     game.save()
 

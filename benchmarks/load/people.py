@@ -13,6 +13,7 @@ from django.urls import resolve, reverse
 
 from benchmarks.load.browser import Answer, Browser, Disconnected, Failure, Fields
 from benchmarks.load.kinds import GAME_PAGE, REPORT, TURN
+from benchmarks.site import village_offering
 from main.models import Job, Offering
 from main.models.courses import create_course
 
@@ -27,8 +28,8 @@ def new_offering() -> Offering:
     """The default village in a new course, taught by the user `instructor`."""
     course = create_course("Lecture hall")
     User.objects.create_user("instructor", password=PASSWORD).groups.add(course.group, course.faculty_group)
-    offerings = Offering.objects.select_related("section")
-    return offerings.get(section__course=course, state__key="village-1/default")
+    offering: Offering = village_offering(course)
+    return offering
 
 
 class Student:

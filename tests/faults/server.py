@@ -20,10 +20,11 @@ SET_UP = """
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
-from main.models import Offering
+from main.models import Configuration, Offering
 from main.models.courses import create_course
 
 call_command("migrate", verbosity=0)
+Configuration.objects.get(key="village-1").make_default()
 course, student, client = create_course("Faults"), User.objects.create_user("student"), Client()
 student.groups.add(course.group)
 client.force_login(student, "django.contrib.auth.backends.ModelBackend")

@@ -44,8 +44,8 @@ def fill_site():
     student.save()
 
     for engine in engines():
-        offering = course.sections.get().offerings.filter(state__configuration__engine_key=engine.key).first()
-        let_bot_play(begin(student, course, offering.state.key), engine.ladder[1], turns=2)
+        key = f"{engine.key}-{engine.version}/{engine.scenarios[0].key}"
+        let_bot_play(begin(student, course, key), engine.ladder[1], turns=2)
     ended = begin(student, course, coefficients={"game_length": 2})
     let_bot_play(ended, "idle")
     Reflection.objects.create(game=ended, text="We should have fished more.")

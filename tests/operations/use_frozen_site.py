@@ -5,8 +5,8 @@ from django.test import Client
 from django.urls import reverse
 
 from main.debrief.replay import replay
-from main.models import Game, Job, Reflection, RosterEntry, Tournament
-from tests.helpers import PASSWORD, let_bot_play, text_of
+from main.models import Game, Job, Offering, Reflection, RosterEntry, State, Tournament
+from tests.helpers import PASSWORD, form_of, let_bot_play, ordered_form_of, text_of
 
 
 def signed_in(username):
@@ -19,6 +19,17 @@ def read(client, route, *ids):
     response = client.get(reverse(route, args=ids), follow=True)
     assert response.status_code == 200, (route, ids)
     return text_of(response)
+
+
+def offer_the_newer_village(teacher, student, course):
+    offered, newer = Offering.objects.filter(section__course=course), State.objects.get(key="village-2/default")
+    assert offered.filter(state__key="village-1/default").exists()
+    if not offered.filter(state=newer).exists():
+        terms = reverse("offer_state", args=[course, newer.pk])
+        teacher.post(terms, dict(ordered_form_of(teacher.get(terms), None)) | form_of(teacher.get(terms)))
+    started = student.post(reverse("start_game", args=[course, offered.get(state=newer).pk]), follow=True)
+    assert "Kodjo" in text_of(started)
+    assert Game.objects.latest("pk").configuration.engine_version == 2
 
 
 def use():
@@ -48,4 +59,5 @@ def use():
             let_bot_play(game, game.configuration.engine.ladder[1], turns=1)
             assert game.turn == turn + 1
         assert replay(game) is None
+    offer_the_newer_village(teacher, student, course)
     print(f"Used {len(games)} games.")
