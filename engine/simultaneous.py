@@ -6,7 +6,6 @@ from functools import cached_property
 
 from engine.contract import Decisions, Engine, State, state_shape
 from engine.luck import Luck
-from engine.table import Move
 from engine.variables import Variable
 
 PENDING = "pending"
@@ -40,11 +39,13 @@ class Simultaneous(Engine):
         return [seat for seat in self.deciders(state) if seat not in moved]
 
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
-        moves: list[Move] = [*state["variables"].get(PENDING, ()), {"seat": seat, "decisions": decisions}]
-        moves.sort(key=lambda move: move["seat"])
-        if len(moves) < len(self.deciders(state)):
-            return state | {"variables": state["variables"] | {PENDING: moves}}
-        return self.joint_step(_between_steps(state), {move["seat"]: move["decisions"] for move in moves}, luck)
+        moves = {seat: decisions}
+        if earlier := state["variables"].get(PENDING):
+            moves = dict(sorted((moves | {move["seat"]: move["decisions"] for move in earlier}).items()))
+        if len(moves) == len(self.deciders(state)):
+            return self.joint_step(_between_steps(state), moves, luck)
+        pending = [{"seat": mover, "decisions": made} for mover, made in moves.items()]
+        return state | {"variables": state["variables"] | {PENDING: pending}}
 
     def view(self, state: State, seat: int) -> State:
         return self.seat_view(_between_steps(state), seat)

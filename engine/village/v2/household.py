@@ -2,7 +2,7 @@
 
 from engine.village import bank, money
 from engine.village.goods import FARM_SUPPLIES
-from engine.village.units import KCAL_IN_FOOD_UNIT
+from engine.village.units import KCAL_IN_FOOD_UNIT, LARGEST
 from engine.village.v2.coefficients import OXEN
 from engine.village.v2.inventions import CustomCrop
 from engine.village.v2.matters import left_to_family
@@ -77,6 +77,7 @@ def pay_upkeep_and_tax(season: Season) -> None:
     if has_oxen and v.cash < 0:
         v.oxen_sold = True
         _sell_off(season, OXEN)
+        v.cash = max(v.cash, -float(LARGEST))
 
 
 def _sell_off(season: Season, item: str) -> None:

@@ -1,6 +1,5 @@
 """The lake and the forest that all the families draw on."""
 
-from engine.village.nature import growth
 from engine.village.v2.season import Season
 
 
@@ -29,9 +28,8 @@ def regrow(season: Season) -> None:
 
 
 def regrowth(left: float, rate: float, capacity: float) -> float:
-    """A stock above its capacity shrinks, though never below it."""
-    grown = growth(left, min(rate, 1.0), capacity)
-    return grown if left <= capacity else max(grown, capacity - left)
+    """Logistic growth, which never carries a stock past its capacity. One that is above it shrinks."""
+    return min(1.0, min(rate, 1.0) * left / capacity) * (capacity - left)
 
 
 def publish_catches(season: Season) -> None:

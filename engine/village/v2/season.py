@@ -46,9 +46,10 @@ class Malaria(diseases.Disease):
         if not (v.village_infected and v.village_population):
             return False
         chance = season.effects.on("malaria", c.malaria_exposure * v.village_infected / v.village_population)
-        if person in under_nets(v.people, len(v.bednet_ages)):
+        draw = self.draw(person, season, 99)
+        if draw < 100 * chance and person in under_nets(v.people, len(v.bednet_ages)):
             chance *= cast(Coefficients, c).malaria_net_factor
-        return self.draw(person, season, 99) < 100 * chance
+        return draw < 100 * chance
 
 
 _MALARIA = Malaria()
@@ -122,7 +123,8 @@ class Season(classic.Season):
         return [_MALARIA if type(known) is diseases.Malaria else known for known in super().diseases()]
 
     def fuels(self) -> Sequence[Fuel]:
-        return [*map(ScenarioFuel, self.c.custom_fuels), *super().fuels()]
+        shipped = super().fuels()
+        return [*map(ScenarioFuel, self.c.custom_fuels), *shipped] if self.c.custom_fuels else shipped
 
 
 def _net_coverage(season: Season) -> float:

@@ -8,6 +8,7 @@ from engine.text import gettext as _
 from engine.text import gettext_noop, words
 from engine.variables import Variable
 from engine.village import series as classic
+from engine.village.units import LARGEST
 from engine.village.v2.goods import lots_in_store
 from engine.village.v2.season import read
 
@@ -54,8 +55,8 @@ MARK_KINDS = classic.MARK_KINDS | {"loss": gettext_noop("Loss")}
 def derived_series(view: State) -> dict[str, float]:
     v, c = read(view)
     series = classic.derived_series(view)
-    series["lake_full"] = 100 * v.fish_stock / c.fish_capacity
-    series["forest_full"] = 100 * v.wood_stock / c.forest_capacity
+    series["lake_full"] = min(100 * v.fish_stock / c.fish_capacity, LARGEST)
+    series["forest_full"] = min(100 * v.wood_stock / c.forest_capacity, LARGEST)
     series["hours_maize"] -= v.hours_farming * sum(planting["plots"] for planting in v.plant) / c.plots
     if v.seasons_played:
         series |= {f"wellbeing_{part}": points for part, points in view["variables"]["wellbeing_parts"].items()}
