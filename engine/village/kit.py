@@ -1,22 +1,28 @@
 """How the lab plays the village: by the same rules, without checking a steward's decisions, which are always legal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.contract import Bot, State
 from engine.lab.kit import Batch, Kit, Seeds
-from engine.luck import mix, name_key
+from engine.luck import Luck, mix, name_key
 from engine.village.rules import play_season
 from engine.village.steward import Steward
 
 
 class VillageKit(Kit):
-    def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
-        engine, bot = self.engine, bots[0]
+    def shortcut(self, start: State, bot: Bot) -> Callable[[State, Luck], State] | None:
+        """A function that plays the bot's next season unchecked, if its decisions are sure to be settled and legal."""
         if type(bot) is not Steward:
+            return None
+        return lambda state, luck: play_season(state, bot.plan(state).settled(), luck)
+
+    def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
+        engine, next_season = self.engine, self.shortcut(start, bots[0])
+        if next_season is None:
             return super().play(start, bots, seeds)
         endings, scores, rounds = [], [], []
         setbacks: Counter[str] = Counter()
@@ -24,7 +30,7 @@ class VillageKit(Kit):
             state, luck = start, GameLuck(seed, engine.length(start) or 0)
             while not (ending := engine.ending(state, 0)):
                 luck.step += 1
-                state = play_season(state, bot.plan(state).settled(), luck)
+                state = next_season(state, luck)
             endings.append([list(engine.endings).index(ending)])
             scores.append([engine.result(state, 0).score])
             rounds.append(engine.rounds(state))

@@ -33,7 +33,7 @@ def share_out_the_hours(plan: Plan, outlook: Outlook) -> float:
     def business(hours: int) -> float:
         return outlook.business_income(hours, capital)
 
-    split = _best_split(outlook.free_hours, farming, fishing, business)
+    split = best_split(outlook.free_hours, farming, fishing, business)
     food = 0.0 if v.cotton_plots else outlook.maize_calories(split[0]) + catch(split[1])
     to_cook = min(food, plan.mouths * c.calories_needed)
     _gather_firewood(plan, outlook, to_cook)
@@ -66,7 +66,7 @@ def _gather_firewood(plan: Plan, outlook: Outlook, calories: float) -> None:
     v.wood_limit = max(1, enough(tonnes, 1, LARGEST))
 
 
-def _best_split(hours: int, *tasks: Callable[[int], float]) -> list[int]:
+def best_split(hours: int, *tasks: Callable[[int], float]) -> list[int]:
     """Give each portion of the hours to the task whose income it raises most."""
     portion = max(1, hours // PORTIONS)
     split = [0] * len(tasks)

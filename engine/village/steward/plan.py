@@ -14,49 +14,22 @@ ROUNDING_MARGIN = 1e-9
 """The part of its money that a plan leaves unspent, so that rounding cannot take it past the debt limit."""
 
 
-class Plan:
+class Budget:
     """`v` is a working copy of the village, into which each rule of thumb writes its decisions."""
 
-    def __init__(self, view: State, habits: Habits) -> None:
-        self.habits = habits
-        self.v, self.c = v, c = read(view)
-        self.prices = Prices(v, c)
-        v.buy, v.sell, v.build, v.family_plan = [], [], [], []
-        v.borrow = v.business_investment = v.food_to_buy = 0
-        v.try_for_child = False
-        self.patients: set[str] = set()
-
+    def __init__(self, prices: Prices) -> None:
+        self.prices = prices
+        self.v, self.c = v, c = prices.v, prices.c
         self.cash = v.cash
-        self.working_capital = 0.0
-        """What it will cost to plant the next cash crop, and to eat and pay the bank while it grows."""
         self.seasons_left = c.game_length - v.seasons_played
-        self.could_repay = self.seasons_left > c.loan_term
-        """Whether a new loan would be paid off before the game ends."""
         self.mouths = len(v.people) + any(person.pregnant for person in v.people)
-        self.cost_of_living = self.mouths * c.calories_needed / KCAL_IN_FOOD_UNIT * self.prices.food
+        self.cost_of_living = self.mouths * c.calories_needed / KCAL_IN_FOOD_UNIT * prices.food
         self.owed = payment_due(v, c) if v.loan_balance else 0.0
         self.households = v.village_population / c.household_size
-        self.savings = habits.savings * self.cost_of_living
-        """What to keep for a bad season."""
-        self.projects = self.prices.full_projects
-
-    @property
-    def spare(self) -> float:
-        """The cash that is not needed for the bank, a bad season or the next crop."""
-        return self.cash - self.owed - self.savings - self.working_capital
-
-    def has(self, project: str) -> bool:
-        """Whether the project will stand by the time that work begins."""
-        return project in self.v.built or project in self.v.build
+        self.projects = prices.full_projects
 
     def price(self, item: str) -> float:
         return self.prices.item(item) if item in self.prices.market else math.inf
-
-    def borrow(self, amount: float) -> None:
-        """Take as much of the amount as the bank will lend, if the family has no loan."""
-        if not (self.v.loan_balance or self.v.borrow):
-            self.v.borrow = whole(amount, whole(self.v.loan_offer_limit))
-            self.cash += self.v.borrow
 
     @property
     def purse(self) -> float:
@@ -76,6 +49,39 @@ class Plan:
             return False
         self.v.buy.append({"item": item, "quantity": quantity})
         return True
+
+
+class Plan(Budget):
+    def __init__(self, view: State, habits: Habits) -> None:
+        super().__init__(Prices(*read(view)))
+        self.habits = habits
+        v = self.v
+        v.buy, v.sell, v.build, v.family_plan = [], [], [], []
+        v.borrow = v.business_investment = v.food_to_buy = 0
+        v.try_for_child = False
+        self.patients: set[str] = set()
+
+        self.working_capital = 0.0
+        """What it will cost to plant the next cash crop, and to eat and pay the bank while it grows."""
+        self.could_repay = self.seasons_left > self.c.loan_term
+        """Whether a new loan would be paid off before the game ends."""
+        self.savings = habits.savings * self.cost_of_living
+        """What to keep for a bad season."""
+
+    @property
+    def spare(self) -> float:
+        """The cash that is not needed for the bank, a bad season or the next crop."""
+        return self.cash - self.owed - self.savings - self.working_capital
+
+    def has(self, project: str) -> bool:
+        """Whether the project will stand by the time that work begins."""
+        return project in self.v.built or project in self.v.build
+
+    def borrow(self, amount: float) -> None:
+        """Take as much of the amount as the bank will lend, if the family has no loan."""
+        if not (self.v.loan_balance or self.v.borrow):
+            self.v.borrow = whole(amount, whole(self.v.loan_offer_limit))
+            self.cash += self.v.borrow
 
     def will_own(self, item: str) -> bool:
         return item in self.v.equipment or any(order["item"] == item for order in self.v.buy)

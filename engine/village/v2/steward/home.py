@@ -1,0 +1,78 @@
+"""The steward at home: food, school, health and children."""
+
+from engine.village.care import CURED_ABOVE
+from engine.village.decisions import food_units_short, why_no_child
+from engine.village.goods import NET
+from engine.village.steward.plan import enough, whole
+from engine.village.units import MOST_NETS
+from engine.village.v2.season import PEOPLE_UNDER_A_NET
+from engine.village.v2.steward.plan import Plan
+
+SEASONS_TO_RAISE_A_CHILD = 10
+
+
+def buy_food(plan: Plan) -> None:
+    """Cover the shortfall, on credit if need be."""
+    if "food" not in plan.matters or not (units := food_units_short(plan.v, plan.c)):
+        return
+    price = plan.prices.food
+    if units * price > plan.purse:
+        plan.borrow(units * price - plan.cash + 2)
+    if units * price > plan.purse:
+        units = whole(plan.purse / price, units)
+    if plan.pay(units * price):
+        plan.v.food_to_buy = whole(units)
+
+
+def consider_a_child(plan: Plan) -> None:
+    if "child" in plan.matters:
+        plan.v.try_for_child = (
+            plan.mouths < plan.habits.largest_family
+            and plan.seasons_left >= SEASONS_TO_RAISE_A_CHILD
+            and plan.cash - plan.kept > plan.cost_of_living
+            and not why_no_child(plan.v.people)
+        )
+
+
+def plan_the_days(plan: Plan) -> None:
+    """Children go to school, unless nobody else is left to work. Everyone works the hours that remain."""
+    v, c = plan.v, plan.c
+    if "school" in plan.matters:
+        levels = [person.school_level if person.age <= plan.habits.school_until else "none" for person in v.people]
+        breadwinner = any(level == "none" and p.capacity(c) for p, level in zip(v.people, levels, strict=True))
+        for day, level in zip(v.family_plan, levels, strict=True):
+            may_go = breadwinner and day["school"] and level != "none"
+            day["school"] = may_go and (level == "primary" or plan.pay(c.secondary_school_fee))
+    if "rest" in plan.matters:
+        for person, day in zip(v.people, v.family_plan, strict=True):
+            day["hours"] = person.hours_allowed(c, day["school"], v.try_for_child)
+
+
+def see_the_doctor(plan: Plan) -> None:
+    """The sickest go first. The rest of the plan counts on the health that they will have afterwards."""
+    v, fee = plan.v, plan.prices.doctor
+    for health, index in sorted([(person.health, index) for index, person in enumerate(v.people)]):
+        day = v.family_plan[index]
+        if health < plan.habits.doctor_below and "doctor" in plan.matters:
+            day["doctor"] = plan.pay(fee)
+        if day["doctor"]:
+            v.people[index].health = 100.0 if health > CURED_ABOVE else (health + 100) / 2
+
+
+def buy_nets(plan: Plan) -> None:
+    if "nets" in plan.matters and _malaria_is_near(plan):
+        wanted = enough(plan.mouths * plan.habits.nets_wanted / 100, PEOPLE_UNDER_A_NET, MOST_NETS)
+        if (missing := wanted - len(plan.v.bednet_ages)) > 0 and NET in plan.prices.market:
+            price = plan.price(NET)
+            plan.buy(NET, whole((plan.purse - plan.owed) / price, missing) if price else missing)
+
+
+def _malaria_is_near(plan: Plan) -> bool:
+    v, c = plan.v, plan.c
+    if "malaria" in c.diseases_off:
+        return False
+    # The first cases come in a year's second season, and reach the family in the one after.
+    seasons_to_go = 2 * (c.base_year + c.malaria_arrives_after - v.year) + 3 - v.season
+    if v.village_infected and (seasons_to_go > 0 or not c.epidemics_enabled):
+        return True
+    return c.epidemics_enabled and seasons_to_go <= plan.habits.nets_early
