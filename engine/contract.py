@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -165,6 +165,13 @@ class Engine(ABC):
     def view(self, state: State, seat: int) -> State:
         """What this seat may know. Hidden variables are left out or masked."""
         return state
+
+    def player_decides(self, view: State, allowed: Collection[str], decision: str, part: str = "") -> bool:
+        """Whether advice on a decision, or on one part or item of it, is of use to the player in the coming turn.
+
+        `allowed` has the decisions that the game's terms give the player.
+        """
+        return decision in allowed
 
     def opponent(self, state: State, seat: int) -> Bot:
         """The bot that fills this seat when a student plays."""

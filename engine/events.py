@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from engine.contract import State
-from engine.expressions import Evaluator, Expression, ExpressionError, TooManySteps
+from engine.expressions import Decides, Evaluator, Expression, ExpressionError, TooManySteps
 from engine.faults import Faults
 from engine.text import gettext as _
 from engine.text import ngettext, number, quoted
@@ -130,14 +130,20 @@ class _TooManyNotices(Exception):
     pass
 
 
-def report(events: Iterable[CompiledEvent], before: State, after: State, usage: Usage | None = None) -> Report:
+def report(
+    events: Iterable[CompiledEvent],
+    before: State,
+    after: State,
+    usage: Usage | None = None,
+    decides: Decides | None = None,
+) -> Report:
     """The notices of a turn, the gravest first. Give it a seat's views, so that no notice reveals anything hidden.
 
     Events are tried in that order too, so a turn that reaches a limit loses its least grave notices.
-    What the turn took is added to `usage`.
+    What the turn took is added to `usage`. Without `decides`, the player is taken to make every decision.
     """
     names = {"before": before["variables"], "after": after["variables"], "coefficients": after["coefficients"]}
-    evaluator = Evaluator(names, MOST_STEPS)
+    evaluator = Evaluator(names, MOST_STEPS, decides)
     gravest_first = sorted(events, key=lambda compiled: SEVERITIES.index(compiled.event.severity))
     result: Report = {"notices": [], "failures": {}}
     notices, characters = result["notices"], 0

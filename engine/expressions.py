@@ -29,6 +29,8 @@ STEPS_TO_WRITE = 10
 CHARACTERS_A_STEP = 200
 
 Known = TypeVar("Known")
+Decides = Callable[..., bool]
+"""Whether the player makes a decision in the coming turn, from its name and perhaps a part or an item of it."""
 
 NUMBER, TEXT, YES_NO = Variable("", "float"), Variable("", "str"), Variable("", "bool")
 _NUMERIC = ("int", "float", "bool")
@@ -70,6 +72,8 @@ FUNCTIONS = {
     "plain": Function(lambda value: str(round(value)), (("number",),), TEXT),
     "words": Function(lambda value: words(as_text(value)), (("text",), ("list",)), TEXT),
     "quantity": Function(quantity, (("number", "text"),), TEXT),
+    # An Evaluator that knows the player's choices answers this itself.
+    "decides": Function(lambda *_names: True, (("text",), ("text", "text")), YES_NO),
     "count": Function(
         lambda n, one, many: f"{number(round(n))} {one if round(n) == 1 else many}", (("number", "text", "text"),), TEXT
     ),
@@ -102,7 +106,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
     It raises TooManySteps once all that it has evaluated comes to more than `most_steps`.
     """
 
-    def __init__(self, names: Mapping[str, Any], most_steps: float = math.inf) -> None:
+    def __init__(self, names: Mapping[str, Any], most_steps: float = math.inf, decides: Decides | None = None) -> None:
         self.steps, self.most_steps = 0, most_steps
         arithmetic = {kind: _numbers_only(call) for kind, call in _ARITHMETIC.items()}
         comparisons = {kind: self._counted(DEFAULT_OPERATORS[kind], 1) for kind in _COMPARISONS}
@@ -110,6 +114,8 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             name: self._counted(function.call, STEPS_TO_WRITE if function.returns is TEXT else 1)
             for name, function in FUNCTIONS.items()
         }
+        if decides:
+            functions["decides"] = self._counted(decides, STEPS_TO_WRITE)
         super().__init__(
             operators={**DEFAULT_OPERATORS, **arithmetic, **comparisons},
             functions=functions | {"len": len},  # It reads none of a list's entries.
@@ -215,6 +221,8 @@ class _Checker:
                 if tuple(_kind(inner(argument)) for argument in arguments) not in function.signatures:
                     uses = _(" or ").join(f"{name}({', '.join(signature)})" for signature in function.signatures)
                     raise ExpressionError(_("Write it as %s.") % uses)
+                if name == "decides" and isinstance(decision := arguments[0], ast.Constant):
+                    self._look_up(str(decision.value), self.shapes["after"].attributes_by_name)
                 return function.returns
         raise ExpressionError(_("%s is not allowed in an expression.") % quoted(ast.unparse(node)))
 

@@ -118,7 +118,8 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
         raise BeyondKnownLuck({WHOLE_TURN: reason})
 
     state = turn_state(game, rules, table, turn + 1)
-    state.report = events.report(rules.events, before, engine.view(state.data, game.seat))
+    after = engine.view(state.data, game.seat)
+    state.report = events.report(rules.events, before, after, decides=rules.decides(after))
     state.report["failures"] |= rules.broken_events
     summary = {"turn": state.turn, **summary_of(game, table), **trouble_of(state.report["notices"])}
     with transaction.atomic():

@@ -1,6 +1,6 @@
 """The village: a family farms, fishes and trades its way out of poverty, one six-month season a turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from engine.contract import Decisions, Engine, State
@@ -86,6 +86,18 @@ class Village(Engine):
 
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
         return rules.play_season(state, decisions, luck)
+
+    def player_decides(self, view: State, allowed: Collection[str], decision: str, part: str = "") -> bool:
+        if decision not in allowed or score.ending(view["variables"], view["coefficients"]):
+            return False
+        if not part or decision not in ("buy", "build"):
+            return True
+        v, c = self.season_type.read(view)
+        prices = self.season_type.prices_type(v, c)
+        return part in (prices.market if decision == "buy" else prices.full_projects) and part not in (
+            *v.equipment,
+            *v.built,
+        )
 
     def ending(self, state: State, seat: int) -> str | None:
         return score.ending(state["variables"], state["coefficients"])

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from courseaffils.models import Course
@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from engine.contract import State, decisions_shape, state_shape
 from engine.events import CompiledEvent, Event, InvalidEvent
+from engine.expressions import Decides
 from engine.logic import check_starting_state
 from engine.registry import get_engine
 from main import models
@@ -38,6 +39,10 @@ class Rules:
                 self.events.append(CompiledEvent(Event(**definition), self.state_shape, self.engine.event_scopes))
             except InvalidEvent as error:
                 self.broken_events[definition["name"]] = str(error)
+
+    def decides(self, view: State) -> Decides:
+        """Tells which decisions the player makes in the turn after this view."""
+        return partial(self.engine.player_decides, view, self.input_shape.attributes_by_name)
 
     def valid_start(self, data: Any) -> State:
         """A starting state as it is stored, or InvalidData with all of its faults."""

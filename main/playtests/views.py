@@ -137,7 +137,9 @@ def bot_game(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
         "turn": turn,
         "result": moments[turn].result,
         "decided": [line for move in moments[turn].moves for line in describe(move["decisions"], earlier)],
-        "notices": grouped(events.report(rules.events, before, after)["notices"]) if turn else [],
+        "notices": grouped(events.report(rules.events, before, after, decides=rules.decides(after))["notices"])
+        if turn
+        else [],
         "board": presenter.board(rules, after),
         "report": presenter.report(rules, before, after) if turn else None,
     }

@@ -1,6 +1,7 @@
 """The village, version 2: one to eight families, scored by their well-being."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from engine.contract import Decisions, State
@@ -11,11 +12,12 @@ from engine.series import Mark
 from engine.simultaneous import Simultaneous
 from engine.village import Village
 from engine.village.bots import idle
-from engine.village.v2 import council, families, rules, series, starting_state
+from engine.village.v2 import advice, council, families, rules, series, starting_state
 from engine.village.v2 import decisions as decision_rules
 from engine.village.v2.bots import at_random
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import Prices
+from engine.village.v2.matters import left_to_family
 from engine.village.v2.scenarios import SCENARIOS
 from engine.village.v2.season import Season, read
 from engine.village.v2.variables import DECISIONS, ONE_SEASON, RESULTS, Neighbours, Score, Variables
@@ -45,6 +47,7 @@ class VillageV2(Simultaneous, Village):
     genomes = ()
     kit = ""
     scenarios = SCENARIOS
+    events_file = Path(__file__).with_name("events.csv")
 
     def check_start(self, state: State, faults: Faults) -> None:
         starting_state.check_start(state, faults)
@@ -75,6 +78,12 @@ class VillageV2(Simultaneous, Village):
 
     def seat_view(self, state: State, seat: int) -> State:
         return families.view_of(state, seat)
+
+    def player_decides(self, view: State, allowed: Collection[str], decision: str, part: str = "") -> bool:
+        """`decision` may also be a whole matter."""
+        v, c = read(view)
+        matter, decision = advice.matter_and_decision(decision, part, Prices(v, c))
+        return matter not in left_to_family(v, c) and super().player_decides(view, allowed, decision, part)
 
     def ending(self, state: State, seat: int) -> str | None:
         return families.ending(state, seat)
