@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from main.models.configurations import UserInput
 from main.models.games import State, new_seed
+from main.models.json_field import ExactJSONField
 
 LONGEST_BRIEFING = 10_000
 MOST_ATTEMPTS = 100
@@ -45,6 +46,8 @@ class Offering(models.Model):
     high_scores = models.CharField(max_length=10, choices=HighScores.choices, default=HighScores.OFF)
     # Without one, students control what the Configuration's default UserInput holds.
     user_input = models.ForeignKey(UserInput, models.PROTECT, null=True, blank=True, related_name="offerings")
+    # Who decides each matter, where that differs from the starting state: see main/presentation/delegation.py.
+    deciders = ExactJSONField(default=dict, blank=True)
 
     class Meta:
         ordering = ["pk"]
