@@ -6,6 +6,8 @@ from engine.contract import State
 from engine.records import declare
 from engine.village.score import whole_parts
 from engine.village.series import DERIVED
+from engine.village.v2 import series as series_v2
+from engine.village.v2 import variables as variables_v2
 from engine.village.variables import Variables
 from main.web.rounding import held
 
@@ -13,6 +15,12 @@ _WHOLE_UNITS = ("CFA", "kcal", "mm", "litres", "fish", "health points")
 ROUNDING: dict[str, Callable[[float], float]] = {
     **{variable.name: round for variable in (*declare(Variables), *DERIVED) if variable.unit in _WHOLE_UNITS},
     **dict.fromkeys(("cash", "village_fund", "business_capital", "loan_offer_limit"), held),
+}
+ROUNDING_V2: dict[str, Callable[[float], float]] = {
+    **{variable.name: round for variable in declare(variables_v2.Variables) if variable.unit in _WHOLE_UNITS},
+    **dict.fromkeys(("wellbeing", *(f"wellbeing_{part}" for part in series_v2.SCORE_LABELS)), round),
+    **dict.fromkeys(("lake_full", "forest_full", "wood_stock", "wood_taken", "wood_regrown"), round),
+    **ROUNDING,
 }
 
 

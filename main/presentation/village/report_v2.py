@@ -1,0 +1,105 @@
+"""What version 2 adds to a season's report."""
+
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from django.utils.translation import gettext as _
+
+from engine.village.v2.coefficients import Coefficients
+from engine.village.v2.score import most_points
+from engine.village.v2.season import Season
+from engine.village.v2.series import SCORE_LABELS
+from engine.village.v2.variables import Variables
+from main.presentation.village.delegated import Decided, family_choices
+from main.presentation.village.report import Account, SeasonReport, account, cash_account
+
+
+class WellbeingPart(NamedTuple):
+    label: str
+    before: int
+    now: int
+    most: float
+    """0 for the line that holds the rounding."""
+
+
+class SeasonReportV2(SeasonReport):
+    was: Variables
+    v: Variables
+    c: Coefficients
+    season_type = Season
+    has_wellbeing = True
+
+    @cached_property
+    def cash(self) -> Account:
+        v = self.v
+        others = {_("Keep of the oxen"): -v.oxen_spending, _("Forced sales"): v.forced_sales, _("Fine"): -v.fine}
+        return cash_account(self.was, v, others)
+
+    @cached_property
+    def fund(self) -> Account:
+        v = self.v
+        amounts = {
+            _("Upkeep of projects"): -v.upkeep_spending,
+            _("Wardens"): -v.warden_spending,
+            _("New projects"): -v.village_spending,
+            _("Tax and fines") if v.wardens_on_duty else _("Tax from all households"): v.village_taxes,
+        }
+        return account(self.was.village_fund, amounts, v.village_fund)
+
+    @cached_property
+    def living(self) -> Account:
+        v = self.v
+        amounts = {
+            _("Income"): v.income,
+            _("Own food, at market prices"): v.own_food,
+            _("Seed, fertilizer and fuel"): -v.supplies_spending,
+            _("Interest on the loan"): -v.loan_interest,
+            _("Wear in the business"): -v.business_wear,
+            _("Village tax"): -v.taxes,
+            _("Fine"): -v.fine,
+        }
+        return account(0, amounts, v.living, round)
+
+    @property
+    def living_a_person(self) -> float:
+        return self.v.living / (len(self.v.people) + self.v.deaths)
+
+    @cached_property
+    def lake(self) -> Account:
+        amounts = {_("Caught by the village"): -self.v.fish_taken, _("Grew back"): self.v.fish_regrown}
+        return account(self.was.fish_stock, amounts, self.v.fish_stock, round)
+
+    @cached_property
+    def forest(self) -> Account:
+        amounts = {_("Cut by the village"): -self.v.wood_taken, _("Grew back"): self.v.wood_regrown}
+        return account(self.was.wood_stock, amounts, self.v.wood_stock, round)
+
+    @cached_property
+    def wellbeing(self) -> list[WellbeingPart]:
+        before, now = self.before["variables"]["wellbeing_parts"], self.after["variables"]["wellbeing_parts"]
+        most = cast(dict[str, float], most_points(self.c))
+        parts = [
+            WellbeingPart(_(label), round(before[part]), round(now[part]), most[part])
+            for part, label in SCORE_LABELS.items()
+            if most[part]
+        ]
+        left_before = round(self.was.wellbeing) - sum(part.before for part in parts)
+        left_now = round(self.v.wellbeing) - sum(part.now for part in parts)
+        return [*parts, WellbeingPart(_("Rounding"), left_before, left_now, 0)] if left_before or left_now else parts
+
+    @property
+    def other_crops(self) -> dict[str, float]:
+        return {harvest["crop"]: harvest["tonnes"] for harvest in self.v.other_crops}
+
+    @property
+    def other_fuels(self) -> list[tuple[str, float, float]]:
+        burnt, left = ({one["fuel"]: one["lots"] for one in lots} for lots in (self.v.fuel_burnt, self.v.fuel_store))
+        return [(fuel, burnt.get(fuel, 0), left.get(fuel, 0)) for fuel in burnt | left]
+
+    @property
+    def family_choices(self) -> list[Decided]:
+        return family_choices(self.v, self.c)
+
+    @property
+    def rules_that_held(self) -> tuple[int, int, int]:
+        return self.v.agreed_tax_rate, self.v.agreed_fishing_limit, self.v.agreed_wood_limit
