@@ -12,7 +12,7 @@ from engine.series import Mark
 from engine.simultaneous import Simultaneous
 from engine.village import Village
 from engine.village.bots import idle
-from engine.village.v2 import advice, council, families, rules, series, starting_state
+from engine.village.v2 import advice, council, families, rules, series, starting_state, steward
 from engine.village.v2 import decisions as decision_rules
 from engine.village.v2.bots import at_random
 from engine.village.v2.coefficients import Coefficients
@@ -42,10 +42,16 @@ class VillageV2(Simultaneous, Village):
     derived = series.DERIVED
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
-    bots = {"random": at_random, "idle": idle}
-    ladder = ("random", "idle", "idle")
-    genomes = ()
-    kit = ""
+    bots = {
+        "random": at_random,
+        "idle": idle,
+        "novice": steward.novice,
+        "steward": steward.steward,
+        "champion": steward.champion,
+    }
+    ladder = ("random", "novice", "steward")
+    genomes = (steward.GENOME,)
+    kit = "engine.village.v2.kit:VillageV2Kit"
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
 
