@@ -47,14 +47,14 @@ def settle_plan(prices: Prices, given: Decisions, faults: Faults, shares_what_is
         _plan_family(v, c, wishes, positions, secondary_school=False)
     _check_school_and_hours(v, c, positions, faults)
     if shares_what_is_left:
-        _share_what_is_left(v, c, wishes)
+        share_what_is_left(v, c, wishes)
     _check_rations(v, c, wishes, positions, faults)
     if unaffordable:
         _check_cash(v, prices, unreadable, faults)
     _settle_tasks(v, given, faults)
 
 
-def _share_what_is_left(v: Variables, c: Coefficients, wishes: list[PersonPlan]) -> None:
+def share_what_is_left(v: Variables, c: Coefficients, wishes: list[PersonPlan]) -> None:
     """Give those whose `wishes` name no ration an equal part of the food that the others leave."""
     rationed = {wish["name"] for wish in wishes if "daily_calories" in wish}
     others = [plan for plan in v.family_plan if plan["name"] not in rationed]

@@ -138,6 +138,9 @@ class Presenter(ABC):
     @abstractmethod
     def report(self, rules: Rules, before: State, after: State) -> Any: ...
 
+    def fill_blanks(self, view: State, decisions: Decisions) -> None:  # noqa: B027
+        """Complete what `read_form` read, where a blank field means more than the rules' default. It is unchecked."""
+
     def suggested_plan(self, rules: Rules, view: State) -> Decisions:
         """What the form would send if the player changed nothing."""
         return {}

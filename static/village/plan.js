@@ -1,4 +1,5 @@
-// The village's form: running totals of hours, cash and fund, and − and + buttons. The server enforces the rules.
+// The village's form: running totals of hours, cash and fund, − and + buttons, and the forecast beside the fields.
+// The server enforces the rules.
 import { unitFor } from "../site/units.js";
 
 const DAYS_IN_SEASON = 180;
@@ -25,49 +26,69 @@ function set(input, amount) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// What a person can work depends on school, and for the mother on trying for a child.
-function updateMostHours(adjust) {
-  for (const member of all("[data-most-hours]")) {
-    const byChoice = JSON.parse(member.dataset.mostHours);
-    const most = byChoice[amountOf(form.elements.try_for_child)][amountOf(member.querySelector("[data-school]"))];
-    const hours = member.querySelector("[data-worker]");
-    const workedAll = amountOf(hours) === Number(hours.dataset.most);
-    if (adjust && (workedAll || amountOf(hours) > most)) hours.value = most;
-    hours.dataset.most = most;
-  }
+// What each person can work depends on school, and for the mother on trying for a child. Gives the family's total.
+function updateWorkers(adjust) {
+  const people = all("[data-most-hours]");
+  if (!people.length) return Number(tally.dataset.hoursNow);
+  return sum(
+    people.map(({ name, dataset }) => {
+      const [hours, school] = ["hours", "school"].map((part) => form.elements[name.replace(/name$/, part)]);
+      const byChoice = JSON.parse(dataset.mostHours)[amountOf(form.elements.try_for_child)];
+      const most = byChoice[school ? amountOf(school) : dataset.atSchool];
+      if (!hours) return most;
+      const workedAll = amountOf(hours) === Number(hours.dataset.most);
+      if (adjust && (workedAll || amountOf(hours) > most)) hours.value = most;
+      hours.dataset.most = most;
+      return amountOf(hours);
+    }),
+  );
 }
 
-function showHours() {
-  const workers = all("[data-worker]");
-  const available = workers.length ? sum(workers.map(amountOf)) : Number(tally.dataset.hoursNow);
-  const spare = available - sum(all("[data-task]").map(amountOf));
+function showHours(available) {
+  const tasks = all("[data-task]");
+  const spare = available - sum(tasks.map(amountOf));
   const cell = document.getElementById("tally-hours");
   const { exact, over } = cell.dataset;
   cell.textContent = spare ? fill(spare > 0 ? cell.dataset.spare : over, Math.abs(spare)) : fill(exact, available);
-  cell.className = spare < 0 ? "over" : spare > 0 ? "unused" : "";
+  cell.className = spare < 0 ? "over" : spare > 0 && !("shared" in cell.dataset) ? "unused" : "";
+  for (const task of tasks) task.closest(".decision").style.setProperty("--share", amountOf(task) / (available || 1));
 }
 
-function showMoney(kind, opening, debtLimit) {
-  const left = opening + sum(all(`[data-${kind}]`).map((input) => amountOf(input) * input.dataset[kind]));
-  const short = -debtLimit - left;
+// The bank takes what is `due` from the cash that the plan leaves, and none of it from the allowance for debt.
+function showMoney(kind, opening, debtLimit = 0, due = 0) {
   const cell = document.getElementById(`tally-${kind}`);
+  if (!cell) return;
+  const left = opening + sum(all(`[data-${kind}]`).map((input) => amountOf(input) * input.dataset[kind])) - due;
+  const short = -left - (due ? 0 : debtLimit);
   cell.textContent =
-    short > 0 ? fill(cell.dataset.over, Math.ceil(short)) : fill(cell.dataset.spare, Math.floor(left + 1e-9));
-  cell.className = short > 0 ? "over" : "";
+    short > 1e-9 ? fill(cell.dataset.over, Math.ceil(short)) : fill(cell.dataset.spare, Math.floor(left + 1e-9));
+  cell.className = short > 1e-9 ? "over" : "";
 }
 
 function showRation() {
   const food = document.getElementById("food")?.dataset;
   if (!food) return;
-  const share = (Number(food.store) + KCAL_IN_FOOD_UNIT * amountOf(form.elements.food_to_buy)) / food.people;
-  const rations = all("[data-ration]");
-  const equal = Math.floor(share / DAYS_IN_SEASON);
-  const uneven = rations.some((input) => input.value.trim());
-  const daily = uneven ? Math.min(...rations.map((input) => (input.value.trim() ? amountOf(input) : equal))) : equal;
+  const atHand = (Number(food.store) + KCAL_IN_FOOD_UNIT * amountOf(form.elements.food_to_buy)) / DAYS_IN_SEASON;
+  const typed = all("[data-ration]").filter((input) => input.value.trim()).map(amountOf);
+  const blank = food.people - typed.length;
+  const share = blank ? Math.max(0, Math.floor((atHand - sum(typed)) / blank)) : Infinity;
+  const daily = Math.min(share, ...typed);
   const loss = Math.round((food.need - daily * DAYS_IN_SEASON) * food.loss);
   const line = document.getElementById("ration");
-  const short = line.dataset[uneven ? "uneven" : "short"].replace("{unit}", unitFor(loss, line.dataset.forms));
-  line.textContent = share < food.need ? fill(short, daily, loss) : line.dataset.enough;
+  const short = line.dataset[typed.length ? "uneven" : "short"].replace("{unit}", unitFor(loss, line.dataset.forms));
+  line.textContent = atHand * DAYS_IN_SEASON < food.people * food.need - 1e-6 ? fill(short, daily, loss) : line.dataset.enough;
+}
+
+// Each field's hint gives way to what the forecast expects of that field.
+const plainHints = new Map(all(".decision > .hint").map((hint) => [hint, hint.textContent]));
+
+function showExpectations({ isCurrent }) {
+  const notes = new Map(all("[data-beside]").map((note) => [`hint-${note.dataset.beside}`, note]));
+  for (const [hint, plain] of plainHints) {
+    const note = isCurrent && notes.get(hint.id);
+    hint.textContent = note ? note.textContent : plain;
+    hint.dataset.tone = note ? (note.dataset.tone ?? "expected") : "";
+  }
 }
 
 function showUnits() {
@@ -77,10 +98,10 @@ function showUnits() {
 }
 
 function update(event) {
-  updateMostHours(event?.target.matches("[data-school], [name=try_for_child]"));
-  showHours();
-  showMoney("cash", Number(tally.dataset.cashNow), Number(tally.dataset.debtLimit));
-  showMoney("fund", Number(tally.dataset.fundNow), 0);
+  const { cashNow, debtLimit, loanDue, fundNow } = tally.dataset;
+  showHours(updateWorkers(event?.target.matches("[name$='.school'], [name=try_for_child]")));
+  showMoney("cash", Number(cashNow), Number(debtLimit), Number(loanDue));
+  showMoney("fund", Number(fundNow));
   showRation();
   showUnits();
 }
@@ -92,11 +113,15 @@ function nudge(input, direction) {
 
 // The buttons are for pointers; the keyboard has the arrow keys, and two fewer stops for each field.
 function stepButton(input, direction) {
-  const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1 });
+  // Not a <button>: inside a label, that would take the label from the field.
+  const button = Object.assign(document.createElement("span"), { className: "step" });
   button.textContent = direction > 0 ? "+" : "−";
   button.setAttribute("aria-hidden", "true");
   button.addEventListener("mousedown", (event) => event.preventDefault());
-  button.addEventListener("click", () => nudge(input, direction));
+  button.addEventListener("click", (event) => {
+    event.preventDefault();
+    nudge(input, direction);
+  });
   return button;
 }
 
@@ -116,6 +141,34 @@ for (const button of all("[data-fill]")) {
   button.addEventListener("click", () => set(form.elements[button.dataset.fill], button.dataset.with));
 }
 
+// On a narrow screen the forecast is a sheet above the bar, which its verdict opens and closes.
+const side = form.querySelector(".play-side");
+const verdict = document.getElementById("verdict");
+
+function showSheet(isOpen) {
+  side.classList.toggle("sheet-open", isOpen);
+  verdict.setAttribute("aria-expanded", isOpen);
+}
+
+verdict.addEventListener("click", (event) => {
+  event.preventDefault();
+  showSheet(!side.classList.contains("sheet-open"));
+  if (side.classList.contains("sheet-open")) document.getElementById("forecast").focus({ preventScroll: true });
+});
+form.addEventListener("keydown", (event) => event.key === "Escape" && showSheet(false));
+side.classList.add("has-sheet");
+showSheet(false);
+
+// A link to a field at fault unfolds it, and closes the sheet that would hide it.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#field-"]');
+  if (!link) return;
+  showSheet(false);
+  document.getElementById(link.getAttribute("href").slice(1))?.closest("details")?.setAttribute("open", "");
+});
+
+form.addEventListener("forecast-shown", (event) => showExpectations(event.detail));
 form.addEventListener("input", update);
+showExpectations({ isCurrent: true });
 tally.hidden = false;
 update();

@@ -51,7 +51,7 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.my_game(request, game_id)
     if request.method != "POST":
         return redirect(game)
-    current, submission = access.current_state(game), _read_form(request, game)
+    current, submission = _read_form(request, game)
     try:
         if "ask_if_risky" in request.GET and (outlook := _risky_forecast(request, current, submission)):
             return _game_page(request, current, submission, outlook=outlook, asks_to_confirm=True)
@@ -100,7 +100,7 @@ def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     if request.method != "POST":
         return redirect(game)
     panel_only = request.headers.get("X-Requested-With") == "fetch"
-    current, submission = access.current_state(game), _read_form(request, game)
+    current, submission = _read_form(request, game)
     outlook, faults = None, {}
     try:
         outlook = presenter.forecast(*_checked_plan(request, current, submission), new_seed())
@@ -206,9 +206,11 @@ def _presenter_of(game: Game) -> Presenter:
     return presenter_for(rules_of(game.rulebook_id).engine)
 
 
-def _read_form(request: HttpRequest, game: Game) -> Submission:
-    rules = rules_of(game.rulebook_id)
-    return presenter_for(rules.engine).read_form(rules, request)
+def _read_form(request: HttpRequest, game: Game) -> tuple[State, Submission]:
+    current, rules, presenter = access.current_state(game), rules_of(game.rulebook_id), _presenter_of(game)
+    submission = presenter.read_form(rules, request)
+    presenter.fill_blanks(rules.engine.view(current.data, game.seat), submission.decisions)
+    return current, submission
 
 
 def _posted_turn(request: HttpRequest) -> int:

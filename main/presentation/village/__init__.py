@@ -9,19 +9,23 @@ from engine.village.forecast import Forecast, forecast, looks_safe
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.advice import VillageAdvice
+from main.presentation.village.asked import Asked
 from main.presentation.village.board import Board
 from main.presentation.village.figures import ROUNDING, lost_to_unpaid_loan
-from main.presentation.village.form import PlanForm
-from main.presentation.village.posted import read_plan
+from main.presentation.village.form import PlanForm, starting_plan
+from main.presentation.village.posted import fill_blank_rations, read_plan
+from main.presentation.village.quiet import why_not_repeat
 from main.presentation.village.report import SeasonReport
 
 
 class VillagePresenter(Presenter):
     engine: Village
     folder = "village"
-    stylesheets = ("village/scene.css", "village/village.css")
+    stylesheets = ("village/scene.css", "village/village.css", "village/plan.css")
     scripts = ("village/plan.js",)
     has_forecast = True
+    has_news = True
+    most_repeats = 5
     key_series = ("mean_health", "cash")
     series_ending_at_zero = ("health", "mean_health")
     end_charge_part = "unpaid_loan"
@@ -41,7 +45,22 @@ class VillagePresenter(Presenter):
         return Board(view)
 
     def form(self, rules: Rules, view: State, draft: Draft) -> PlanForm:
-        return PlanForm(self.engine, view, rules.input_shape.attributes_by_name, draft)
+        return PlanForm(self.engine, view, self._asked(rules, view), draft)
+
+    def _asked(self, rules: Rules, view: State) -> Asked:
+        season = self.engine.season_type
+        return Asked(season.prices_type(*season.read(view)), rules.input_shape.attributes_by_name)
+
+    def fill_blanks(self, view: State, decisions: Decisions) -> None:
+        if self.engine.version == 1:
+            fill_blank_rations(view, decisions)
+
+    def suggested_plan(self, rules: Rules, view: State) -> Decisions:
+        asked = self._asked(rules, view)
+        return {name: value for name, value in starting_plan(self.engine, view, asked).items() if name in asked.fields}
+
+    def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
+        return why_not_repeat(self._asked(rules, before), self._asked(rules, after))
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         return read_plan(rules.input_shape, request.POST)

@@ -1,91 +1,96 @@
 """What the village's form shows: the plan so far, and the prices and limits that bear on it."""
 
 import math
-from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.contract import State
-from engine.village import Village, nature
+from engine.contract import Decisions, State
+from engine.village import Village
 from engine.village.bank import payment_due
 from engine.village.carry_over import affordable_food, carried_over
 from engine.village.decisions import food_units_short, why_no_child
-from engine.village.goods import FARM_SUPPLIES, owned
-from engine.village.people import Person, mean_health
+from engine.village.expectations import worth_of
+from engine.village.people import Person
 from engine.village.units import DAYS_IN_SEASON
+from engine.village.v2.carry_over import with_supplies
+from engine.village.v2.council import RULES_WITH_LIMITS
+from engine.village.v2.goods import Prices as PricesV2
+from engine.village.v2.goods import rule_in_force
+from engine.village.variables import TASKS
 from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
 from main.presentation.base import Draft
+from main.presentation.village.asked import Asked
+from main.presentation.village.offers import Offer, Offers
 from main.presentation.village.posted import as_typed
 from main.presentation.village.scene import Portrait, portrait_of
 
 
 class Member(NamedTuple):
+    field: str
     person: Person
     portrait: Portrait
     most_hours: list[list[int]]
     """By whether the parents try for a child, and then by whether this person goes to school."""
+    at_school: bool
+    """In the plan that the form starts from."""
 
 
-class Good(NamedTuple):
-    item: str
-    price: float
-    resale: float
-    owned: int
-    one_at_most: bool
-
-
-class Project(NamedTuple):
-    key: str
-    price: float
-    full_price: float
-    is_built: bool
+def starting_plan(engine: Village, view: State, asked: Asked) -> Decisions:
+    plan = carried_over(view, asked.fields, lambda state, given, faults: engine.settle(state, 0, given, faults))
+    for person in plan["family_plan"]:
+        del person["daily_calories"]  # Left blank, it is a share of whatever food the player buys.
+    return with_supplies(view, plan, asked.fields, asked.trades_in) if isinstance(asked.prices, PricesV2) else plan
 
 
 class PlanForm:
-    def __init__(self, engine: Village, view: State, allowed: Collection[str], draft: Draft) -> None:
-        self.v, self.c = v, c = engine.season_type.read(view)
-        self.allowed = allowed
+    def __init__(self, engine: Village, view: State, asked: Asked, draft: Draft) -> None:
+        self.asked, self.asks, self.prices = asked, asked.fields, asked.prices
+        self.v, self.c = v, c = self.prices.v, self.prices.c
+        self.version = engine.version
         submission, self.faults, self.equations_url = draft
-        self.prices = prices = engine.season_type.prices_type(v, c)
-        plan = carried_over(view, allowed, lambda state, given, faults: engine.settle(state, 0, given, faults))
-        for person in plan["family_plan"]:
-            del person["daily_calories"]  # Left blank, it is an equal share of whatever food the player buys.
+        plan = starting_plan(engine, view, asked)
         self.typed: dict[str, list[str]] = submission.typed if submission and submission.typed else as_typed(plan)
+        self.values = {name: texts[0] for name, texts in self.typed.items() if texts}
         self.hours_available = sum(person["hours"] for person in plan["family_plan"])
+        self.asks_every_task = self.asks.issuperset(TASKS)
 
         self.members = [
             Member(
+                f"family_plan.{row}",
                 person,
                 portrait_of(vars(person)),
                 [[person.hours_allowed(c, school, trying) for school in (False, True)] for trying in (False, True)],
+                wish["school"],
             )
-            for person in v.people
+            for row, (person, wish) in enumerate(zip(v.people, plan["family_plan"], strict=True))
         ]
-        self.goods = [
-            Good(
-                item,
-                prices.item(item),
-                prices.resale(item),
-                owned(v, item),
-                item in (*prices.equipment, *FARM_SUPPLIES),
-            )
-            for item in prices.market
-        ]
-        self.projects = [
-            Project(key, prices.project(key), full_price, key in v.built)
-            for key, full_price in prices.full_projects.items()
-        ]
+        self.worth = worth_of(engine, view)
+        offers = Offers(asked, self.worth)
+        self.market, self.sales, self.projects = offers.market(), offers.sales(), offers.projects()
+        self.crops = offers.crops()
+
         self.why_no_child = why_no_child(v.people)
         self.food_short = food_units_short(v, c)
         self.food_affordable = affordable_food(v, c)
         self.full_ration = math.floor(c.calories_needed / DAYS_IN_SEASON)
-        self.payment_due = payment_due(v, c)
+        self.payment_due = payment_due(v, c) if v.loan_balance else 0.0
         self.soil_good_until = v.last_fertilized_year + YEARS_THAT_FERTILIZER_LASTS
-        self.water_an_hour = c.water_per_hour * mean_health(v.people)
+        self.households = max(1.0, v.village_population / c.household_size)
+        self.fund_to_spend = self.prices.fund_to_spend
+        self.upkeep, self.limits_apply, self.pays_wardens = 0.0, True, False
+        if isinstance(self.prices, PricesV2):
+            rule = rule_in_force(self.prices.v, self.prices.c)
+            self.upkeep, self.limits_apply = self.prices.upkeep, rule in RULES_WITH_LIMITS
+            self.pays_wardens = self.prices.c.commons_rule == "wardens"
 
-        households = max(1.0, v.village_population / c.household_size)
-        self.households = households
-        self.fish_regrowth = max(0, nature.growth(v.fish_stock, c.fish_growth, c.fish_capacity)) / households
-        self.wood_regrowth = max(0, nature.growth(v.wood_stock, c.forest_growth, c.forest_capacity)) / households
+    def person_fields(self, part: str) -> list[str]:
+        return [f"{member.field}.{part}" for member in self.members]
 
-    def text(self, name: str) -> str:
-        return self.typed.get(name, ("",))[0]
+    def in_use(self, *names: str) -> bool:
+        """Whether any of these fields has a value or a fault, so that it must not be folded away."""
+        return any(self.values.get(name, "") not in ("", "0") or name in self.faults for name in names)
+
+    def any_chosen(self, offers: list[Offer]) -> bool:
+        return self.in_use(*(offer.field for offer in offers))
+
+    def has_fault_in(self, *endings: str) -> bool:
+        return any(name.endswith(endings) for name in self.faults)
