@@ -5,23 +5,29 @@ from django.http import HttpRequest
 from engine.contract import Decisions, State
 from engine.text import rounded
 from engine.village import Village
-from engine.village.forecast import Forecast, forecast, looks_safe
+from engine.village.forecast import forecast
+from engine.village.v2.forecast import forecast as forecast_v2
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.advice import VillageAdvice
 from main.presentation.village.asked import Asked
 from main.presentation.village.board import Board
-from main.presentation.village.figures import ROUNDING, lost_to_unpaid_loan
+from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan
 from main.presentation.village.form import PlanForm, starting_plan
+from main.presentation.village.outlook import Outlook, OutlookV2
 from main.presentation.village.posted import fill_blank_rations, read_plan
 from main.presentation.village.quiet import why_not_repeat
 from main.presentation.village.report import SeasonReport
+from main.presentation.village.report_v2 import SeasonReportV2
+
+FORECAST_SEED = 0
+"""Always the same, so that a forecast changes only when the plan does, and the server's check agrees with the page."""
 
 
 class VillagePresenter(Presenter):
     engine: Village
     folder = "village"
-    stylesheets = ("village/scene.css", "village/village.css", "village/plan.css")
+    stylesheets = ("village/scene.css", "village/village.css", "village/forecast.css", "village/plan.css")
     scripts = ("village/plan.js",)
     has_forecast = True
     has_news = True
@@ -34,9 +40,11 @@ class VillagePresenter(Presenter):
         "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
     )
     advice = VillageAdvice()
+    rounding = ROUNDING
+    report_type = SeasonReport
 
     def rounded(self, series: str, value: float) -> float:
-        return ROUNDING.get(series.partition("/")[0], rounded)(value)
+        return self.rounding.get(series.partition("/")[0], rounded)(value)
 
     def end_charge(self, before: State, after: State) -> float:
         return lost_to_unpaid_loan(before, after)
@@ -66,18 +74,20 @@ class VillagePresenter(Presenter):
         return read_plan(rules.input_shape, request.POST)
 
     def report(self, rules: Rules, before: State, after: State) -> SeasonReport:
-        return SeasonReport(before, after)
+        return self.report_type(before, after)
 
-    def forecast(self, view: State, decisions: Decisions, seed: int) -> Forecast:
-        return forecast(view, decisions, seed, self.engine.try_season)
-
-    def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
-        return looks_safe(view, decisions, seed, self.engine.try_season)
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Outlook:
+        return Outlook(view, forecast(view, decisions, FORECAST_SEED))
 
 
 class VillageV2Presenter(VillagePresenter):
     key_series = ("wellbeing", "cash")
     end_charge_part = ""
+    rounding = ROUNDING_V2
+    report_type = SeasonReportV2
 
     def end_charge(self, before: State, after: State) -> float:
         return 0
+
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Outlook:
+        return OutlookV2(view, forecast_v2(view, decisions, FORECAST_SEED))
