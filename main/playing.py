@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -22,6 +23,7 @@ from main.configurations.schemas import InvalidData, validate
 from main.horizon import horizon_of
 from main.models import Game, Offering, State
 from main.naming import unused_name
+from main.presentation import advice_for
 
 
 class StaleTurn(Exception):
@@ -55,7 +57,7 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         rulebook=freeze(start.configuration, user_input, offering.section.course),
     )
     rules = rules_of(game.rulebook_id)
-    data = rules.valid_start(rules.with_defaults(start.data))
+    data = start_on_terms(rules, start, offering.deciders, rules.input_shape.attributes_by_name)
     with transaction.atomic():
         if not is_practice:
             _apply_terms(game, offering)
@@ -67,6 +69,15 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         first.begun_from = data
         first.save()
     return game
+
+
+def start_on_terms(
+    rules: Rules, start: State, deciders: Mapping[str, str], controlled: Collection[str]
+) -> dict[str, Any]:
+    """What a new game begins from. Raises InvalidData."""
+    data = rules.valid_start(rules.with_defaults(start.data))
+    delegation = advice_for(rules.engine).delegation
+    return rules.valid_start(delegation.start(data, deciders, controlled)) if delegation else data
 
 
 def digest_of(start: State) -> str:

@@ -1,6 +1,6 @@
 """Queues test-plays, and the sweeps and champions that follow from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from courseaffils.models import Course
@@ -12,7 +12,7 @@ from engine.variables import Variable
 from main.configurations.rules import freeze, rules_of
 from main.jobs.queue import submit
 from main.models import Job, State
-from main.playing import digest_of
+from main.playing import digest_of, start_on_terms
 
 PLAYTEST, SWEEP, CHAMPION = "playtest", "sweep", "champion"
 GAMES, SWEEP_GAMES = 1000, 200
@@ -27,8 +27,17 @@ def playtests_of(course: Course) -> QuerySet[Job]:
     return Job.objects.filter(course=course, kind__in=[PLAYTEST, SWEEP, CHAMPION]).order_by("-pk")
 
 
-def start_playtest(course: Course, owner: User, state: State, chosen: Collection[str] | None = None) -> Job:
-    """`chosen` are the decisions that students would control. Raises InvalidData or Refused."""
+def start_playtest(
+    course: Course,
+    owner: User,
+    state: State,
+    chosen: Collection[str] | None = None,
+    deciders: Mapping[str, str] | None = None,
+) -> Job:
+    """`chosen` are the decisions that students would control, and `deciders` are as an offering's.
+
+    Raises InvalidData or Refused.
+    """
     rulebook = freeze(state.configuration, state.configuration.default_user_input, course)
     rules = rules_of(rulebook.pk)
     engine = rules.engine
@@ -42,7 +51,8 @@ def start_playtest(course: Course, owner: User, state: State, chosen: Collection
         "rulebook": rulebook.pk,
         "engine": engine.key,
         "version": engine.version,
-        "start": rules.valid_start(rules.with_defaults(state.data)),
+        "start": start_on_terms(rules, state, deciders or {}, controlled),
+        "deciders": dict(deciders or {}),
         "decisions": None if set(engine.decisions) <= set(decisions) else decisions,
         "games": GAMES,
         "luck": LUCK,

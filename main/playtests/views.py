@@ -29,7 +29,7 @@ from main.playtests.charts import charts_of, levels_of
 from main.playtests.forms import SweepForm, exact, sweepable
 from main.playtests.games import step_of
 from main.playtests.verdict import Verdict, bot_name, champion_verdict, hoped_for, percent, verdict_on
-from main.presentation import presenter_for
+from main.presentation import advice_for, presenter_for
 from main.presentation.notices import grouped
 from main.web import lanes, throttles
 from main.web.downloads import attachment
@@ -42,14 +42,20 @@ _WORDING = {"percent": percent, "bot_name": bot_name, "hoped_for": hoped_for, "e
 def start_playtest(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
+    chosen: list[str] | None = None
+    deciders: dict[str, str] = {}
     if "as_ticked" in request.POST:
-        chosen: list[str] | None = request.POST.getlist("decisions")
-        if not state.configuration.variables.filter(name__in=request.POST.getlist("decisions")[:500]):
+        chosen = request.POST.getlist("decisions")
+        if delegation := advice_for(state.configuration.engine).delegation:
+            deciders = delegation.read(request.POST, state.data)
+            chosen = list(set(chosen) - delegation.kept_at_default(deciders))
+        if not state.configuration.variables.filter(name__in=chosen[:500]):
             messages.error(request, _("Nothing was started. %s") % _("Leave students at least one decision."))
             return redirect("playtests", course.pk)
-    else:
-        chosen = offered[0].names if (offered := offered_decisions(course, state)) else None
-    return _start(request, course, lambda: starting.start_playtest(course, access.user_of(request), state, chosen))
+    elif offered := offered_decisions(course, state):
+        chosen, deciders = offered[0].names, offered[0].deciders
+    owner = access.user_of(request)
+    return _start(request, course, lambda: starting.start_playtest(course, owner, state, chosen, deciders))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -179,7 +185,12 @@ def _page(request: HttpRequest, job: Job, form: SweepForm) -> HttpResponse:
     tested = rules.engine.decisions if given["decisions"] is None else given["decisions"]
     withheld = [one for one in rules.engine.decisions_shape.attributes if one.name not in tested]
     offered = offered_decisions(job.course, state) if state else []
-    alike = [one for one in offered if not (set(one.names) ^ set(tested)) & set(rules.engine.decisions)]
+    deciders, delegation = given.get("deciders", {}), advice_for(rules.engine).delegation
+    alike = [
+        one
+        for one in offered
+        if one.deciders == deciders and not (set(one.names) ^ set(tested)) & set(rules.engine.decisions)
+    ]
     context = {
         "course": job.course,
         "job": job,
@@ -188,6 +199,8 @@ def _page(request: HttpRequest, job: Job, form: SweepForm) -> HttpResponse:
         "is_edited": state and digest_of(state) != given["digest"],
         "tested": tested,
         "withheld": withheld,
+        "deciders": deciders,
+        "delegated": delegation.summary(given["start"]) if delegation else [],
         "as_offered_to": [section for one in alike for section in one.sections],
         "other_offers": [one for one in offered if one not in alike],
         "bots": bots,

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -14,6 +14,7 @@ import peppercorn
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
+from django.templatetags.static import static
 from django.utils.translation import gettext, gettext_noop
 from markupsafe import Markup
 
@@ -21,6 +22,7 @@ from engine.text import words
 from engine.variables import Variable
 from main.configurations.schemas import schema_for
 from main.presentation.base import whole_number
+from main.presentation.choices import Choices
 from main.presentation.slots import Slots
 
 with warnings.catch_warnings(action="ignore"):  # Deform warns that it uses pkg_resources.
@@ -28,6 +30,7 @@ with warnings.catch_warnings(action="ignore"):  # Deform warns that it uses pkg_
     from deform import widget
 
 DEEPEST_NESTING = 20
+_PLACE = re.compile(r"\.(\d+|new)\b")
 _NUMBER = re.compile(r"[-+−]?(([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 
 
@@ -81,20 +84,31 @@ def to_text(variable: Variable, value: Any) -> Any:
 class Fields:
     """The fields for a dict's attributes. The page supplies the form element, its CSRF token and its buttons."""
 
-    def __init__(self, variable: Variable, slots: Mapping[str, Slots] | None = None) -> None:
-        self.variable = variable
+    def __init__(
+        self,
+        variable: Variable,
+        slots: Mapping[str, Slots] | None = None,
+        choices: Mapping[str, Choices] | None = None,
+        additions: Mapping[str, str] | None = None,
+    ) -> None:
+        self.variable, self.choices = variable, choices or {}
         self.schema = schema_for(variable)
         _choose_widgets(self.schema)
         for name, named_places in (slots or {}).items():
             _give_slots(self.schema[name], named_places)
+        for path, node in _nodes(self.schema):
+            if node.declaration.listof:
+                node.addition = (additions or {}).get(path)
 
     def render(
         self, typed: Mapping[str, Any], faults: Mapping[str, str], skip: Collection[str] = ()
     ) -> dict[str, Markup]:
         """Each attribute's field, as typed and with its faults in place."""
         form = deform.Field(self.schema, renderer=_renderer(), focus="off")
-        form.cstruct = _showable(self.variable, typed)
-        _name_and_mark(form, "", faults)
+        form.cstruct = shown = _showable(self.variable, typed)
+        for path, field in _name_and_mark(form, "", faults):
+            if (choices := self.choices.get(_PLACE.sub("", path))) and not field.children:
+                _offer(field, choices, shown)
         return {field.name: Markup(field.render_template("mapping_item")) for field in form if field.name not in skip}
 
 
@@ -135,6 +149,21 @@ def _choose_widgets(node: colander.SchemaNode, is_entry: bool = False) -> None:
         _choose_widgets(child, is_entry=variable.type == "list")
 
 
+def _nodes(node: colander.SchemaNode, path: str = "") -> Iterator[tuple[str, colander.SchemaNode]]:
+    """Each with its path, without places in lists."""
+    yield path, node
+    for child in node.children:
+        yield from _nodes(child, path if node.declaration.listof else f"{path}.{child.name}".removeprefix("."))
+
+
+def _offer(field: deform.Field, choices: Choices, typed: Mapping[str, Any]) -> None:
+    field.widget = widget.SelectWidget(values=choices.options(typed, field.cstruct))
+    if choices.named_in:
+        field.attributes["data-named-in"] = " ".join(choices.named_in)
+    if choices.pictures:
+        field.attributes["data-pictures"] = static(choices.pictures)
+
+
 def _give_slots(node: colander.SchemaNode, slots: Slots) -> None:
     node.widget = widget.SequenceWidget(is_group=True, slots=slots)
     node.description = slots.hint
@@ -169,7 +198,8 @@ def _options(variable: Variable) -> list[tuple[str, str]]:
     return [(text, words(text)) for text in (to_text(variable, choice) for choice in variable.choices)]
 
 
-def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) -> None:
+def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) -> Iterator[tuple[str, deform.Field]]:
+    """Gives each field that it has marked, with its path."""
     field.oid = f"field-{path}"
     attributes = {"aria-describedby": f"about-{field.oid}"}
     if path in faults:
@@ -191,5 +221,6 @@ def _name_and_mark(field: deform.Field, path: str, faults: Mapping[str, str]) ->
         parts = {"new": new_entry, **{str(index): entry for index, entry in enumerate(field.sequence_fields)}}
     else:
         parts = {child.name: child for child in field.children}
+    yield path, field
     for name, part in parts.items():
-        _name_and_mark(part, f"{path}.{name}" if path else name, faults)
+        yield from _name_and_mark(part, f"{path}.{name}" if path else name, faults)

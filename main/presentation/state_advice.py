@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from engine.contract import State
+from main.presentation.choices import Choices, Table
+from main.presentation.delegation import Delegation
 
 
 class StateAdvice:
@@ -13,6 +15,18 @@ class StateAdvice:
 
     A death does, and a lost territory does not.
     """
+    delegation: Delegation | None = None
+    """How the engine's own rule can decide in the students' place, if it can."""
+    without_delegation = ""
+    """Otherwise, what the terms form adds about a decision that is taken from students, marked for translation."""
+    tables: Mapping[str, Table] = {}
+    """By setting, the lists that the editor shows as tables."""
+    additions: Mapping[str, str] = {}
+    """By a list's path, as in `choices`, words for the button that adds an entry, marked for translation."""
+
+    def choices(self) -> Mapping[str, Choices]:
+        """By a field's path in the editor, without places in lists: `custom_crops.effects.on`."""
+        return {}
 
     def follow_edit(self, stored: State, edited: State) -> tuple[State, list[str]]:
         """The edited state with the changes that its edit implies, and a sentence about each. Both states are valid."""

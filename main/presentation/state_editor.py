@@ -50,11 +50,14 @@ class StateEditor:
             if variable.name not in rules.engine.transient
         }
         editable = [v for part in rules.state_shape.attributes for v in part.attributes if v.name in self.part_of]
-        self.shape = Variable("data", "dict", attributes=tuple(editable))
+        advice = advice_for(rules.engine)
+        self.tables, choices = advice.tables, advice.choices()
+        shown = (self.tables[v.name].in_place_of(v) if v.name in self.tables else v for v in editable)
+        self.shape = Variable("data", "dict", attributes=tuple(shown))
         self.slots = {name: slots for name, slots in presenter_for(rules.engine).slots.items() if name in self.part_of}
-        self.search_words = advice_for(rules.engine).search_words
-        self.fields = deform_forms.Fields(self.shape, self.slots)
-        self.defaults: dict[str, Any] = {variable.name: _default(variable) for variable in editable}
+        self.search_words = advice.search_words
+        self.fields = deform_forms.Fields(self.shape, self.slots, choices, advice.additions)
+        self.defaults = self._shown({variable.name: _default(variable) for variable in editable})
         self.typed_defaults = deform_forms.to_text(self.shape, self.defaults)
 
     def typed_from(self, state: State) -> dict[str, Any]:
@@ -72,7 +75,7 @@ class StateEditor:
             if variable.optional and value == "" and not variable.holds(value):
                 values.pop(name, None)
             elif not self._same(name, value, shown[name]) or not (name in values or variable.optional):
-                values[name] = value
+                values[name] = self.tables[name].entries(value) if name in self.tables else value
         return state
 
     def differences(self, one: State, other: State) -> list[Variable]:
@@ -86,6 +89,9 @@ class StateEditor:
     def categories(self, typed: dict[str, Any], faults: dict[str, Fault]) -> list[Category]:
         values, at_fault = self._read(typed), {path.partition(".")[0] for path in faults}
         untouched = {name for name, default in self.typed_defaults.items() if typed.get(name) == default} - at_fault
+        for path, choices in self.fields.choices.items():
+            if any(typed.get(name) != self.typed_defaults.get(name) for name in choices.named_in):
+                untouched.discard(path.partition(".")[0])
         messages = {path: fault.message for path, fault in faults.items()}
         controls = self._default_controls | self.fields.render(typed, messages, skip=untouched)
         grouped: dict[tuple[str, str], list[Setting]] = {}
@@ -123,7 +129,9 @@ class StateEditor:
             titles = (variable.category, variable.caption, self.search_words.get(variable.name))
             names = " ".join([variable.name, *(gettext(title) for title in titles if title)])
             places = self.slots[variable.name].names if variable.name in self.slots else ()
-            more = [variable.description, *_words_within(variable), *places]
+            offered = [one for path, one in self.fields.choices.items() if path.partition(".")[0] == variable.name]
+            options = dict.fromkeys(text for one in offered for text in one.words.values())
+            more = [variable.description, *_words_within(variable), *places, *options]
             searched[variable.name] = names, " ".join([names, *(gettext(text) for text in more if text)])
         return searched
 
@@ -152,9 +160,11 @@ class StateEditor:
         return ", ".join(labels)
 
     def _values(self, state: State) -> dict[str, Any]:
-        return self.defaults | {
-            name: state[part][name] for name, part in self.part_of.items() if name in state.get(part, ())
-        }
+        stored = {name: state[part][name] for name, part in self.part_of.items() if name in state.get(part, ())}
+        return self.defaults | self._shown(stored)
+
+    def _shown(self, values: dict[str, Any]) -> dict[str, Any]:
+        return values | {name: table.cells(values[name]) for name, table in self.tables.items() if name in values}
 
     def _same(self, name: str, one: Any, other: Any) -> bool:
         if name in self.slots and isinstance(one, list) and isinstance(other, list):

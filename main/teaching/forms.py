@@ -17,7 +17,8 @@ from main.models import Configuration, CourseSection, Game, Offering, UserInput
 from main.models.games import LONGEST_DESCRIPTION
 from main.models.offerings import LONGEST_BRIEFING
 from main.naming import display_name
-from main.presentation import presenter_for
+from main.presentation import advice_for, presenter_for
+from main.teaching.deciders import DeciderRows
 from main.teaching.decisions import DecisionSets
 from main.web.edit_conflicts import ConflictCheck
 from main.web.fields import NameField, TextArea, TextFileField
@@ -127,7 +128,19 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
         self.fields["decisions"].choices = [  # type: ignore[attr-defined]
             (name, gettext(variable.caption)) for name, variable in self.sets.variables.items()
         ]
-        self.initial = {**self.initial, "decisions": self.sets.names_in[self.current]}
+        self.first_ticks = list(self.sets.names_in[self.current])
+        self.advice = advice_for(offering.state.configuration.engine)
+        self.deciders = None
+        if delegation := self.advice.delegation:
+            # What a row keeps at its default stays ticked, so that changing the row alone gives it back.
+            self.first_ticks += delegation.kept_at_default(offering.deciders)
+            self.deciders = DeciderRows(self, offering, delegation)
+            self.deciders.note_unticked(self.first_ticks)
+            self.fields["decisions"].help_text = _(
+                "The others leave the students’ form. A row above that has none ticked goes to: %s. "
+                "Where it has some, the others keep their defaults."
+            ) % escape(gettext(delegation.rule_name).lower())
+        self.initial = {**self.initial, "decisions": self.first_ticks}
         if len(self.sets.named) > 1:
             self._offer_named_sets()
         else:
@@ -150,15 +163,18 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
             self.add_error("closes", _("It must close after it opens."))
         # Without script, choosing a set leaves the ticks as they were.
         named, ticked = self._newly_named(), self.cleaned_data.get("decisions")
-        if named and ticked and not any(self.sets.holds_just(one, ticked) for one in (named, self.current)):
+        if named and ticked and set(ticked) not in (set(self.sets.names_in[named]), set(self.first_ticks)):
             message = _("“%s” has other decisions than those ticked. Choose “Those ticked below”, or undo the ticks.")
             self.add_error("named_set", message % named.name)
+        if self.deciders and ticked:
+            self.deciders.check(self.sets.names_in[named] if named else ticked)
 
     @transaction.atomic
     def save_offerings(self) -> None:
         terms = {field: self.cleaned_data[field] for field in self.Meta.fields} | {"user_input": self._user_input()}
+        terms["deciders"] = self.deciders.chosen if self.deciders else {}
         if self.instance.pk:
-            self.instance.user_input = terms["user_input"]
+            self.instance.user_input, self.instance.deciders = terms["user_input"], terms["deciders"]
             self.instance.save()
         for section in self.cleaned_data.get("sections", ()):
             Offering.objects.get_or_create(section=section, state=self.instance.state, defaults=terms)
@@ -179,8 +195,10 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
 
     def _user_input(self) -> UserInput | None:
         """None stands for the Configuration's default, whichever that comes to be."""
-        ticked = self.cleaned_data["decisions"]
-        if not (named := self._newly_named()) and self.sets.holds_just(self.current, ticked):
+        named, ticked = self._newly_named(), set(self.cleaned_data["decisions"])
+        if self.deciders and (kept := self.deciders.delegation.kept_at_default(self.deciders.chosen)):
+            named, ticked = None, set(self.sets.names_in[named] if named else ticked) - kept
+        if not named and self.sets.holds_just(self.current, ticked):
             unchanged: UserInput | None = self.instance.user_input
             return unchanged
         chosen = named or self.sets.with_just(ticked)

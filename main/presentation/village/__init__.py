@@ -10,6 +10,7 @@ from engine.village.v2.forecast import forecast as forecast_v2
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.village.advice import VillageAdvice
+from main.presentation.village.advice_v2 import VillageV2Advice
 from main.presentation.village.asked import Asked
 from main.presentation.village.board import Board
 from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan
@@ -81,6 +82,7 @@ class VillagePresenter(Presenter):
 
 
 class VillageV2Presenter(VillagePresenter):
+    advice = VillageV2Advice()
     key_series = ("wellbeing", "cash")
     end_charge_part = ""
     rounding = ROUNDING_V2

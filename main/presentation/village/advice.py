@@ -15,6 +15,10 @@ class VillageAdvice(StateAdvice):
         "cash": gettext_noop("money savings"),
     }
     grave_setback = gettext_noop("someone died (%s)")
+    without_delegation = gettext_noop(
+        "The family may die of a default. In version 2 of the village it can decide sensibly for itself instead, "
+        "and students can take decisions over by stages."
+    )
 
     def follow_edit(self, stored: State, edited: State) -> tuple[State, list[str]]:
         """Switching a disease off protects only the family, so this also switches the village's malaria to match.

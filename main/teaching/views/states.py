@@ -127,8 +127,10 @@ def _default_configuration(text: str) -> Configuration:
 def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
-    user_input = offered[0].user_input if (offered := offered_decisions(course, state)) else None
-    return begin(request, course, Offering(section=default_section(course), state=state, user_input=user_input))
+    offering = Offering(section=default_section(course), state=state)
+    if offered := offered_decisions(course, state):
+        offering.user_input, offering.deciders = offered[0].user_input, offered[0].deciders
+    return begin(request, course, offering)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
