@@ -154,5 +154,5 @@ class Presenter(ABC):
         return None
 
     def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
-        """A quick test that may spare a turn its forecast. False means that only the forecast can tell."""
+        """Whether a quiet turn may be repeated without the player seeing its forecast."""
         return False

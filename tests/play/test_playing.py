@@ -229,11 +229,10 @@ def test_a_turn_that_asks_first_holds_back_only_a_risky_plan(as_student, game):
     assert variables_of(game)["seasons_played"] == 1
 
 
-def test_the_forecast_does_not_depend_on_the_games_luck(as_student, student, course, monkeypatch):
-    games = [begin(student, course, seed=seed) for seed in (1, 2)]
-    assert len({send_plan(as_student, games[0], **FETCH).content for _ in range(4)}) > 1
-    monkeypatch.setattr("main.play.views.turns.new_seed", lambda: 5)
-    assert send_plan(as_student, games[0], **FETCH).content == send_plan(as_student, games[1], **FETCH).content
+def test_the_forecast_depends_on_the_plan_and_not_on_the_games_luck(as_student, student, course):
+    games = [begin(student, course, seed=seed) for seed in (1, 2, 3)]
+    (same,) = {send_plan(as_student, game, **FETCH).content for game in games}
+    assert send_plan(as_student, games[0], {"hours_fishing": "5"}, **FETCH).content != same
 
 
 @pytest.mark.parametrize("turn", [5, 95])

@@ -137,10 +137,7 @@ def _checked_plan(request: HttpRequest, current: State, submission: Submission) 
 def _risky_forecast(request: HttpRequest, current: State, submission: Submission) -> Any:
     """The plan's forecast if it is risky, or else None."""
     presenter = _presenter_of(current.played_in)
-    (view, decisions), seed = _checked_plan(request, current, submission), new_seed()
-    if presenter.looks_safe(view, decisions, seed):
-        return None
-    outlook = presenter.forecast(view, decisions, seed)
+    outlook = presenter.forecast(*_checked_plan(request, current, submission), new_seed())
     return outlook if outlook and outlook.is_risky else None
 
 

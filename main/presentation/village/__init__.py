@@ -80,6 +80,10 @@ class VillagePresenter(Presenter):
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Outlook:
         return Outlook(view, forecast(view, decisions, FORECAST_SEED))
 
+    def looks_safe(self, view: State, decisions: Decisions, seed: int) -> bool:
+        outlook = self.forecast(view, decisions, seed)
+        return not outlook.f.plan_kills_in and outlook.verdict.tone != "critical"
+
 
 class VillageV2Presenter(VillagePresenter):
     advice = VillageV2Advice()

@@ -7,13 +7,10 @@ from django.utils.translation import gettext as _
 
 from engine.text import listed, words
 from engine.units import quantity
-from engine.village.goods import FARM_SUPPLIES, NET
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import Prices
-from engine.village.v2.matters import Matter
+from engine.village.v2.matters import MATTER_LABELS, Matter, matter_of_item
 from engine.village.v2.variables import Variables
-
-FISHING_GEAR = ("boat", "dragnet")
 
 
 class Decided(NamedTuple):
@@ -24,13 +21,13 @@ class Decided(NamedTuple):
 
 def family_choices(v: Variables, c: Coefficients) -> list[Decided]:
     """`v` is the end of a season, real or tried, and so holds that season's decisions."""
-    return [Decided(*_describe(matter, v, c)) for matter in v.family_decided]
+    return [Decided(_(MATTER_LABELS[matter]), _describe(matter, v, c)) for matter in v.family_decided]
 
 
-def _describe(matter: Matter, v: Variables, c: Coefficients) -> tuple[str, str]:
+def _describe(matter: Matter, v: Variables, c: Coefficients) -> str:
     match matter:
         case "fishing":
-            return _("Fishing"), _hours({_("%s fishing"): v.hours_fishing})
+            return _hours({_("%s fishing"): v.hours_fishing})
         case "other_work":
             tasks = {
                 _("%s farming"): v.hours_farming,
@@ -38,46 +35,37 @@ def _describe(matter: Matter, v: Variables, c: Coefficients) -> tuple[str, str]:
                 _("%s fetching water"): v.hours_water,
                 _("%s in the business"): v.hours_business,
             }
-            return _("Other work"), _hours(tasks)
+            return _hours(tasks)
         case "crops":
             plots = [(_("cotton"), v.cotton_plots), *((one["crop"], one["plots"]) for one in v.plant)]
             sown = [
                 _("%(plots)s of %(crop)s") % {"plots": quantity(n, "plots"), "crop": crop} for crop, n in plots if n
             ]
-            return _("Crops"), listed(sown)
-        case "farm_supplies":
-            return _("Seeds and fertilizer"), _trades(v, lambda item: item in FARM_SUPPLIES)
-        case "fishing_gear":
-            return _("Fishing gear"), _trades(v, lambda item: item in FISHING_GEAR)
-        case "equipment":
-            equipment = Prices(v, c).equipment
-            return _("Equipment"), _trades(v, lambda item: item in equipment and item not in FISHING_GEAR)
-        case "nets":
-            return _("Bednets"), _trades(v, lambda item: item == NET)
-        case "fuel":
-            return _("Fuel"), _trades(v, Prices(v, c).refills.__contains__)
+            return listed(sown)
+        case "farm_supplies" | "fishing_gear" | "equipment" | "nets" | "fuel":
+            return _trades(v, lambda item: matter_of_item(Prices(v, c), item) == matter)
         case "food":
-            return _("Food"), _("buy food for %s") % quantity(round(v.food_spending), "CFA") if v.food_to_buy else ""
+            return _("buy food for %s") % quantity(round(v.food_spending), "CFA") if v.food_to_buy else ""
         case "doctor":
-            return _("The doctor"), _who(_("the doctor for %s"), (p["name"] for p in v.family_plan if p["doctor"]))
+            return _who(_("the doctor for %s"), (p["name"] for p in v.family_plan if p["doctor"]))
         case "school":
-            return _("School"), _who(_("school for %s"), (p["name"] for p in v.family_plan if p["school"]))
+            return _who(_("school for %s"), (p["name"] for p in v.family_plan if p["school"]))
         case "rest":
-            return _("Rest"), _who(_("rest for %s"), (ledger.name for ledger in v.health_ledgers if ledger.rest))
+            return _who(_("rest for %s"), (ledger.name for ledger in v.health_ledgers if ledger.rest))
         case "child":
-            return _("Another child"), _("try for a child") if v.try_for_child else ""
+            return _("try for a child") if v.try_for_child else ""
         case "business":
-            return _("The business"), _if_any(_("put %s into the business"), v.business_investment, "CFA")
+            return _if_any(_("put %s into the business"), v.business_investment, "CFA")
         case "loans":
-            return _("Loans"), _if_any(_("borrow %s"), v.borrow, "CFA")
+            return _if_any(_("borrow %s"), v.borrow, "CFA")
         case "tax":
-            return _("Tax"), _if_any(_("a tax of %s"), v.tax_rate, "%")
+            return _if_any(_("a tax of %s"), v.tax_rate, "%")
         case "fishing_limit":
-            return _("Fishing limit"), _if_any(_("a limit of %s"), v.fishing_limit, "fish")
+            return _if_any(_("a limit of %s"), v.fishing_limit, "fish")
         case "wood_limit":
-            return _("Wood limit"), _if_any(_("a limit of %s of wood"), v.wood_limit, "tonnes")
+            return _if_any(_("a limit of %s of wood"), v.wood_limit, "tonnes")
         case "projects":
-            return _("Projects"), _who(_("build %s"), (_(words(project)) for project in v.build))
+            return _who(_("build %s"), (_(words(project)) for project in v.build))
 
 
 def _hours(tasks: dict[str, int]) -> str:
