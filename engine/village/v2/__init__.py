@@ -13,13 +13,13 @@ from engine.simultaneous import Simultaneous
 from engine.village import Village
 from engine.village.bots import idle
 from engine.village.v2 import advice, council, families, rules, series, starting_state, steward
-from engine.village.v2 import decisions as decision_rules
 from engine.village.v2.bots import at_random
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import left_to_family
 from engine.village.v2.scenarios import SCENARIOS
 from engine.village.v2.season import Season, read
+from engine.village.v2.steward import family_rule
 from engine.village.v2.variables import DECISIONS, ONE_SEASON, RESULTS, Neighbours, Score, Variables
 
 
@@ -59,7 +59,7 @@ class VillageV2(Simultaneous, Village):
         starting_state.check_start(state, faults)
 
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
-        return decision_rules.settle(families.view_of(state, seat), given, faults)
+        return family_rule.settle(families.view_of(state, seat), given, faults)
 
     def foreign_state(self, given: dict[str, Any]) -> None:
         """Columbia's files describe version 1."""
@@ -75,6 +75,11 @@ class VillageV2(Simultaneous, Village):
 
     def seats(self, state: State) -> int:
         return int(state["coefficients"]["families"])
+
+    def games_a_second(self, start: State) -> float:
+        coefficients = start["coefficients"]
+        seasons_a_second = 700 if coefficients["left_to_family"] else 2000
+        return float(seasons_a_second / coefficients["game_length"] / coefficients["families"])
 
     def is_out(self, state: State, seat: int) -> bool:
         return seat in state["variables"]["families_out"]

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.contract import Scenario
 from engine.village.v2.coefficients import Coefficients
+from engine.village.v2.matters import Matter
 
 NO_DONORS: dict[str, Any] = {"subsidy_timetable": [], "free_nets_enabled": False}
 REMOTE = NO_DONORS | {"projects": [], "epidemics_enabled": False}
@@ -26,12 +27,36 @@ _TRAP = REMOTE | {
     ],
 }
 
+_STAGES: dict[int, tuple[Matter, ...]] = {
+    1: ("fishing_gear", "food"),
+    2: ("other_work", "doctor"),
+    3: ("loans", "fuel"),
+    4: ("tax", "projects"),
+    5: ("nets", "fishing_limit"),
+    7: ("business", "crops"),
+    9: ("school", "wood_limit"),
+    0: ("rest", "child"),
+}
+"""What the player takes over after so many seasons; 0 is never."""
+
 SCENARIOS = (
     Scenario(
         "default",
         "Ten years in the village",
         "Kodjo and Fatou have two children, four plots and 1,000 CFA. In 20 seasons, how well can the family come to "
         "live, without using up the lake and the forest?",
+    ),
+    Scenario(
+        "first-steps",
+        "First steps",
+        "New to the village? Begin with three decisions: how long to fish, whether to buy seeds and fertilizer, and "
+        "whether to buy equipment. The family looks after the rest, and hands it over to you bit by bit in 12 seasons.",
+        coefficients={
+            "game_length": 12,
+            "left_to_family": [
+                {"matter": matter, "seasons": seasons} for seasons, matters in _STAGES.items() for matter in matters
+            ],
+        },
     ),
     Scenario(
         "long",

@@ -8,6 +8,8 @@ from engine.contract import Decisions, State
 from engine.genes import Gene, Genes, Genome
 from engine.luck import Luck
 from engine.records import declare
+from engine.village.v2.matters import left_to_family
+from engine.village.v2.steward.family_rule import fitted
 from engine.village.v2.steward.habits import Habits
 from engine.village.v2.steward.plan import Plan
 from engine.village.v2.steward.thinking import decide
@@ -20,7 +22,12 @@ class Steward:
         self.habits = Habits(**genes)
 
     def __call__(self, view: State, seat: int, luck: Luck) -> Decisions:
-        return decide(Plan(view, self.habits))
+        plan = Plan(view, self.habits)
+        if not plan.c.left_to_family:
+            return decide(plan)
+        if "loans" in left_to_family(plan.v, plan.c):
+            plan.credit = 0
+        return fitted(view, decide(plan))
 
 
 GENOME = Genome(

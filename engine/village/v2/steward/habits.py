@@ -24,6 +24,11 @@ class Family(Record):
         Spec(unit="years of age", minimum=4, maximum=17),
         "Children go to school up to this age; 4 means never. School takes working hours now, and adds skill for life.",
     ] = 17
+    hardship_below: Annotated[
+        float,
+        Spec(unit="seasons of food", minimum=0, maximum=1),
+        "Children leave school to work when buying food leaves less cash and credit than this. 0 means never.",
+    ] = 0.1
     largest_family: Annotated[
         int,
         Spec(unit="people", minimum=2, maximum=10),

@@ -8,7 +8,11 @@ from engine.village.units import MOST_NETS
 from engine.village.v2.season import PEOPLE_UNDER_A_NET
 from engine.village.v2.steward.plan import Plan
 
+GRAVELY_ILL = 60
+"""The health at which the doctor is worth a loan."""
 SEASONS_TO_RAISE_A_CHILD = 10
+RECOVERY = 5
+"""Children go back to school once the family has this many times the means at which they left."""
 
 
 def buy_food(plan: Plan) -> None:
@@ -35,17 +39,29 @@ def consider_a_child(plan: Plan) -> None:
 
 
 def plan_the_days(plan: Plan) -> None:
-    """Children go to school, unless nobody else is left to work. Everyone works the hours that remain."""
+    """Children go to school, unless the family cannot live without their work. Everyone works the hours that remain."""
     v, c = plan.v, plan.c
     if "school" in plan.matters:
         levels = [person.school_level if person.age <= plan.habits.school_until else "none" for person in v.people]
         breadwinner = any(level == "none" and p.capacity(c) for p, level in zip(v.people, levels, strict=True))
+        is_spared = breadwinner and not _is_in_hardship(plan)
         for day, level in zip(v.family_plan, levels, strict=True):
-            may_go = breadwinner and day["school"] and level != "none"
+            may_go = is_spared and day["school"] and level != "none"
             day["school"] = may_go and (level == "primary" or plan.pay(c.secondary_school_fee))
     if "rest" in plan.matters:
         for person, day in zip(v.people, v.family_plan, strict=True):
             day["hours"] = person.hours_allowed(c, day["school"], v.try_for_child)
+
+
+def _is_in_hardship(plan: Plan) -> bool:
+    """It begins with a shortage of food, and lasts until the family has put something by."""
+    v = plan.v
+    means, least = plan.purse + plan.credit - v.borrow, plan.habits.hardship_below * plan.cost_of_living
+    if means >= RECOVERY * least:
+        return False
+    if v.seasons_played and any(one.missed_primary and one.schooling == "none" != one.school_level for one in v.people):
+        return True
+    return means < least and v.food_store < len(v.people) * plan.c.calories_needed
 
 
 def see_the_doctor(plan: Plan) -> None:
@@ -54,7 +70,7 @@ def see_the_doctor(plan: Plan) -> None:
     for health, index in sorted([(person.health, index) for index, person in enumerate(v.people)]):
         day = v.family_plan[index]
         if health < plan.habits.doctor_below and "doctor" in plan.matters:
-            day["doctor"] = plan.pay(fee)
+            day["doctor"] = (health > GRAVELY_ILL or plan.can_raise(fee)) and plan.pay(fee)
         if day["doctor"]:
             v.people[index].health = 100.0 if health > CURED_ABOVE else (health + 100) / 2
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from engine.contract import Decisions, State
 from engine.village.decisions import equal_ration
 from engine.village.money import bill
-from engine.village.steward.plan import Budget, whole
+from engine.village.steward.plan import ROUNDING_MARGIN, Budget, whole
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import MATTERS, Matter
@@ -54,6 +54,12 @@ class Plan(Budget):
         self.at_hand |= {order["item"] for order in v.buy}
         if self.c.families == 1:
             self.at_hand.update(v.build)
+
+    @property
+    def purse(self) -> float:
+        """All the cash, where the debt limit leaves room for rounding."""
+        left = self.cash + min(0.0, self.c.debt_limit - ROUNDING_MARGIN * (self.v.borrow + abs(self.v.cash)))
+        return left if left > 0 else 0.0
 
     def can_raise(self, amount: float, percent_of_credit: float = 100) -> bool:
         """Whether the amount is at hand, once what it lacks is borrowed. Nothing is borrowed if that is too much."""

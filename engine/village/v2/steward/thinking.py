@@ -17,6 +17,7 @@ def decide(plan: Plan) -> Decisions:
     outlook = Outlook(plan)
     fields = farm.Fields(plan, outlook)
     farm.choose_the_crop(plan, fields)
+    trade.buy_what_cannot_wait(plan, outlook, fields)
     farm.buy_supplies(plan, fields)
     worth = Worth(plan, outlook, fields)
     next_project = council.build(plan, outlook, worth)

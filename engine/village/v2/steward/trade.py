@@ -1,8 +1,10 @@
 """The steward in the market: equipment, fuel and the business."""
 
+from engine.village.goods import FARM_SUPPLIES
 from engine.village.steward.plan import enough, whole
 from engine.village.v2.goods import lots_in_store
 from engine.village.v2.matters import matter_of_item
+from engine.village.v2.steward.farm import Fields
 from engine.village.v2.steward.outlook import Outlook
 from engine.village.v2.steward.plan import Plan
 from engine.village.v2.steward.worth import Worth
@@ -14,6 +16,25 @@ SMALLEST_INVESTMENT = 0.05
 """As a part of a season's food."""
 
 
+def buy_what_cannot_wait(plan: Plan, outlook: Outlook, fields: Fields) -> None:
+    """Equipment that brings more than seeds and fertilizer cost comes first, if they would put it out of reach."""
+    supplies = sum([plan.price(item) for item in FARM_SUPPLIES if item in plan.prices.market])
+    most = min(plan.purse - plan.owed, plan.habits.dearest_purchase * plan.cost_of_living)
+    for item in plan.prices.equipment:
+        if item not in plan.at_hand and plan.cash - plan.kept - supplies < (price := plan.price(item)) <= most:
+            gain = Worth(plan, outlook, fields).of(item)
+            is_ours = matter_of_item(plan.prices, item) in plan.matters
+            if is_ours and gain > supplies and _pays(plan, item, price, gain) and plan.buy(item):
+                outlook.add(item)
+                return
+
+
+def _pays(plan: Plan, item: str, price: float, gain: float) -> bool:
+    """Soon enough, and before the game ends."""
+    loss = price - plan.prices.resale(item)
+    return gain > 0 and price < gain * plan.habits.equipment_payback and loss < gain * plan.seasons_left
+
+
 def buy_equipment(plan: Plan, outlook: Outlook, worth: Worth) -> None:
     """Buy what earns its price soonest, and save for the first thing that is too dear or that is not its to buy."""
     habits, prices = plan.habits, plan.prices
@@ -21,8 +42,7 @@ def buy_equipment(plan: Plan, outlook: Outlook, worth: Worth) -> None:
     for item in prices.equipment:
         if item not in plan.at_hand and (price := plan.price(item)) <= habits.dearest_purchase * plan.cost_of_living:
             gain = worth.of(item)
-            pays_in_time = price - prices.resale(item) < gain * plan.seasons_left
-            if gain > 0 and price < gain * habits.equipment_payback and pays_in_time:
+            if _pays(plan, item, price, gain):
                 wishes.append((price / gain, price, item))
     for payback, price, item in sorted(wishes):
         is_ours = matter_of_item(prices, item) in plan.matters

@@ -99,19 +99,25 @@ class Worth:
         return self.plan.price(refill) * kcal / kcal_each if kcal_each else float("inf")
 
     def _fishing(self, speed: float, growth: float) -> float:
-        c = self.plan.c
-        return self._gathering(speed * self.outlook.rates["catch"], growth * c.fish_growth * c.fish_capacity, self.fish)
+        """A lake that is fuller than it is to be kept can spare more for a while."""
+        c, outlook = self.plan.c, self.outlook
+        lasting = self._lasting_share(c.fish_growth * c.fish_capacity)
+        share = growth * lasting + max(0.0, outlook.fish_quota - lasting) / 2
+        return self._gathering(speed * outlook.rates["catch"], share, self.fish)
 
     def _logging(self, speed: float, growth: float) -> float:
         c = self.plan.c
-        regrowth = growth * c.forest_growth * c.forest_capacity
-        return self._gathering(speed * self.outlook.rates["wood"], regrowth, c.wood_price)
+        share = growth * self._lasting_share(c.forest_growth * c.forest_capacity)
+        return self._gathering(speed * self.outlook.rates["wood"], share, c.wood_price)
 
-    def _gathering(self, an_hour: float, regrowth: float, price: float) -> float:
-        """What taking a lasting share brings, beyond what its hours would earn elsewhere."""
+    def _lasting_share(self, growth_of_a_full_stock: float) -> float:
+        """A household's part of the most that grows back in a season, which it does when the stock is half full."""
+        return growth_of_a_full_stock / 4 / (self.plan.households or 1)
+
+    def _gathering(self, an_hour: float, share: float, price: float) -> float:
+        """What taking a share brings, beyond what its hours would earn elsewhere."""
         if an_hour * price <= self.hour:
             return 0.0
-        share = regrowth / 4 / (self.plan.households or 1)
         return (an_hour * price - self.hour) * min(share / an_hour, self.outlook.hours / 2)
 
 
