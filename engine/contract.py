@@ -127,6 +127,10 @@ class Engine(ABC):
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
         """Complete well-typed decisions, any of which may be left out, and record the rules that they break."""
 
+    def equations_for(self, view: State) -> Sequence[Equation]:
+        """Its `equations`, with any that only this scenario has."""
+        return self.equations
+
     def foreign_state(self, given: dict[str, Any]) -> tuple[State, list[str]] | None:
         """If this JSON is a state in another program's format: ours, and notes on what had no counterpart.
 

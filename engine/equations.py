@@ -15,7 +15,8 @@ A line produces its first term if "=", "becomes", "gains" or "loses" comes next.
 
 import re
 import textwrap
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 _MARK = re.compile(r"(\{[^{}]*\}|\[[^\[\]]*\])")
@@ -79,6 +80,30 @@ def step(title: str, text: str) -> tuple[Equation, ...]:
             raise ValueError(f"{title}: an equation needs a sentence and an indented formula: {paragraph!r}")
         equations.append(Equation(title, sentence, formula))
     return tuple(equations)
+
+
+def revised(equations: Sequence[Equation], changes: Mapping[str, str]) -> tuple[Equation, ...]:
+    """Another version's step. `changes` gives, by the first words of a sentence, the paragraphs that take its place."""
+    texts = {_starting_with(words, equations): text for words, text in changes.items()}
+    kept: list[Equation] = []
+    for equation in equations:
+        if equation not in texts:
+            kept.append(equation)
+        elif texts[equation]:
+            kept += step(equation.step, texts[equation])
+    return tuple(kept)
+
+
+def taken(equations: Sequence[Equation], words: str, into: str) -> tuple[Equation]:
+    """The equation whose sentence starts with these words, for a step with another title."""
+    return (replace(_starting_with(words, equations), step=into),)
+
+
+def _starting_with(words: str, equations: Sequence[Equation]) -> Equation:
+    found = [equation for equation in equations if equation.sentence.startswith(words)]
+    if len(found) != 1:
+        raise ValueError(f"{len(found)} sentences start with {words!r}")
+    return found[0]
 
 
 def _read_line(line: str) -> Line:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from engine.contract import Decisions, Engine, State
+from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import declare
@@ -35,7 +36,7 @@ class Village(Engine):
     coefficients = declare(Coefficients)
     decisions = decision_rules.DECISIONS
     transient = ("seasons_played", "departed", *DecisionsForOneSeason.defaults, *Results.defaults, *Score.defaults)
-    equations = EQUATIONS
+    equations: Sequence[Equation] = EQUATIONS
     season_type: type[Season] = Season
     """It reads this version's states and prices its goods."""
     try_season: TrySeason = staticmethod(rules.try_season)
@@ -94,10 +95,8 @@ class Village(Engine):
             return True
         v, c = self.season_type.read(view)
         prices = self.season_type.prices_type(v, c)
-        return part in (prices.market if decision == "buy" else prices.full_projects) and part not in (
-            *v.equipment,
-            *v.built,
-        )
+        on_offer = prices.market if decision == "buy" else prices.full_projects
+        return part in on_offer and part not in v.equipment and part not in v.built
 
     def ending(self, state: State, seat: int) -> str | None:
         return score.ending(state["variables"], state["coefficients"])

@@ -94,7 +94,7 @@ class EquationsMap:
     """`values` is all that its pages can show. For a game, it must be a seat's view."""
 
     def __init__(self, rules: Rules, values: State, url: str) -> None:
-        self.equations = rules.engine.equations
+        self.equations = rules.engine.equations_for(values)
         self.url = url
         self.entries: dict[str, Entry] = {}
         for equation in self.equations:

@@ -2,11 +2,13 @@
 
 import pytest
 
-from engine.equations import Equation, Term, step
+from engine.equations import Equation, Term, revised, step
 from engine.registry import engines
 
 
-@pytest.fixture(params=[engine for engine in engines() if engine.equations], ids=lambda engine: engine.key)
+@pytest.fixture(
+    params=[engine for engine in engines() if engine.equations], ids=lambda engine: f"{engine.key}@{engine.version}"
+)
 def engine(request):
     return request.param
 
@@ -71,3 +73,12 @@ def test_a_mistyped_mark_is_refused(text):
 def test_a_sentence_without_a_formula_is_refused():
     with pytest.raises(ValueError, match="Work: an equation needs"):
         step("Work", "Only words.")
+
+
+def test_a_revised_step_keeps_the_rest_and_refuses_words_that_fit_no_one_sentence():
+    old = step("Work", "Fish swim.\n    {a} = 1\n\nFish bite.\n    {b} = 2\n\nWood grows.\n    {c} = 3")
+    new = revised(old, {"Fish bite": "Fish hide.\n    {b} = 0", "Wood": ""})
+    assert new == (old[0], Equation("Work", "Fish hide.", "{b} = 0"))
+    for words in ("Fish", "Rain"):
+        with pytest.raises(ValueError, match="sentences start with"):
+            revised(old, {words: ""})

@@ -103,13 +103,12 @@ def staged_turns():
         by_plans(village(fish_per_hour=5000.0), {"fishing_limit": 100, "wood_limit": 1}, {"fishing_limit": 0}),
         by_plans(village(bednet_ages=[9], village_infected=900, malaria_arrives_after=0, free_nets_after=3), *[{}] * 4),
         by_plans(village(epidemic=True, cash=2000.0, loan_term=1), {"borrow": 10}, {"try_for_child": True}, {}),
-        by_plans(village(left_to_family=[{"matter": "tax", "seasons": 1}]), {}),
     ]
     return [turn for game in games for turn in game]
 
 
 def test_every_event_happens_and_none_fails():
-    turns = staged_turns()
+    turns = staged_turns() + by_plans(village(left_to_family=[{"matter": "tax", "seasons": 1}]), {})
     for start in map(VILLAGE.starting_state, VILLAGE.scenarios):
         turns += [turn for bot in ("idle", "random") for seed in range(4) for turn in by_bot(start, bot, seed)]
     seen = set()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.contract import Decisions, State
+from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import declare
@@ -15,6 +16,8 @@ from engine.village.bots import idle
 from engine.village.v2 import advice, council, families, rules, series, starting_state, steward
 from engine.village.v2.bots import at_random
 from engine.village.v2.coefficients import Coefficients
+from engine.village.v2.equations import EQUATIONS
+from engine.village.v2.equations.inventions import of_inventions
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import left_to_family
 from engine.village.v2.scenarios import SCENARIOS
@@ -36,7 +39,7 @@ class VillageV2(Simultaneous, Village):
         *("seasons_played", "departed", "deaths", "lake_lowest", "forest_lowest"),
         *(ONE_SEASON | RESULTS | Score.defaults | Neighbours.defaults),
     )
-    equations = ()
+    equations = EQUATIONS
 
     score_labels = series.SCORE_LABELS
     derived = series.DERIVED
@@ -60,6 +63,9 @@ class VillageV2(Simultaneous, Village):
 
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
         return family_rule.settle(families.view_of(state, seat), given, faults)
+
+    def equations_for(self, view: State) -> Sequence[Equation]:
+        return (*of_inventions(view["coefficients"]), *self.equations)
 
     def foreign_state(self, given: dict[str, Any]) -> None:
         """Columbia's files describe version 1."""
