@@ -24,15 +24,15 @@ class Wish(NamedTuple):
 def build(plan: Plan, outlook: Outlook, worth: Worth) -> Wish | None:
     """Build what repays its price soonest. Returns the project that the village should save for next, if any."""
     v = plan.v
-    fund = plan.prices.fund_to_spend * (1 - ROUNDING_MARGIN) - sum(map(plan.prices.project, v.build))
     longest = min(plan.habits.project_payback, plan.seasons_left - SEASONS_OF_TAX)
     for wish in _wishes(plan, worth):
-        if wish.price <= fund and "projects" in plan.matters:
+        rounding = ROUNDING_MARGIN * v.village_fund if v.build else 0.0
+        if wish.price <= plan.fund - rounding and "projects" in plan.matters:
             v.build.append(wish.project)
-            fund -= wish.price
+            plan.fund -= wish.price
             if plan.c.families == 1:  # Otherwise the vote may fail.
                 outlook.add(wish.project)
-        elif wish.payback * (wish.price - fund) <= longest * wish.price:
+        elif wish.payback * (wish.price - plan.fund) <= longest * wish.price:
             return wish
     return None
 
@@ -58,10 +58,9 @@ def set_the_tax(plan: Plan, wish: Wish | None, income: float) -> None:
     v.tax_rate = 0
     if plan.seasons_left <= 1:
         return
-    running, fund = plan.prices.upkeep, plan.prices.fund_to_spend
+    running, fund = plan.upkeep, plan.fund
     for project in v.build:
         running += c.project_upkeep * plan.projects[project]
-        fund -= plan.prices.project(project)
     if c.commons_rule == "wardens" and v.seasons_played + 1 >= c.commons_rule_from:
         running += c.warden_cost
     one_percent = plan.households * max(income, plan.cost_of_living / 8) / 100

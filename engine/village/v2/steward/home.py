@@ -54,14 +54,12 @@ def plan_the_days(plan: Plan) -> None:
 
 
 def _is_in_hardship(plan: Plan) -> bool:
-    """It begins with a shortage of food, and lasts until the family has put something by."""
+    """It begins when a season has left next to nothing, and lasts until the family has put something by."""
     v = plan.v
     means, least = plan.purse + plan.credit - v.borrow, plan.habits.hardship_below * plan.cost_of_living
-    if means >= RECOVERY * least:
+    if means >= RECOVERY * least or not v.seasons_played:
         return False
-    if v.seasons_played and any(one.missed_primary and one.schooling == "none" != one.school_level for one in v.people):
-        return True
-    return means < least and v.food_store < len(v.people) * plan.c.calories_needed
+    return means < least or any(one.missed_primary and one.schooling == "none" != one.school_level for one in v.people)
 
 
 def see_the_doctor(plan: Plan) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 
+from engine.arithmetic import total
 from engine.contract import Decisions, State
 from engine.village.decisions import equal_ration
 from engine.village.money import bill
@@ -31,13 +32,16 @@ class Plan(Budget):
         self.usual_business_hours = v.hours_business
         self.at_hand = {*v.equipment, *v.built}
         """The equipment, projects and supplies that the family can count on when work begins."""
-        if v.village_fund < self.prices.upkeep:
+        self.upkeep = self.prices.upkeep
+        if v.village_fund < self.upkeep:
             self.at_hand.discard(v.built[-1])
         if fixed is None:
             vars(v).update(ONE_SEASON, buy=[], sell=[], build=[], plant=[])
             v.family_plan = [{"name": one.name, "hours": 0, "doctor": False, "school": True} for one in v.people]
         else:
             self._start_from(fixed)
+        self.fund = self.prices.fund_to_spend - total([self.prices.project(project) for project in v.build])
+        """What is left of the village fund for new projects."""
         self.credit = whole(v.loan_offer_limit) if "loans" in matters and not v.loan_balance else 0
         self.kept = self.owed + habits.savings * self.cost_of_living
         """For the bank and a bad season."""

@@ -1,5 +1,6 @@
 """The steward in the market: equipment, fuel and the business."""
 
+from engine.arithmetic import total
 from engine.village.goods import FARM_SUPPLIES
 from engine.village.steward.plan import enough, whole
 from engine.village.v2.goods import lots_in_store
@@ -18,7 +19,7 @@ SMALLEST_INVESTMENT = 0.05
 
 def buy_what_cannot_wait(plan: Plan, outlook: Outlook, fields: Fields) -> None:
     """Equipment that brings more than seeds and fertilizer cost comes first, if they would put it out of reach."""
-    supplies = sum([plan.price(item) for item in FARM_SUPPLIES if item in plan.prices.market])
+    supplies = total([plan.price(item) for item in FARM_SUPPLIES if item in plan.prices.market])
     most = min(plan.purse - plan.owed, plan.habits.dearest_purchase * plan.cost_of_living)
     for item in plan.prices.equipment:
         if item not in plan.at_hand and plan.cash - plan.kept - supplies < (price := plan.price(item)) <= most:
@@ -61,8 +62,8 @@ def buy_fuel(plan: Plan, outlook: Outlook, worth: Worth) -> None:
         fuels["propane"] = c.propane_per_tank * c.propane_cooks, v.propane * c.propane_cooks
     if not fuels or not (needed := outlook.rates["fuel_needed"]):
         return
-    in_store = sum([kcal for _, kcal in fuels.values()])
-    in_store += sum([fuels[order["item"]][0] * order["quantity"] for order in v.buy if order["item"] in fuels])
+    in_store = total([kcal for _, kcal in fuels.values()])
+    in_store += total([fuels[order["item"]][0] * order["quantity"] for order in v.buy if order["item"] in fuels])
     if "fuel" in plan.matters:
         cost, name = min((worth.cooking_with(name, each) - worth.of(name), name) for name, (each, _) in fuels.items())
         refills = enough(outlook.to_cook * needed - in_store, fuels[name][0], MOST_REFILLS)
