@@ -1,13 +1,15 @@
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
 
+from engine.village.v2.inventions import Icon
 from main.presentation.village.scene import BUILDS, compose_scene, portrait_of
 
 SPRITES = Path(__file__).parents[2] / "static" / "village"
 PROJECTS = ["road", "electricity", "latrines", "water_pump", "irrigation", "clinic", "school_meals"]
-EQUIPMENT = ["improved_stove", "propane_stove", "boat", "dragnet"]
+EQUIPMENT = ["improved_stove", "propane_stove", "boat", "dragnet", "oxen"]
 
 
 def person(name="Kodjo", **changes):
@@ -15,14 +17,14 @@ def person(name="Kodjo", **changes):
     return {"name": name, "illnesses": [], **traits, **changes}
 
 
-def scene(plots=4, **changes):
+def scene(plots=4, invent=None, **changes):
     variables = {
         **dict.fromkeys(["seasons_played", "rainfall", "cotton_plots", "propane", "business_capital"], 0),
         **{"people": [person()], "equipment": [], "bednet_ages": [], "built": [], "fish_stock": 100, "wood_stock": 100},
         **changes,
     }
     coefficients = {"plots": plots, "fish_capacity": 100, "forest_capacity": 100, "average_rainfall": 900}
-    return compose_scene(variables, coefficients)
+    return compose_scene(variables, coefficients | (invent or {}))
 
 
 def symbols(picture):
@@ -100,3 +102,35 @@ def test_a_portrait_matches_the_figure():
 def test_every_body_and_head_is_in_the_sprite():
     for build in BUILDS.values():
         assert {*build.bodies, *(f"head-{head}" for head in build.heads)} <= ids_in("people.svg")
+
+
+def invented(name, icon="sun", **effects):
+    return {"name": name, "icon": icon, "effects": [{"on": on, "factor": factor} for on, factor in effects.items()]}
+
+
+def test_inventions_are_drawn_by_icon_and_described_once_they_are_had():
+    inventions = {
+        "custom_equipment": [invented("heavy"), invented("Cart", "wheel")],
+        "custom_fuels": [invented("Charcoal", "flame")],
+        "custom_projects": [invented("light", "house")],
+    }
+    assert scene(invent=inventions).inventions == ()
+    picture = scene(
+        invent=inventions, equipment=["heavy"], built=["road", "light"], fuel_store=[{"fuel": "Charcoal", "lots": 0.5}]
+    )
+    assert picture.inventions == ("sun", "flame", "house")
+    assert picture.description.endswith("The family has heavy, Charcoal. The village has a road, light.")
+
+
+def test_every_icon_that_an_invention_can_choose_exists():
+    assert {*get_args(Icon), "oxen"} <= ids_in("icons.svg")
+
+
+def test_no_crop_is_hidden_and_a_hardy_one_stands_through_a_drought():
+    crops = {"custom_crops": [invented("Sorghum", drought_loss=0.3), invented("Rice")]}
+    plant = [{"crop": "Sorghum", "plots": 1}, {"crop": "Rice", "plots": 1}]
+    picture = scene(plots=40, invent=crops, plant=plant, cotton_plots=1, seasons_played=1, drought=True)
+    fields = [symbol.removeprefix("narrow-") for symbol in symbols(picture) if symbol.startswith("narrow-")]
+    assert fields == [*["maize-dry"] * 3, "other", "other-dry", "cotton-dry"]
+    assert set(symbols(picture)) <= ids_in("art.svg")
+    assert "Plots: 37 of maize, 1 of cotton. Plots of Sorghum: 1. Plots of Rice: 1." in picture.description

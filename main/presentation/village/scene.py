@@ -10,6 +10,7 @@ from django.utils.translation import get_language, gettext_noop, ngettext
 from django.utils.translation import gettext as _
 
 Json = Mapping[str, Any]
+Names = tuple[str, ...]
 
 SKINS = ("#6f4129", "#7f4d2f", "#603823", "#8b5735")
 CLOTHS = ("#b5441f", "#3f6b35", "#24657f", "#7a3560", "#2f4583", "#17786f", "#a62f39")
@@ -22,7 +23,9 @@ TREES = ((22, 158), (92, 160), (52, 180), (160, 170), (122, 186), (58, 148), (16
          (86, 204), (226, 184), (156, 204))  # fmt: skip
 TREE_KINDS = ("tree-round", "tree-tall", "tree-wide", "tree-round", "tree-tall")
 FISH = ((716, 232), (764, 218), (678, 240), (770, 244), (690, 216), (730, 256), (646, 210), (690, 262))
-EQUIPMENT = ("improved_stove", "propane_stove", "boat", "dragnet")
+EQUIPMENT = ("improved_stove", "propane_stove", "boat", "dragnet", "oxen")
+MOST_INVENTIONS = 6
+GRAIN_COLOURS = ("#d9542b", "#f3e6c0", "#b06bb3", "#f09a3e")
 STONES = (128, 152, 116, 164, 140)
 STALLS = ((500_000, "stall-large"), (50_000, "stall-medium"), (0, "stall-small"))  # By capital, in CFA.
 WORDS = {
@@ -36,6 +39,7 @@ WORDS = {
     "electricity": gettext_noop("electricity"), "latrines": gettext_noop("latrines"),
     "water_pump": gettext_noop("a water pump"), "irrigation": gettext_noop("irrigation"),
     "clinic": gettext_noop("a clinic"), "school_meals": gettext_noop("school meals"),
+    "oxen": gettext_noop("oxen"),
 }  # fmt: skip
 
 
@@ -93,9 +97,18 @@ class Piece(NamedTuple):
     colour: str = ""
 
 
+class Plots(NamedTuple):
+    """Those under one crop."""
+
+    symbol: str
+    plots: int
+    colour: str = ""
+
+
 class Scene(NamedTuple):
     weather: str
     pieces: tuple[Piece, ...]  # From back to front.
+    inventions: tuple[str, ...]  # Symbols of icons.svg.
     figures: tuple[Figure, ...]
     crowded: bool
     people_not_shown: int
@@ -111,7 +124,14 @@ def compose_scene(variables: Json, coefficients: Json) -> Scene:
     lake = _percent(variables["fish_stock"], coefficients["fish_capacity"])
     belongings = _belongings(variables)
     built, dry = variables["built"], weather == "drought"
-    plots, cotton = coefficients["plots"], min(variables["cotton_plots"], coefficients["plots"])
+    cotton, others = min(variables["cotton_plots"], coefficients["plots"]), variables.get("plant", ())
+    maize = coefficients["plots"] - cotton - sum(planting["plots"] for planting in others)
+    crops = (
+        Plots("maize-dry" if dry else "maize", maize),
+        *_other_crops(others, coefficients, dry),
+        Plots("cotton-dry" if dry else "cotton", cotton),
+    )
+    invented, projects = _inventions(variables, coefficients)
     pieces = (
         Piece("land-dry" if dry else "land-green"),
         *_lake(lake),
@@ -121,19 +141,21 @@ def compose_scene(variables: Json, coefficients: Json) -> Scene:
         Piece("school_meals" if "school_meals" in built else "neighbours-west"),
         Piece("clinic" if "clinic" in built else "neighbours-east"),
         Piece("road" if "road" in built else "footpath"),
-        *_fields(plots, cotton, dry, "irrigation" in built),
+        *_fields(crops, "irrigation" in built),
         *_homestead(variables, belongings),
     )
     sentences = (
         *_describe_family(variables),
         _(WORDS[weather]),
-        _("Plots: %(maize)d of maize, %(cotton)d of cotton.") % {"maize": plots - cotton, "cotton": cotton},
+        _("Plots: %(maize)d of maize, %(cotton)d of cotton.") % {"maize": maize, "cotton": cotton},
+        *(_("Plots of %(crop)s: %(plots)d.") % planting for planting in others),
         _("Fish stand at %(lake)d%% and the forest at %(forest)d%%.") % {"lake": lake, "forest": forest},
-        *_describe_property(belongings, tuple(built), get_language()),
+        *_describe_property(belongings, tuple(invented), tuple(built), tuple(projects), get_language()),
     )
     return Scene(
         weather=weather,
         pieces=pieces,
+        inventions=(*invented.values(), *projects.values())[:MOST_INVENTIONS],
         figures=tuple(_figures(variables["people"][:MOST_PEOPLE])),
         crowded=len(variables["people"]) > ONE_ROW,
         people_not_shown=max(0, len(variables["people"]) - MOST_PEOPLE),
@@ -226,18 +248,41 @@ def _forest(percent: int) -> tuple[Piece, ...]:
     return tuple(Piece(symbol, f"translate({x} {y})") for y, x, symbol in trees)
 
 
-def _fields(plots: int, cotton_plots: int, dry: bool, irrigated: bool) -> Iterator[Piece]:
-    drawn = min(int(plots), MOST_PLOTS)
-    cotton = round(drawn * cotton_plots / plots)
-    if 0 < cotton_plots < plots:
-        cotton = max(1, min(cotton, drawn - 1))  # Rounding must not hide either crop.
+def _fields(crops: Sequence[Plots], irrigated: bool) -> Iterator[Piece]:
+    crops = [crop for crop in crops if crop.plots > 0][:MOST_PLOTS]
+    plots = sum(crop.plots for crop in crops)
+    drawn = min(plots, MOST_PLOTS)
+    counts = [1] * len(crops)  # Rounding must not hide a crop.
+    while sum(counts) < drawn:
+        shortfalls = [drawn * crop.plots / plots - count for crop, count in zip(crops, counts, strict=True)]
+        counts[shortfalls.index(max(shortfalls))] += 1
     columns, shape, width = (2, "wide", 125) if drawn <= 4 else (3, "narrow", 84)
     if irrigated:
         yield Piece("irrigation")
-    for plot in range(drawn):
-        row, column = divmod(plot, columns)
-        crop = ("cotton" if plot >= drawn - cotton else "maize") + ("-dry" if dry else "")
-        yield Piece(f"{shape}-{crop}", f"translate({12 - 9 * row + column * width} {272 + 41 * row})")
+    for place, crop in enumerate(crop for crop, count in zip(crops, counts, strict=True) for _plot in range(count)):
+        row, column = divmod(place, columns)
+        transform = f"translate({12 - 9 * row + column * width} {272 + 41 * row})"
+        yield Piece(f"{shape}-{crop.symbol}", transform, crop.colour)
+
+
+def _other_crops(plantings: Sequence[Json], coefficients: Json, dry: bool) -> Iterator[Plots]:
+    """Each keeps its colour from season to season. One that loses less to drought than maize stands through it."""
+    planted = {planting["crop"]: planting["plots"] for planting in plantings}
+    for index, crop in enumerate(coefficients.get("custom_crops", ())):
+        is_hardy = any(effect["on"] == "drought_loss" and effect["factor"] < 1 for effect in crop["effects"])
+        symbol = "other-dry" if dry and not is_hardy else "other"
+        yield Plots(symbol, planted.get(crop["name"], 0), _pick(GRAIN_COLOURS, index))
+
+
+def _inventions(variables: Json, coefficients: Json) -> tuple[dict[str, str], dict[str, str]]:
+    """Icons by name: of those that the family has, and of those that the village has."""
+    held = [*variables["equipment"], *(entry["fuel"] for entry in variables.get("fuel_store", ()) if entry["lots"])]
+    goods = (*coefficients.get("custom_equipment", ()), *coefficients.get("custom_fuels", ()))
+    projects = coefficients.get("custom_projects", ())
+    return (
+        {one["name"]: one["icon"] for one in goods if one["name"] in held},
+        {one["name"]: one["icon"] for one in projects if one["name"] in variables["built"]},
+    )
 
 
 def _belongings(variables: Json) -> tuple[str, ...]:
@@ -286,7 +331,11 @@ def _describe_family(variables: Json) -> Iterator[str]:
 
 
 @lru_cache(maxsize=512)
-def _describe_property(belongings: tuple[str, ...], built: tuple[str, ...], language: str | None) -> tuple[str, ...]:
+def _describe_property(
+    belongings: Names, invented: Names, built: Names, invented_projects: Names, language: str | None
+) -> Names:
     """Cached by language, because translating every item costs more than laying out the picture."""
-    lists = ((_("The family has %(things)s."), belongings), (_("The village has %(things)s."), built))
-    return tuple(text % {"things": ", ".join(_(WORDS.get(i, i)) for i in items)} for text, items in lists if items)
+    owned = [*(_(WORDS[item]) for item in belongings), *invented]
+    shared = [project if project in invented_projects else _(WORDS.get(project, project)) for project in built]
+    lists = ((_("The family has %(things)s."), owned), (_("The village has %(things)s."), shared))
+    return tuple(text % {"things": ", ".join(things)} for text, things in lists if things)
