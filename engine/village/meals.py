@@ -30,7 +30,9 @@ def eat(season: Season) -> None:
 def cook(season: Season) -> None:
     v, c = season.v, season.c
     v.food_harvested = (v.maize + season.other_grain) * c.maize_calories + v.fish * c.fish_calories
-    v.food_wanted = uncooked = min(v.food_harvested, len(v.people) * c.calories_needed)
+    if "school_meals" in v.built:
+        v.school_meals_food = c.school_meal_calories * sum([person.schooling != "none" for person in v.people])
+    v.food_wanted = uncooked = min(v.food_harvested, season.food_to_keep)
     fuel_needed = season.effects.on("fuel_needed")
     for fuel in season.fuels():
         can_cook = fuel.can_cook(season) / fuel_needed
@@ -39,8 +41,6 @@ def cook(season: Season) -> None:
             fuel.burn(season, cooked * fuel_needed)
             uncooked -= cooked
     v.food_cooked = v.food_wanted - uncooked
-    if "school_meals" in v.built:
-        v.school_meals_food = c.school_meal_calories * sum([person.schooling != "none" for person in v.people])
     v.food_store = v.food_cooked + v.school_meals_food
 
 

@@ -103,6 +103,11 @@ class Season:
         return self.c.drought_factor
 
     @property
+    def food_to_keep(self) -> float:
+        """The kcal that the family wants from its harvest for next season. It sells the rest."""
+        return len(self.v.people) * self.c.calories_needed
+
+    @property
     def fishing_limit(self) -> float:
         return self.v.fishing_limit or math.inf
 

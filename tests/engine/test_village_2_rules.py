@@ -48,15 +48,21 @@ def test_a_first_season_is_scored_by_the_formula():
     assert v["living"] == pytest.approx(v["income"] + 4000)
     expected = {
         "health": 25,
-        "livelihood": 45 * math.log(v["living"] / 4 / 600) / math.log(15),
+        "livelihood": 45 * math.log(v["living"] / 4 / 600) / math.log(25),
         "schooling": 15,
-        "net_worth": 5 * max(0, math.log(v["cash"] / 4 / 600) / math.log(15)),
+        "net_worth": 5 * max(0, math.log(v["cash"] / 4 / 600) / math.log(25)),
         "lake": 5,
         "forest": 5,
     }
     assert v["wellbeing_parts"] == pytest.approx(expected)
     assert v["wellbeing"] == pytest.approx(sum(expected.values()))
     assert v["score"] == pytest.approx((40 + expected["livelihood"]) / 20)
+
+
+def test_the_food_that_school_meals_replace_is_sold():
+    plain, fed = after(village()), after(village(built=["school_meals"], village_fund=32000.0))
+    assert (fed["food_cooked"], fed["food_store"]) == (1_350_000, 1_800_000)
+    assert fed["food_income"] == pytest.approx(1.2 * (plain["food_income"] + 450_000 * 0.0015))
 
 
 def test_the_dead_count_as_zero():

@@ -127,7 +127,7 @@ class Score(Record):
     lake_points: Annotated[Points, "For a lake that stayed healthy throughout."] = 5.0
     forest_points: Annotated[Points, "For a forest that stayed healthy throughout."] = 5.0
     living_floor: Annotated[_Living, "A living or net worth of this much a person earns no points."] = 600.0
-    living_ceiling: Annotated[_Living, "This much a person earns them all."] = 9000.0
+    living_ceiling: Annotated[_Living, "This much a person earns them all."] = 15000.0
     healthy_stock_share: Annotated[Share, Spec(minimum=0.01), "A lake or forest this full counts as healthy."] = 0.5
 
 
@@ -162,6 +162,8 @@ class Coefficients(
     health_per_calorie = 0.00015
     powered_clinic_healing = 0.3
     birth_rate = 0.015
+    diarrhoea_latrines_bonus = 20.0
+    diarrhoea_pump_bonus = 1.0
 
     malaria_arrives_after = 5
     malaria_first_cases = 100

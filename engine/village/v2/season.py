@@ -107,6 +107,10 @@ class Season(classic.Season):
         return after_drought(self.c, self.effects.on("drought_loss"))
 
     @property
+    def food_to_keep(self) -> float:
+        return max(0.0, super().food_to_keep - self.v.school_meals_food)
+
+    @property
     def fishing_limit(self) -> float:
         return math.inf if self.v.exceed_limit else self.v.agreed_fishing_limit or math.inf
 

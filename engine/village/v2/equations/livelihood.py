@@ -142,9 +142,10 @@ COOK = revised(
     home.COOK,
     {
         "The family keeps": """
-        The family keeps as much of its grain and fish as it will need, counting a new baby.
+        The family keeps as much of its grain and fish as it will need, counting a new baby and school meals.
             {food_harvested} = ({maize} + {other_crops}) × {maize_calories} + {fish} × {fish_calories}
-            {food_wanted} = the number of {people} × {calories_needed}, at most {food_harvested}
+            {food_wanted} = the number of {people} × {calories_needed} − {school_meals_food},
+            kept within 0 to {food_harvested}
         """,
         "Food is no use": """
         Food is no use without fuel to cook it.

@@ -86,7 +86,11 @@ class Outlook:
         if "wood" in c.fuels_off:
             return 0.0
         stove = c.improved_stove_factor if "improved_stove" in self.plan.at_hand else 1
-        return self.plan.habits.firewood_margin * self.to_cook * self.rates["fuel_needed"] / c.wood_cooks / stove
+        to_cook = self.to_cook
+        if "school_meals" in self.plan.at_hand:
+            pupils = sum([day["school"] for day in self.plan.v.family_plan])
+            to_cook = max(0.0, to_cook - c.school_meal_calories * pupils)
+        return self.plan.habits.firewood_margin * to_cook * self.rates["fuel_needed"] / c.wood_cooks / stove
 
     def firewood_hours(self, hours_left: int) -> int:
         return enough(self.firewood(), self.rates["wood"], whole(MOST_HOURS_FOR_WOOD * hours_left + 0.5))

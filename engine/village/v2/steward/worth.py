@@ -7,7 +7,7 @@ from engine.village.v2.steward.plan import Plan
 
 BUSINESS_SHARE = 0.25
 """The least part of the family's hours that the business is expected to get."""
-ILLNESS_SPARED = {"improved_stove": 0.1, "propane_stove": 0.13, "latrines": 0.3, "water_pump": 0.2, "clinic": 0.6}
+ILLNESS_SPARED = {"improved_stove": 0.1, "propane_stove": 0.13, "latrines": 0.15, "water_pump": 0.4, "clinic": 0.6}
 """Roughly, the part of the harm from illness that each prevents."""
 
 
