@@ -173,7 +173,7 @@ def test_every_gene_is_explained_and_changes_the_game(gene):
     assert gene.description
     assert gene.low <= gene.default <= gene.high
     low, high = (Steward({gene.name: bound}) for bound in (gene.low, gene.high))
-    games = ((STARTS[key], seed) for seed in SEEDS for key in ("default", "trap"))
+    games = ((STARTS[key], seed) for seed in SEEDS for key in ("default", "trap", "malaria", "trap-transfer"))
     assert any(play(start, low, seed) != play(start, high, seed) for start, seed in games)
 
 
@@ -241,6 +241,16 @@ def test_the_family_borrows_for_food_whoever_buys_it(players):
     plan = settled(only(*players, cash=0.0, food_store=1_440_000.0), {"food_to_buy": 200})
     assert plan["food_to_buy"] == 200
     assert 800 <= plan["borrow"] <= 1000
+
+
+def test_orphans_leave_school_so_that_a_player_has_hours_to_share_out():
+    assert settled(only("fishing", "other_work", people=children(11, 12)), {"hours_water": 16})["hours_water"] == 16
+
+
+def test_children_leave_school_in_hardship_only_if_the_family_can_use_their_hours():
+    destitute = {"cash": 0.0, "loan_offer_limit": 0.0, "seasons_played": 1}
+    for players, pupils in (("fishing", 0), ("other_work", 2)):
+        assert sum(day["school"] for day in settled(only(players, **destitute), {})["family_plan"]) == pupils
 
 
 def test_a_family_left_to_itself_lives_well():

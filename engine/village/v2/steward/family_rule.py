@@ -17,6 +17,7 @@ from engine.village.v2.goods import Prices
 from engine.village.v2.matters import MATTER_OF_DECISION, MATTER_OF_PLAN_PART, Matter, left_to_family, matter_of_item
 from engine.village.v2.season import read
 from engine.village.v2.steward.habits import Habits
+from engine.village.v2.steward.home import has_a_breadwinner
 from engine.village.v2.steward.outlook import Outlook
 from engine.village.v2.steward.plan import Plan
 from engine.village.v2.steward.thinking import decide
@@ -56,9 +57,10 @@ def fitted(view: State, plan: Decisions) -> Decisions:
     if not (matters := left_to_family(v, c)):
         return plan
     plan = plan | {"family_plan": [day.copy() for day in plan["family_plan"]]}
+    sent_to_school = "school" in matters and has_a_breadwinner(v, c, HABITS)
     tries_for_child = plan["try_for_child"] and "child" not in matters
     for person, day in zip(v.people, plan["family_plan"], strict=True):
-        day["hours"] = min(day["hours"], person.hours_allowed(c, day["school"] or "school" in matters, tries_for_child))
+        day["hours"] = min(day["hours"], person.hours_allowed(c, day["school"] or sent_to_school, tries_for_child))
         if "food" in matters:
             del day["daily_calories"]
     tasks = [task for task in TASKS if MATTER_OF_DECISION[task] not in matters]
@@ -96,6 +98,11 @@ def _players_part(view: State, given: Decisions, matters: Collection[Matter]) ->
             {part: value for part, value in day.items() if MATTER_OF_PLAN_PART.get(part) not in matters}
             for day in own["family_plan"]
         ]
+    if "school" in matters and not has_a_breadwinner(prices.v, prices.c, HABITS):
+        listed = own.get("family_plan", [])
+        names = {day["name"] for day in listed}
+        others = [{"name": person.name} for person in prices.v.people if person.name not in names]
+        own["family_plan"] = [day | {"school": False} for day in [*listed, *others]]
     if "loans" in matters and not prices.v.loan_balance:
         # The family borrows for the food that the player buys, as it would for its own.
         lacking = own.get("food_to_buy", 0) * prices.food - max(0.0, prices.v.cash)

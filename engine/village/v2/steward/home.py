@@ -3,10 +3,14 @@
 from engine.village.care import CURED_ABOVE
 from engine.village.decisions import food_units_short, why_no_child
 from engine.village.goods import NET
+from engine.village.people import Person, Schooling
 from engine.village.steward.plan import enough, whole
 from engine.village.units import MOST_NETS
+from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.season import PEOPLE_UNDER_A_NET
+from engine.village.v2.steward.habits import Habits
 from engine.village.v2.steward.plan import Plan
+from engine.village.v2.variables import Variables
 
 GRAVELY_ILL = 60
 """The health at which the doctor is worth a loan."""
@@ -41,16 +45,25 @@ def consider_a_child(plan: Plan) -> None:
 def plan_the_days(plan: Plan) -> None:
     """Children go to school, unless the family cannot live without their work. Everyone works the hours that remain."""
     v, c = plan.v, plan.c
+    # Where a player shares out the work, the hours must stay those that the player was offered.
+    sets_the_hours = "rest" in plan.matters and "other_work" in plan.matters
     if "school" in plan.matters:
-        levels = [person.school_level if person.age <= plan.habits.school_until else "none" for person in v.people]
-        breadwinner = any(level == "none" and p.capacity(c) for p, level in zip(v.people, levels, strict=True))
-        is_spared = breadwinner and not _is_in_hardship(plan)
-        for day, level in zip(v.family_plan, levels, strict=True):
-            may_go = is_spared and day["school"] and level != "none"
-            day["school"] = may_go and (level == "primary" or plan.pay(c.secondary_school_fee))
-    if "rest" in plan.matters:
+        is_spared = has_a_breadwinner(v, c, plan.habits) and not (sets_the_hours and _is_in_hardship(plan))
+        for person, day in zip(v.people, v.family_plan, strict=True):
+            level = _school_for(person, plan.habits) if is_spared and day["school"] else "none"
+            day["school"] = level == "primary" or (level == "secondary" and plan.pay(c.secondary_school_fee))
+    if sets_the_hours:
         for person, day in zip(v.people, v.family_plan, strict=True):
             day["hours"] = person.hours_allowed(c, day["school"], v.try_for_child)
+
+
+def has_a_breadwinner(v: Variables, c: Coefficients, habits: Habits) -> bool:
+    """Whether anyone would be left to work with all the children at school."""
+    return any(_school_for(person, habits) == "none" and person.capacity(c) for person in v.people)
+
+
+def _school_for(person: Person, habits: Habits) -> Schooling:
+    return person.school_level if person.age <= habits.school_until else "none"
 
 
 def _is_in_hardship(plan: Plan) -> bool:
