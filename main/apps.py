@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, post_save
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import ngettext
 
 from engine.text import use_translator
 
@@ -16,6 +16,7 @@ class MainConfig(AppConfig):
         from main.models import Event
         from main.models.courses import add_default_section
         from main.operations import in_use
+        from main.web.translating import gettext
 
         use_translator(gettext, ngettext)
         Event.compiler = compile_event

@@ -1,7 +1,7 @@
 """The Jinja environment of the site's pages."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -18,6 +18,7 @@ from engine.text import listed, number, words
 from engine.units import plural_count, quantity, unit_for
 from main.naming import display_name
 from main.web.rounding import held
+from main.web.translating import gettext, template_gettext
 
 
 def whole(value: float) -> str:
@@ -47,6 +48,16 @@ def url(name: str, *args: Any) -> str:
     return reverse(name, args=args)
 
 
+def remembered(macro: Callable[..., str], *args: Hashable) -> str:
+    """The output of a macro that reads nothing but its arguments, drawn once for each language."""
+    return _remembered(macro, args, translation.get_language())
+
+
+@lru_cache(maxsize=4096)
+def _remembered(macro: Callable[..., str], args: tuple[Hashable, ...], language: str | None) -> str:
+    return macro(*args)
+
+
 def _each_time(function: Callable[..., Any]) -> Callable[..., Any]:
     """A filter that translates. Jinja would work out any other on constants once, when it compiles the template."""
     return pass_context(lambda _context, *args, **kwargs: function(*args, **kwargs))
@@ -57,8 +68,7 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_callables(translation.gettext, translation.ngettext, newstyle=True)  # type: ignore[attr-defined]
-    # The extension's own `_` looks up gettext and calls that, 200 times for a game page.
-    env.globals.update(_=env.globals["gettext"], static=cache(static), url=url)
+    env.globals.update(_=template_gettext, remembered=remembered, static=cache(static), url=url)
     env.globals.update(has_campus_sign_in=lambda: bool(settings.CAS_SERVER_URL), language=translation.get_language)
     env.filters.update(
         as_text=as_text,
@@ -71,7 +81,7 @@ def environment(**options: Any) -> Environment:
         signed=signed,
         title_of=title_of,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
-        translated=_each_time(lambda text: translation.gettext(text) if text else ""),
+        translated=_each_time(lambda text: gettext(text) if text else ""),
         unit_for=_each_time(unit_for),
         unit_forms=_each_time(unit_forms),
         when=when,

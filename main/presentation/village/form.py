@@ -34,6 +34,21 @@ class Member(NamedTuple):
     """In the plan that the form starts from."""
 
 
+class HelpFacts(NamedTuple):
+    """All that the form's help may read. It seldom changes in a game, so the help is drawn once and remembered."""
+
+    asks: frozenset[str]
+    version: int
+    equations_url: str
+    full_ration: int
+    debt_limit: float
+    loan_term: int
+    business_depreciation: float
+    project_upkeep: float
+    childbirth_risk: float
+    childbirth_risk_with_clinic: float
+
+
 def starting_plan(engine: Village, view: State, asked: Asked) -> Decisions:
     plan = carried_over(view, asked.fields, lambda state, given, faults: engine.settle(state, 0, given, faults))
     for person in plan["family_plan"]:
@@ -71,16 +86,26 @@ class PlanForm:
         self.why_no_child = why_no_child(v.people)
         self.food_short = food_units_short(v, c)
         self.food_affordable = affordable_food(v, c)
-        self.full_ration = math.floor(c.calories_needed / DAYS_IN_SEASON)
         self.payment_due = payment_due(v, c) if v.loan_balance else 0.0
         self.soil_good_until = v.last_fertilized_year + YEARS_THAT_FERTILIZER_LASTS
-        self.households = max(1.0, v.village_population / c.household_size)
         self.fund_to_spend = self.prices.fund_to_spend
         self.upkeep, self.limits_apply, self.pays_wardens = 0.0, True, False
         if isinstance(self.prices, PricesV2):
             rule = rule_in_force(self.prices.v, self.prices.c)
             self.upkeep, self.limits_apply = self.prices.upkeep, rule in RULES_WITH_LIMITS
             self.pays_wardens = self.prices.c.commons_rule == "wardens"
+        self.help = HelpFacts(
+            frozenset(self.asks),
+            engine.version,
+            self.equations_url,
+            math.floor(c.calories_needed / DAYS_IN_SEASON),
+            c.debt_limit,
+            c.loan_term,
+            c.business_depreciation,
+            getattr(c, "project_upkeep", 0.0),
+            c.childbirth_risk,
+            c.childbirth_risk_with_clinic,
+        )
 
     def person_fields(self, part: str) -> list[str]:
         return [f"{member.field}.{part}" for member in self.members]

@@ -10,6 +10,7 @@ from engine.village.fuels import Propane
 from engine.village.goods import FARM_SUPPLIES, NET, owned
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import inventions
+from engine.village.v2.season import PEOPLE_UNDER_A_NET
 from main.presentation.village.asked import Asked
 from main.presentation.village.posted import field_name
 
@@ -56,7 +57,9 @@ class Offers:
             (now if offer.price <= means and self._is_of_use(item) else later).append(offer)
         now.sort(key=lambda offer: (offer.key not in FARM_SUPPLIES, offer.price))
         later.sort(key=lambda offer: offer.price)
-        return Shelf(now, later, next((one for one in later if one.price > means and self._is_of_use(one.key)), None))
+        goals = [offer for offer in later if offer.price > means and self._is_of_use(offer.key)]
+        # A propane stove earns nothing and needs fuel bought for it, so it is the last thing to suggest.
+        return Shelf(now, later, min(goals, key=lambda offer: offer.key == Propane.stove, default=None))
 
     def sales(self) -> list[Offer]:
         return [
@@ -85,7 +88,8 @@ class Offers:
     def _is_of_use(self, item: str) -> bool:
         if item == Propane.refill:
             return Propane.stove in self.v.equipment
-        return item != NET or bool(self.v.village_infected or self.v.bednet_ages)
+        is_covered = PEOPLE_UNDER_A_NET * len(self.v.bednet_ages) >= len(self.v.people)
+        return item != NET or bool(self.v.village_infected and not is_covered)
 
     def _offer(self, action: str, key: str, price: float) -> Offer:
         name = key if key in self.icons else _shipped_name(key)
