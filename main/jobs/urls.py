@@ -1,11 +1,19 @@
 """Background jobs."""
 
-from django.urls import include, path, re_path
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
 
 from main.jobs import views
 
+
+class PngName(StringConverter):
+    regex = r"[^/]+\.png"
+
+
+register_converter(PngName, "png_name")
+
 file_patterns = [
-    re_path(r"^(?P<name>[^/]+\.png)\Z", views.png, name="job_file"),
+    path("<png_name:name>", views.png, name="job_file"),
     path("<str:name>", views.file, name="job_file"),
 ]
 

@@ -66,7 +66,7 @@ def steps(games):
 
 def test_ours_and_a_plugin_are_found_through_entry_points():
     assert {"village", "auction"} <= {engine.key for engine in engines()}
-    with pytest.raises(UnknownEngine, match="village 1"):
+    with pytest.raises(UnknownEngine, match="village, village@2"):
         get_engine("village", version=999)
 
 

@@ -115,9 +115,9 @@ def test_long_jobs_take_turns_with_a_crashing_job_and_another_courses(start, cou
 
 
 def test_one_process_runs_job_after_job_and_ends_when_none_comes(start, course, teacher):
-    jobs = [queue.submit(course, teacher, "process_id", "", {}) for _ in range(3)]
     worker = start("worker")
-    assert len({ended(job).result["pid"] for job in jobs}) == 1
+    jobs = [ended(queue.submit(course, teacher, "process_id", "", {})) for _ in range(3)]
+    assert len({job.result["pid"] for job in jobs}) == 1
     assert all(job.last_turn for job in jobs)
     until(lambda: not worker.children())
     assert ended(queue.submit(course, teacher, "process_id", "", {})).status == "done"
