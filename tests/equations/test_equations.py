@@ -161,3 +161,14 @@ def test_long_and_masked_values_still_show():
     cards = Variable("cards", "list", listof=Variable("card", "dict", attributes=(Variable("rank", "int"),)))
     assert brief([{"rank": 1}] * 30, cards, False) == "30 entries"
     assert table([{"rank": 1}, "?"], cards, False) == "rank: 1; ?"
+
+
+def test_a_scenarios_inventions_are_in_its_games_equations_and_its_own(as_student, student, teacher, course):
+    effects = [{"on": "catch", "factor": 1.25}]
+    trap = {"name": "<b>fish trap</b>", "price": 1500.0, "icon": "fish", "effects": effects}
+    game = begin(student, course, "village-2/default", coefficients={"custom_equipment": [trap]})
+    pages = [as_student.get(of_game(game)), as_student.get(of_game(game, "fish"))]
+    as_student.force_login(teacher)
+    for page in (*pages, as_student.get(of_state(course, game.starting_state))):
+        assert "“&lt;b&gt;fish trap&lt;/b&gt;” is equipment that costs 1,500 CFA." in page.content.decode()
+        assert "becomes 1.25 times as much" in text_of(page)

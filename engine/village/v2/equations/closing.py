@@ -93,8 +93,9 @@ WELLBEING = step(
         {score_parts} gains the three [points for what is left], in the last season only
         {score} = the sum of the {score_parts}
 
-    Until then, well-being shows the score that the game is heading for. In the end the two are the same.
-        {wellbeing} = {score} × {game_length} / ({seasons_played} + 1) + [points for what is left],
+    During play, well-being shows the score that the game is heading for. In the end the two are the same.
+        {wellbeing} = {score} × {game_length} / {seasons_played}, counting this one,
+        + [points for what is left],
         or just {score} at the [end of the game]
         {wellbeing_parts} = the six parts of that
     """,
