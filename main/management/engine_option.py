@@ -10,9 +10,10 @@ from engine.registry import UnknownEngine, get_engine, note_on_newer_version
 from main.presentation import FLAGSHIP
 
 
-def add_engine_option(parser: ArgumentParser) -> None:
-    words = "the simulation that it is for, as KEY or KEY@VERSION (default: %(default)s)"
-    parser.add_argument("--engine", default=FLAGSHIP, help=words)
+def add_engine_option(parser: ArgumentParser, follows_file: bool = False) -> None:
+    default = f"{FLAGSHIP}, in the version that the file names" if follows_file else FLAGSHIP
+    words = f"the simulation that it is for, as KEY or KEY@VERSION (default: {default})"
+    parser.add_argument("--engine", default=None if follows_file else FLAGSHIP, help=words)
 
 
 def chosen_engine(name: str, stderr: OutputWrapper) -> Engine:
