@@ -157,7 +157,10 @@ def _nodes(node: colander.SchemaNode, path: str = "") -> Iterator[tuple[str, col
 
 
 def _offer(field: deform.Field, choices: Choices, typed: Mapping[str, Any]) -> None:
-    field.widget = widget.SelectWidget(values=choices.options(typed, field.cstruct))
+    options = choices.options(typed, field.cstruct)
+    if declared := field.schema.declaration.choices:  # An admin may have narrowed them.
+        options = [option for option in options if option[0] in (*declared, field.cstruct)]
+    field.widget = widget.SelectWidget(values=options)
     if choices.named_in:
         field.attributes["data-named-in"] = " ".join(choices.named_in)
     if choices.pictures:
