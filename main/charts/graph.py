@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from engine.contract import Engine
+from engine.registry import name_of
 from engine.series import Preset
 from engine.text import listed, quoted
 from main.charts.graph_data import Path, Series, catalogue_of, load_paths, presets_of
@@ -64,7 +65,7 @@ class Graph:
 def read_graph(games: Sequence[Game], query: QueryDict) -> Graph:
     """`games` are ones that the user may see; the first is the page's own."""
     rules = rules_of(games[0].rulebook_id)
-    alike = [game for game in games if rules_of(game.rulebook_id).engine.key == rules.engine.key]
+    alike = [game for game in games if name_of(rules_of(game.rulebook_id).engine) == name_of(rules.engine)]
     graph = graph_of(load_paths(alike, rules), rules, query)
     message = _("%s is another kind of game, so it cannot share this graph.")
     graph.faults[:0] = [message % quoted(game.name) for game in games if game not in alike]

@@ -123,7 +123,11 @@ def _games_to_overlay(request: HttpRequest, graph: Graph) -> dict[str, Any]:
     mine = Q(player=user, is_removed=False, course__in=access.my_courses(request).values("pk"))
     offered = Q(pk__in=shown) | Q(course__in=taught.values("pk"))
     games = (
-        Game.objects.filter(offered | mine, configuration__engine_key=graph.engine.key)
+        Game.objects.filter(
+            offered | mine,
+            configuration__engine_key=graph.engine.key,
+            configuration__engine_version=graph.engine.version,
+        )
         .exclude(pk=game.pk)
         .order_by(
             Case(When(Q(pk__in=shown), then=0), When(player=game.player_id, then=1), default=2),

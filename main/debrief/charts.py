@@ -46,4 +46,4 @@ def yardstick_layout(rules: Rules, rows: list[Row], yardstick: Yardstick, is_nar
         Point(row.rounds, row.score, {name: row.series[name] for name in names if name in row.series}) for row in rows
     ]
     bots = [Point(one.rounds, one.result.score, one.series) for one in yardstick.moments]
-    return paths_chart(rules, {_("You"): own, _("Strong bot"): bots}, is_narrow)
+    return paths_chart(rules, {_("You"): own, _("The bot"): bots}, is_narrow)

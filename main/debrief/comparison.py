@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
     def lead(self) -> float:
         """How many points the what-if is ahead by."""
         real, imagined = self.scores
-        return imagined - real
+        return round(imagined - real, 9)
 
     @property
     def rows(self) -> list[tuple[int, list[Round | None]]]:
@@ -55,12 +55,15 @@ def compare(original: Game, what_if: Game) -> Comparison:
 def _side(game: Game, rounds: list[Round], branch_turn: int) -> Side:
     engine = rules_of(game.rulebook_id).engine
     turn = rounds[-1].last_turn if rounds else 0
-    states = list(game.states.filter(turn__in=[turn - 1, turn]).only("game", "rounds", "data").order_by("turn"))
-    result = engine.result(states[-1].data, game.seat)
+    states = list(
+        game.states.filter(turn__in=[turn - 1, turn]).only("game", "rounds", "series", "data").order_by("turn")
+    )
+    presenter = presenter_for(engine)
+    result = presenter.scoring.shown(engine.result(states[-1].data, game.seat), states[-1].series)
     views = [engine.view(state.data, game.seat) for state in states]
     return Side(
         [one for one in rounds if one.last_turn > branch_turn],
         rounds[-1].last_number if rounds else states[-1].rounds,
         result,
-        presenter_for(engine).end_charge(*views) if result.ending and turn else 0,
+        presenter.end_charge(*views) if result.ending and turn else 0,
     )

@@ -32,11 +32,19 @@ class Describer:
             default = self.defaults[variable.name]
             value = decisions.get(variable.name, default)
             was = before.get(variable.name) if variable.name in self.standing else None
+            was = self._without_one_offs(was)
             if value != (default if was is None else was) or (was is None and value and variable.name in self.standing):
                 labels = self.presenter.choice_labels.get(variable.name)
                 text = _(labels[value]) if labels and value in labels else _changed(variable, value, was)
                 lines += [f"{_(variable.caption)}: {text}"] if text else []
         return lines
+
+    def _without_one_offs(self, was: Any) -> Any:
+        """Last turn's visit to the doctor makes this turn's no less new, and its absence is no news."""
+        if not isinstance(was, list):
+            return was
+        over = dict.fromkeys(self.presenter.one_off_parts, False)
+        return [entry | over if isinstance(entry, dict) and over.keys() <= entry.keys() else entry for entry in was]
 
 
 def _changed(variable: Variable, value: Any, was: Any) -> str:

@@ -47,7 +47,9 @@ def paths_chart(rules: Rules, paths: Mapping[str, Sequence[Point]], is_narrow: b
         ]
         return Panel(title, lines)
 
-    panels = [panel(_("Score (points)"), SCORE), *(panel(with_unit(one), one.name) for one in key_figures(rules))]
+    panels = [panel(with_unit(one), one.name) for one in key_figures(rules)]
+    if not presenter_for(rules.engine).scoring.pace:
+        panels.insert(0, panel(_("Score (points)"), SCORE))
     legend = [(name, look_of(at)) for at, name in enumerate(paths)]
     return LineChart(_(rules.engine.round_name), panels, legend=legend, is_narrow=is_narrow)
 

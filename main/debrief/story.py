@@ -35,6 +35,8 @@ class Round:
     """Above `number` where one turn played several rounds."""
     score: float = 0
     gain: float = 0
+    closing_points: float = 0
+    """Added to the score in this round, but for the whole game, and so no part of `gain`."""
     series: dict[str, float] = field(default_factory=dict)
     decisions: list[list[str]] = field(default_factory=list)
     """For each of the player's turns in it."""
@@ -96,7 +98,8 @@ def rounds_from(game: Game, rows: Iterable[Row], read: Sequence[Figures] = ()) -
         current = rounds[-1]
         current.last_turn, current.score, current.series = state.turn, state.score, figures.values
         current.last_number = figures.round
-        current.gain += state.score - before.score
+        current.closing_points = describe.presenter.scoring.closing_points(state.score, state.series)
+        current.gain += state.score - before.score - current.closing_points
         for move in state.moves:
             if move["seat"] == game.seat:
                 current.decisions.append(describe(move["decisions"], decided))

@@ -11,6 +11,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from engine.charts.lines import draw_lines
+from engine.hindsight import Step
 from main import access
 from main.charts.drawing import draw
 from main.charts.graph_data import load_paths, paths_from
@@ -18,6 +19,7 @@ from main.charts.images import chart_image
 from main.configurations.rules import rules_of
 from main.debrief import comparison
 from main.debrief.charts import game_charts, yardstick_layout
+from main.debrief.hindsight import hindsight_of
 from main.debrief.paths import key_figures
 from main.debrief.reflections import ReflectionForm
 from main.debrief.stored import or_what_is_stored
@@ -58,11 +60,23 @@ def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
 @require_POST
 def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
     game, turn = access.my_game(request, game_id), request.POST.get("turn", "")
+    number = int(turn) if turn.isdecimal() and len(turn) < 10 else 0
+    path = _remedy(game, number, request.POST["remedy"]) if "remedy" in request.POST else []
     try:
-        return redirect(branch(game, int(turn) if turn.isdecimal() and len(turn) < 10 else 0))
+        imagined = branch(game, number, path)
     except CannotStart as reason:
         messages.error(request, _("No what-if began. %s") % reason)
         return redirect("debrief", game.pk)
+    if path:
+        messages.info(
+            request, _("Your plan is filled in, with the changes. Keep to it, and the later changes will be too.")
+        )
+    return redirect(imagined)
+
+
+def _remedy(game: Game, turn: int, place: str) -> list[Step]:
+    found = enumerate(hindsight_of(game, access.current_state(game)), start=1)
+    return next((one.path for at, one in found if (str(at), one.turn) == (place, turn)), [])
 
 
 @lanes.in_lane(lanes.ANALYSIS)
@@ -113,7 +127,9 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "engine": engine,
         "presenter": presenter,
         "is_player": is_player,
-        "result": engine.result(states[-1].data, game.seat),
+        "result": presenter.scoring.shown(engine.result(states[-1].data, game.seat), rows[-1].series),
+        "most_points": presenter.scoring.most(views[-1]),
+        "hindsight": hindsight_of(game, states[-1]),
         "report": presenter.report(rules, *views) if game.finished and game.turn else None,
         "rounds": rounds,
         "turning_points": turning_points(rounds),

@@ -1,11 +1,16 @@
 """Branching from a past turn, under the same luck."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from engine.contract import Decisions
+from engine.hindsight import Step, fingerprint
 from engine.table import Table
 from main.configurations.rules import rules_of
+from main.debrief.hindsight import own_decisions
 from main.horizon import horizon_of
 from main.models import Game, State
 from main.naming import unused_name
@@ -42,8 +47,11 @@ def why_no_room(game: Game) -> str:
 
 
 @transaction.atomic
-def branch(game: Game, turn: int) -> Game:
-    """A what-if in which the player decides `turn` again. A what-if of a what-if has the same original."""
+def branch(game: Game, turn: int, path: Sequence[Step] = ()) -> Game:
+    """A what-if in which the player decides `turn` again. A what-if of a what-if has the same original.
+
+    Its form starts from the plans of `path`, or else from the one that was played in that turn.
+    """
     if not 0 < turn <= game.turn:
         raise CannotStart(_("Choose a turn that you have played."))
     # The lock makes a player's simultaneous what-ifs count one after the other.
@@ -53,6 +61,7 @@ def branch(game: Game, turn: int) -> Game:
     engine, original = rules_of(game.rulebook_id).engine, game.original or game
     shared = list(game.states.filter(turn__lt=turn).order_by("turn"))
     fork = shared[-1]
+    played = own_decisions(game, game.states.only("game", "moves").get(turn=turn))
     name = _("What if, %(round)s %(number)d: %(game)s") % {
         "round": _(engine.round_name).lower(),
         "number": fork.rounds + 1,
@@ -64,6 +73,7 @@ def branch(game: Game, turn: int) -> Game:
         original=original,
         branch_turn=min(fork.turn, game.branch_turn) if game.original else fork.turn,
         turn=fork.turn,
+        plans=list(path) or [Step(turn, fingerprint(fork.series), played)],
         **{field: getattr(game, field) for field in _INHERITED},
         **summary_of(game, Table(engine, fork.data, game.seed)),
         **trouble_of(fork.report.get("notices", [])),
@@ -72,3 +82,12 @@ def branch(game: Game, turn: int) -> Game:
         state.pk, state.game = None, what_if
     State.objects.bulk_create(shared, batch_size=50)
     return what_if
+
+
+def plan_for_now(current: State) -> Decisions | None:
+    """What a what-if's form starts from, for as long as its player keeps to its plans."""
+    game = current.played_in
+    for step in map(Step._make, game.plans):
+        if step.turn == game.turn + 1 and step.start == fingerprint(current.series):
+            return step.decisions
+    return None

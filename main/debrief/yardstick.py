@@ -1,4 +1,4 @@
-"""The strong bot's game under a player's own luck."""
+"""A good bot's game under a player's own luck."""
 
 import hashlib
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 
+from engine.contract import Result
 from engine.lab.held import Stuck, restricted
 from engine.lab.playthrough import Moment, play_through
 from engine.table import Table
@@ -26,6 +27,9 @@ class Yardstick(NamedTuple):
     rounds: list[Round]
     limit: str
     """Why there is no more, unless the bot's game is shown to its end."""
+    result: Result | None = None
+    bots: int = 1
+    """How many played. This is the one that scored most."""
 
 
 def yardstick_of(game: Game) -> Yardstick | None:
@@ -40,8 +44,21 @@ def yardstick_of(game: Game) -> Yardstick | None:
             [],
             _("The bot’s game could give away what is hidden, so it waits until your instructor releases the luck."),
         )
-    whole = _whole_game(game)
-    moments = list(takewhile(lambda moment: not horizon or horizon.allows(moment.turn, moment.steps), whole))
+    engine = rules_of(game.rulebook_id).engine
+    presenter = presenter_for(engine)
+
+    def seen(whole: list[Moment]) -> list[Moment]:
+        return list(takewhile(lambda moment: not horizon or horizon.allows(moment.turn, moment.steps), whole))
+
+    def result_of(whole: list[Moment]) -> Result:
+        last = seen(whole)[-1]
+        return presenter.scoring.shown(last.result, last.series)
+
+    games = [_whole_game(game, bot) for bot in dict.fromkeys([engine.ladder[-1], *presenter.yardstick_rivals])]
+    if not (games := [whole for whole in games if seen(whole)]):
+        return Yardstick([], [], _("The bot could not finish this game."))
+    whole = max(games, key=lambda whole: result_of(whole).score)
+    moments = seen(whole)
     if len(moments) < len(whole):
         limit = _("The bot goes no further than you played, until your instructor releases the luck.")
     else:
@@ -50,21 +67,24 @@ def yardstick_of(game: Game) -> Yardstick | None:
         Row(one.turn, one.rounds, one.result.score, one.marks, one.series, one.moves, {"notices": []})
         for one in moments
     ]
-    return Yardstick(moments, rounds_from(game, rows), limit)
+    return Yardstick(moments, rounds_from(game, rows), limit, result_of(whole), len(games))
 
 
-def _whole_game(game: Game) -> list[Moment]:
+def _whole_game(game: Game, name: str) -> list[Moment]:
     """Classmates with the same luck share one."""
     start = game.states.values_list("begun_from", flat=True).get(turn=0)
     assert start is not None
-    key = "yardstick/" + hashlib.sha256(repr((game.rulebook_id, game.seed, game.seat, start)).encode()).hexdigest()
+    identity = game.rulebook_id, game.seed, game.seat, start, name
+    key = "yardstick/" + hashlib.sha256(repr(identity).encode()).hexdigest()
     moments: list[Moment] | None = cache.get(key)
     if moments is None:
         rules, moments = rules_of(game.rulebook_id), []
         engine = rules.engine
-        bot = restricted(engine, engine.bots[engine.ladder[-1]], rules.input_shape.attributes_by_name)
+        bot = restricted(engine, engine.bots[name], rules.input_shape.attributes_by_name)
         table = Table.begin(engine, start, game.seed)
+        presenter = presenter_for(engine)
+        series = (*presenter.key_series, *presenter.scoring.needs)
         with suppress(Stuck):
-            moments.extend(play_through(table, bot, engine.opponent, presenter_for(engine).key_series, game.seat))
+            moments.extend(play_through(table, bot, engine.opponent, series, game.seat))
         cache.set(key, moments, KEPT_FOR_SECONDS)
     return moments

@@ -1,5 +1,6 @@
 """The demo course's class: bots, named as such, whose games give the class pages something to show."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
 from itertools import cycle
@@ -10,7 +11,7 @@ from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.utils import timezone
 
-from engine.contract import Decisions, Engine, State
+from engine.contract import Bot, Decisions, Engine, State
 from engine.genes import Gene
 from engine.logic import IllegalDecision, Turn
 from engine.luck import SeededLuck, derive_seed
@@ -26,27 +27,30 @@ GAMES = 30
 NOT_STARTED = 3
 ENTRIES = 11
 UNFINISHED_ONE_IN = 5
-WEAK, ORDINARY, STRONG = range(3)
+CLASS_LENGTH = 20
+ORDINARY, STRONG = 1, 2
 
 
 class Style(NamedTuple):
     name: str
-    rung: int
+    rung: int = STRONG
     """Of the engine's ladder of bots."""
-    lapses: int = 0
-    """The percentage of turns that the weak bot plays in its place."""
+    quirks: int = 0
+    """The percentage of its genes that are drawn at random. With any, it plays by those and not by its rung."""
+    coasting: int = 0
+    """The percentage of turns in which it decides nothing new."""
     blind_spots: int = 0
     """The percentage of the decisions that it never touches."""
 
 
 STYLES = (
-    Style("careful", STRONG),
-    Style("narrow", STRONG, blind_spots=30),
-    Style("erratic", STRONG, lapses=15),
-    Style("reckless", WEAK),
-    Style("plodding", ORDINARY),
-    Style("hasty", STRONG, lapses=10, blind_spots=10),
-    Style("distracted", STRONG, lapses=5, blind_spots=20),
+    Style("careful", quirks=10),
+    Style("narrow", quirks=10, blind_spots=25),
+    Style("erratic", quirks=45),
+    Style("idle", ORDINARY, coasting=70),
+    Style("plodding", ORDINARY, coasting=10),
+    Style("hasty", quirks=25, coasting=15),
+    Style("distracted", quirks=15, coasting=35, blind_spots=10),
 )
 
 
@@ -100,7 +104,7 @@ def _drawn(gene: Gene, luck: SeededLuck) -> float:
 
 
 def _short_offering(course: Course) -> Offering | None:
-    """The flagship's shortest game that anyone may start now."""
+    """The flagship's first game that fits a class, or else its shortest, of those that anyone may start now."""
     offerings = Offering.objects.filter(
         section__course=course, section__is_default=True, state__course=None, opens=None, closes=None
     ).select_related("state__configuration")
@@ -109,26 +113,40 @@ def _short_offering(course: Course) -> Offering | None:
         return offering.state.configuration.engine.length(offering.state.data) or float("inf")
 
     ranked = offerings.annotate(rank=access.flagship_first("state__configuration__"))
-    return min(ranked, key=lambda offering: (offering.rank, length(offering)), default=None)
+    return min(
+        ranked, key=lambda offering: (offering.rank, max(CLASS_LENGTH, length(offering)), offering.pk), default=None
+    )
 
 
 def _play(game: Game, style: Style, finishes: bool) -> None:
     engine, state = rules_of(game.rulebook_id).engine, access.current_state(game)
     seed = derive_seed(game.seed, "demo bot")
     habits = SeededLuck(seed)
+    bot = _bot(engine, style, habits)
     neglected = {name for name in engine.decisions if habits.draw(f"neglect/{name}", 99) < style.blind_spots}
     last_round = float("inf") if finishes else 1 + habits.draw("stop", (game.length or 10) * 3 // 4)
     while not game.finished and game.rounds < last_round:
-        decisions = _decide(engine, state.data, game.seat, style, neglected, SeededLuck(seed, game.turn + 1))
+        luck = SeededLuck(seed, game.turn + 1)
+        coasts = luck.draw("coast", 99) < style.coasting
+        decisions = _decide(engine, state.data, game.seat, bot, engine.decisions if coasts else neglected, luck)
         try:
             state = play_turn(state, game.turn, decisions)
         except IllegalDecision:
             return  # An admin has narrowed what players may set.
 
 
-def _decide(engine: Engine, state: State, seat: int, style: Style, neglected: set[str], luck: SeededLuck) -> Decisions:
-    rung = WEAK if luck.draw("lapse", 99) < style.lapses else style.rung
-    decisions = engine.bots[engine.ladder[rung]](engine.view(state, seat), seat, luck)
+def _bot(engine: Engine, style: Style, habits: SeededLuck) -> Bot:
+    if not (style.quirks and engine.genomes):
+        return engine.bots[engine.ladder[style.rung]]
+    genome = engine.genomes[0]
+    odd = [gene for gene in genome.genes if habits.draw(f"quirk/{gene.name}", 99) < style.quirks]
+    return genome.bot(genome.defaults() | {gene.name: _drawn(gene, habits) for gene in odd})
+
+
+def _decide(
+    engine: Engine, state: State, seat: int, bot: Bot, neglected: Collection[str], luck: SeededLuck
+) -> Decisions:
+    decisions = bot(engine.view(state, seat), seat, luck)
     if neglected:
         with suppress(IllegalDecision):
             narrowed = {name: value for name, value in decisions.items() if name not in neglected}

@@ -49,6 +49,8 @@ class Game(models.Model):
     # A what-if is practice that shares its original's luck, and its turns up to `branch_turn`.
     original = models.ForeignKey("self", models.CASCADE, null=True, related_name="branches")
     branch_turn = models.PositiveIntegerField(default=0)
+    # What a what-if's form starts from, as `engine.hindsight.Step`s.
+    plans = ExactJSONField(default=list)
     # Its player has taken it off their own list. It still counts, and faculty still see it.
     is_removed = models.BooleanField(default=False)
     # The offering's closing time, copied so that playing a turn needs no further query.

@@ -12,10 +12,12 @@ from django.utils.translation import gettext
 
 from engine.contract import Decisions, Engine, State
 from engine.events import Notice
+from engine.hindsight import Hindsight, Past
 from engine.text import rounded
 from engine.variables import Variable
 from main.configurations.installation import events_file_of
 from main.configurations.rules import Rules
+from main.presentation.scoring import Scoring
 from main.presentation.slots import Slots
 from main.presentation.state_advice import StateAdvice
 
@@ -79,6 +81,10 @@ class Presenter(ABC):
     """In templates/: board.html, form.html, report.html and, with a forecast, forecast.html."""
     stylesheets: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
+    picture = "site/game.svg"
+    """The static file, 8 wide to 5 high, that stands for a game in My games."""
+    scenario_pictures: Mapping[str, str] = {}
+    """By the key of a shipped scenario, one that takes its place."""
     has_forecast = False
     has_quick_turns = False
     """The form has its own buttons, and leads straight back to the board, with the last turn's notices.
@@ -97,12 +103,17 @@ class Presenter(ABC):
     """The part of the score, if any, that only a finished game is charged."""
     routine_decisions: tuple[str, ...] = ()
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
+    one_off_parts: tuple[str, ...] = ()
+    """Parts of those, such as a visit to the doctor, that a debrief tells of every time."""
     choice_labels: Mapping[str, Mapping[Any, str]] = {}
     """By decision, a debrief's words for choices whose names would mean nothing to a player."""
     slots: Mapping[str, Slots] = {}
     """By variable or coefficient, the lists that the state editor shows with a name on each place."""
     event_examples = EventExamples()
     advice = StateAdvice()
+    scoring = Scoring()
+    yardstick_rivals: tuple[str, ...] = ()
+    """Bots that take the strong bot's place as a debrief's yardstick, in a game in which they score more."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -144,6 +155,14 @@ class Presenter(ABC):
     def suggested_plan(self, rules: Rules, view: State) -> Decisions:
         """What the form would send if the player changed nothing."""
         return {}
+
+    def filled_in(self, rules: Rules, view: State, decisions: Decisions) -> Submission | None:
+        """The form with these settled decisions, for a what-if to start from. None leaves the form as it is."""
+        return None
+
+    def hindsight(self, past: Past) -> list[Hindsight]:
+        """What went wrong in a finished game, for its ending and its debrief."""
+        return []
 
     def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
         """What a turn brought, apart from its warnings, that calls for a new decision. Empty if nothing did."""

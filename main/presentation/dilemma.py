@@ -52,6 +52,7 @@ class Board:
 
 class DilemmaPresenter(Presenter):
     folder = "dilemma"
+    picture = "dilemma/picture.svg"
     stylesheets = ("dilemma/dilemma.css",)
     has_quick_turns = True
     key_series = ("their_payoff", "cooperation")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from markupsafe import Markup
 
-from engine.contract import State
+from engine.contract import Decisions, State
 from engine.variables import Variable
 from main.configurations.rules import Rules
 from main.presentation import deform_forms
@@ -35,6 +35,11 @@ class GenericPresenter(Presenter):
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         typed = deform_forms.read(request, ignore=FORM_MACHINERY)
         return Submission(rules.input_shape, typed, deform_forms.from_text(rules.input_shape, typed))
+
+    def filled_in(self, rules: Rules, view: State, decisions: Decisions) -> Submission:
+        shape = rules.input_shape
+        own = {one.name: decisions.get(one.name, one.fresh_default()) for one in shape.attributes}
+        return Submission(shape, deform_forms.to_text(shape, own))
 
     def report(self, rules: Rules, before: State, after: State) -> list[Shown]:
         changes = [

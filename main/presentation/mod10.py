@@ -78,6 +78,7 @@ class Controls(NamedTuple):
 
 class Mod10Presenter(Presenter):
     folder = "mod10"
+    picture = "mod10/picture.svg"
     stylesheets = ("mod10/mod10.css",)
     has_quick_turns = True
     key_series = ("cards_in_deck", "piles_cleared")

@@ -115,7 +115,7 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
                 "Afterwards these can show them what is coming, so wait until the graded games are over."
             ),
             "shows_yardstick": _(
-                "When their game is over, students see what the strong bot decided and scored under their luck. "
+                "When their game is over, students see what a good bot decided and scored under their luck. "
                 "They can copy its decisions in a later attempt."
             ),
             "high_scores": _("Students see the best of their own section, and their own place."),

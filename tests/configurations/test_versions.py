@@ -1,6 +1,7 @@
 """New versions of shipped games arrive on a site that has games, tournaments and jobs under way."""
 
 import json
+import re
 import shlex
 from importlib import import_module
 
@@ -108,6 +109,15 @@ def test_new_courses_get_the_newest_and_old_ones_keep_what_they_offer(course, up
     ]
     offered = Offering.objects.filter(section__course=create_course("New"), state__key__startswith="village")
     assert [one.state for one in offered] == [shipped("village-99")]
+
+
+def test_a_new_course_on_a_new_site_gets_version_2_of_the_village_first(db, client_of, site_admin):
+    course = create_course("New")
+    offered = Offering.objects.filter(section__course=course, state__key__startswith="village")
+    assert {one.state.configuration.key for one in offered} == {"village-2"}
+    site_admin.groups.add(course.group)
+    page = text_of(client_of(site_admin).get(reverse("my_games", args=[course.pk])))
+    assert re.search("Start a game The village .*Ten years in the village", page)
 
 
 def test_an_admins_choice_of_default_stays(upgrade):

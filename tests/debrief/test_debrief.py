@@ -142,4 +142,6 @@ def test_a_refused_reflection_comes_back_as_typed(as_student, game):
 @pytest.mark.parametrize(("gain", "written"), [(-1, "−1 point"), (1.001, "+1 point"), (1.5, "+1.5 points")])
 def test_one_point_is_singular(gain, written):
     parts = engines.all()[0].env.get_template("debrief/parts.html").module
-    assert f"<strong>{written}</strong>" in parts.followed({"gain": gain, "marks": [], "notices": {}}, [])
+    assert f"<strong>{written}</strong>" in parts.followed(
+        {"gain": gain, "closing_points": 0, "marks": [], "notices": {}}, [], None
+    )

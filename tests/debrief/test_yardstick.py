@@ -9,7 +9,7 @@ from django.urls import reverse
 from engine.table import Table
 from main.debrief.what_if import branch
 from main.debrief.yardstick import yardstick_of
-from main.models import Game, Offering
+from main.models import Game, Offering, State
 from tests.helpers import begin, form_of, let_bot_play, text_of
 
 pytestmark = pytest.mark.debrief
@@ -18,6 +18,7 @@ pytestmark = pytest.mark.debrief
 @pytest.fixture
 def finished(student, course):
     def finished(key="village-1/default", bot="random", **terms):
+        Offering.objects.get_or_create(section=course.sections.get(), state=State.objects.get(key=key))
         Offering.objects.update(**{"shows_yardstick": True} | terms)
         game = begin(student, course, key)
         let_bot_play(game, bot)
@@ -59,15 +60,20 @@ def test_it_stops_at_the_last_turn_played_until_the_luck_is_released(finished, a
     assert (whole.moments[-1].rounds, whole.limit) == (100, "")
 
 
-@pytest.mark.parametrize("key", ["village-1/one-class", "dilemma-1/default", "mod10-1/shuffled", "risk-1/duel"])
+@pytest.mark.parametrize(
+    "key", ["village-1/one-class", "village-2/malaria", "dilemma-1/default", "mod10-1/shuffled", "risk-1/duel"]
+)
 def test_it_meets_the_students_own_luck_and_start(key, finished, as_student):
     game = finished(key, luck_released=True, bot="random")
     engine = game.configuration.engine
-    table = Table.begin(engine, game.starting_state.data, game.seed)
-    table.play_out(lambda state, seat: engine.opponent(state, seat) if seat else engine.bots[engine.ladder[2]])
+    results = []
+    for bot in [engine.ladder[2], *["champion"] * key.startswith("village")]:
+        table = Table.begin(engine, game.starting_state.data, game.seed)
+        table.play_out(lambda state, seat, bot=bot: engine.opponent(state, seat) if seat else engine.bots[bot])
+        results.append(engine.result(table.state, 0))
     game.starting_state.data = {}
     game.starting_state.save()
-    assert yardstick_of(game).moments[-1].result == engine.result(table.state, 0)
+    assert yardstick_of(game).moments[-1].result == max(results, key=lambda result: result.score)
     assert shown(as_student, game) == (True, True)
 
 
@@ -91,4 +97,4 @@ def test_it_is_played_only_once(finished):
     with patch.object(Table, "begin", wraps=Table.begin) as begun:
         assert yardstick_of(game) == yardstick_of(game)
         yardstick_of(release(game))
-    assert begun.call_count == 1
+    assert begun.call_count == 2  # The steward and the champion.

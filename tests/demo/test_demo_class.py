@@ -23,6 +23,9 @@ def test_the_demo_has_thirty_varied_games_by_bots_that_nobody_can_sign_in_as(
     assert all(bot.get_full_name().startswith("Bot ") and not bot.has_usable_password() for bot in bots)
     assert not set(bots) & set(demo.accounts())
     assert {game.ending for game in games} >= {"survived", "died", ""}
+    assert {game.starting_state.key for game in games} == {"village-2/default"}
+    scores = sorted(game.score for game in games if game.finished)
+    assert scores[0] < 35 < 50 < scores[len(scores) // 2] < 75 < scores[-1]
     assert len({game.score for game in games}) > 20
     assert not Reflection.objects.exists()
     page = text_of(

@@ -1,13 +1,19 @@
 """Courses, sections and My games."""
 
+from datetime import timedelta
+
 import pytest
+from django.contrib.staticfiles import finders
 from django.db.models import ProtectedError
 from django.urls import reverse
+from django.utils import timezone
 
+from engine.registry import engines
 from main.models import CourseSection, Game, Offering, State
 from main.models.courses import create_course
 from main.playing import attempts_used
-from tests.helpers import form_of, text_of
+from main.presentation import presenter_for
+from tests.helpers import begin, form_of, let_bot_play, text_of
 
 
 def start(client, offering):
@@ -105,3 +111,24 @@ def test_deleting_practice_asks_first_and_takes_the_turns_too(as_student, game):
 def test_deleting_a_group_cannot_take_games_with_it(course, game):
     with pytest.raises(ProtectedError):
         course.group.delete()
+
+
+def test_my_games_leads_with_what_is_due_and_then_what_is_under_way(as_student, student, course):
+    def offered(key, days):
+        Offering.objects.filter(state__key=key).update(closes=timezone.now() + timedelta(days=days))
+        return Offering.objects.get(state__key=key)
+
+    later, sooner, done = offered("village-1/lake", 9), offered("village-1/fever", 2), offered("dilemma-1/default", 1)
+    begin(student, course, later.state.key)
+    let_bot_play(begin(student, course, done.state.key), "random")
+    open_ended = begin(student, course)
+    response = as_student.get(reverse("my_games", args=[course.pk]))
+    page = text_of(response)
+    order = ["Due", sooner.state.name, later.state.name, "Under way", open_ended.name, "Past games", done.state.name]
+    assert sorted(order, key=page.index) == order
+    assert (page.count("Finish by"), response.text.count("btn-primary")) == (2, 1)
+
+
+def test_every_picture_of_a_game_exists():
+    for presenter in map(presenter_for, engines()):
+        assert all(map(finders.find, [presenter.picture, *presenter.scenario_pictures.values()]))

@@ -57,7 +57,7 @@ ALLOWED = {route: audience for names, audience in ROUTES_BY_AUDIENCE.items() for
 
 def routes(patterns=urls.urlpatterns, parameters=()):
     for entry in patterns:
-        names = (*parameters, *entry.pattern.converters)
+        names = (*parameters, *entry.pattern.regex.groupindex)
         yield from routes(entry.url_patterns, names) if isinstance(entry, URLResolver) else [(entry.name, names)]
 
 

@@ -1,12 +1,12 @@
 """My games: start, resume, rename, delete, restore."""
 
 import logging
-from typing import NamedTuple
 
 from courseaffils.models import Course
 from django import forms
 from django.contrib import messages
 from django.db import Error as DatabaseFault
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,9 +15,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from engine.registry import UnknownEngine
 from main import access
 from main.configurations.schemas import InvalidData
-from main.models import Game, Offering
+from main.models import Configuration, Game, Offering, State
 from main.people.invitations import invitations_for
+from main.play.agenda import Choice, agenda_of
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
+from main.presentation import presenter_for
 from main.presentation.grouping import by_game
 from main.web import throttles
 from main.web.fields import NameField
@@ -31,13 +33,6 @@ class RenameForm(forms.Form):
     name = NameField()
 
 
-class Choice(NamedTuple):
-    offering: Offering
-    attempts_used: int
-    obstacle: str
-    length: int | None
-
-
 @require_safe
 def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     course, player = access.my_course(request, course_id), access.user_of(request)
@@ -46,19 +41,41 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     for offering in access.my_offerings(request, course):
         attempts = used.get(offering.state_id, 0)
         choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
-    games = player.games.filter(course=course).select_related("configuration").order_by("-last_played", "-pk")
+    mine = player.games.filter(course=course).select_related("configuration").defer("plans")
+    mine = mine.annotate(state_key=F("starting_state__key"), archived=F("course__archive__since"))  # type: ignore[no-redef]
+    games = list(mine.order_by("-last_played", "-pk"))
+    agenda = agenda_of(games, choices, has_deadlines=not is_faculty and not course.archived)
     context = {
         "course": course,
-        "games": [game for game in games if not game.is_removed],
+        "agenda": agenda,
+        "has_games": bool(games),
+        "picture": _picture,
+        "paces": _paces([*agenda.under_way, *(one.game for one in agenda.due if one.game)]),
         "removed_games": [game for game in games if game.is_removed],
         "choices": choices,
-        "choices_by_game": by_game(choices, lambda choice: choice.offering.state),
+        "choices_by_game": by_game(agenda.choices, lambda choice: choice.offering.state),
         "invitations": invitations_for(player),
         "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
         "several_courses": access.my_courses(request).count() > 1,
         "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
+
+
+def _picture(configuration: Configuration, state_key: str | None) -> str:
+    presenter = presenter_for(configuration.engine)
+    return presenter.scenario_pictures.get((state_key or "").partition("/")[2], presenter.picture)
+
+
+def _paces(games: list[Game]) -> dict[int, str]:
+    """By game, the figure that its own page shows in place of the score."""
+    scorings = {game.pk: presenter_for(game.configuration.engine).scoring for game in games}
+    latest = State.objects.filter(game__in=[pk for pk in scorings if scorings[pk].pace], turn=F("game__turn"))
+    return {
+        pk: _(scorings[pk].pace_label) % {"points": round(series[scorings[pk].pace])}
+        for pk, series in latest.values_list("game", "series")
+        if scorings[pk].pace in series
+    }
 
 
 def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:

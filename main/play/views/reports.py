@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from main import access
 from main.configurations.rules import rules_of
+from main.debrief.hindsight import hindsight_of
 from main.debrief.stored import or_what_is_stored
 from main.debrief.what_if import why_no_room, why_no_what_if
 from main.playing import why_halted
@@ -23,7 +24,8 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         raise Http404
     rules = rules_of(game.rulebook_id)
     engine, presenter = rules.engine, presenter_for(rules.engine)
-    previous, state = game.states.filter(turn__in=[turn - 1, turn]).only("game", "data", "report").order_by("turn")
+    states = game.states.filter(turn__in=[turn - 1, turn]).only("game", "series", "data", "report")
+    previous, state = states.order_by("turn")
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
     is_player, hides_nothing = game.player_id == request.user.pk, after == state.data
     context = {
@@ -31,14 +33,16 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "engine": engine,
         "presenter": presenter,
         "is_player": is_player,
-        "offers_what_if": is_player and not (why_no_room(game) if hides_nothing else why_no_what_if(game)),
+        "can_branch": is_player and not (why_no_room(game) if hides_nothing else why_no_what_if(game)),
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "state": state,
         "is_faculty": access.teaches(request, game),
         "round": engine.rounds(before) + 1,
         "last_round": engine.rounds(after),
-        "result": engine.result(state.data, game.seat),
+        "result": presenter.scoring.shown(engine.result(state.data, game.seat), state.series),
+        "most_points": presenter.scoring.most(after),
+        "hindsight": hindsight_of(game, state) if turn == game.turn else [],
         "notices": grouped(presenter.corrected(state.report["notices"])),
         "board": presenter.board(rules, after),
         "report": presenter.report(rules, before, after),

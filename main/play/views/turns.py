@@ -20,6 +20,7 @@ from main import access
 from main.configurations.rules import rules_of
 from main.configurations.schemas import InvalidData
 from main.debrief.stored import or_what_is_stored
+from main.debrief.what_if import plan_for_now
 from main.models import Game, State
 from main.models.games import new_seed
 from main.play.repeats import play_while_quiet
@@ -172,7 +173,9 @@ def _game_page(
         halted = faults[WHOLE_TURN]
     can_play = is_player and not game.has_closed and not halted
     field_faults = submission.by_field(faults or {}) if submission else {}
-    draft = Draft(submission, field_faults, reverse("game_equations", args=[game.pk]))
+    plan = None if submission else plan_for_now(current)
+    start = presenter.filled_in(rules, view, plan) if plan else submission
+    draft = Draft(start, field_faults, reverse("game_equations", args=[game.pk]))
     has_notices = previous is not None or presenter.has_quick_turns
     context = {
         "game": game,

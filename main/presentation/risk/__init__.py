@@ -18,6 +18,7 @@ _MISCOUNTED_WIN = re.compile(r"You won after [\d,]+ turns?\.")
 
 class RiskPresenter(Presenter):
     folder = "risk"
+    picture = "risk/picture.svg"
     stylesheets = ("risk/risk.css",)
     scripts = ("risk/map.js",)
     has_forecast = True

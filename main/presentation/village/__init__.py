@@ -3,9 +3,11 @@
 from django.http import HttpRequest
 
 from engine.contract import Decisions, State
+from engine.hindsight import Hindsight, Past
 from engine.text import rounded
 from engine.village import Village
 from engine.village.forecast import forecast
+from engine.village.hindsight import as_given, hindsight
 from engine.village.v2.forecast import forecast as forecast_v2
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
@@ -16,11 +18,13 @@ from main.presentation.village.board import Board
 from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan
 from main.presentation.village.form import PlanForm, starting_plan
 from main.presentation.village.outlook import Outlook, OutlookV2
-from main.presentation.village.posted import fill_blank_rations, read_plan
+from main.presentation.village.posted import as_typed, fill_blank_rations, read_plan
 from main.presentation.village.quiet import why_not_repeat
 from main.presentation.village.report import SeasonReport
 from main.presentation.village.report_v2 import SeasonReportV2
+from main.presentation.village.scoring import Wellbeing
 
+_PICTURES = {"fever": "net", "malaria": "net", "lake": "lake", "long": "baobab", "trap": "dry", "trap-transfer": "oxen"}
 FORECAST_SEED = 0
 """Always the same, so that a forecast changes only when the plan does, and the server's check agrees with the page."""
 
@@ -30,6 +34,8 @@ class VillagePresenter(Presenter):
     folder = "village"
     stylesheets = ("village/scene.css", "village/village.css", "village/forecast.css", "village/plan.css")
     scripts = ("village/plan.js",)
+    picture = "village/pictures/village.svg"
+    scenario_pictures = {scenario: f"village/pictures/{name}.svg" for scenario, name in _PICTURES.items()}
     has_forecast = True
     has_news = True
     most_repeats = 5
@@ -37,6 +43,8 @@ class VillagePresenter(Presenter):
     series_ending_at_zero = ("health", "mean_health")
     end_charge_part = "unpaid_loan"
     routine_decisions = ("family_plan",)
+    one_off_parts = ("doctor",)
+    yardstick_rivals = ("steward", "champion")
     event_examples = EventExamples(
         "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
     )
@@ -68,6 +76,12 @@ class VillagePresenter(Presenter):
         asked = self._asked(rules, view)
         return {name: value for name, value in starting_plan(self.engine, view, asked).items() if name in asked.fields}
 
+    def filled_in(self, rules: Rules, view: State, decisions: Decisions) -> Submission:
+        return Submission(rules.input_shape, as_typed(as_given(self.engine, view, decisions)))
+
+    def hindsight(self, past: Past) -> list[Hindsight]:
+        return hindsight(self.engine, past)
+
     def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
         return why_not_repeat(self._asked(rules, before), self._asked(rules, after))
 
@@ -87,6 +101,7 @@ class VillagePresenter(Presenter):
 
 class VillageV2Presenter(VillagePresenter):
     advice = VillageV2Advice()
+    scoring = Wellbeing()
     key_series = ("wellbeing", "cash")
     end_charge_part = ""
     rounding = ROUNDING_V2

@@ -12,6 +12,7 @@ from engine.charts.style import IMAGE_TYPES
 from main.charts.figures import SCORE
 from main.charts.images import chart_image
 from main.models import Reflection
+from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page
 from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
@@ -100,7 +101,8 @@ def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
         return None
     engine = cohort.state.configuration.engine
     labels = {name: label for group in series_choices(entries).values() for name, label in group.items()}
-    series = series if (series := request.GET.get("series", "")) in labels else SCORE
+    usual = pace if (pace := presenter_for(engine).scoring.pace) in labels else SCORE
+    series = series if (series := request.GET.get("series", "")) in labels else usual
     is_short = max(entry.rounds for entry in entries) <= OPENING_ROUNDS
     last_round = None if is_short or request.GET.get("span") == "whole" else OPENING_ROUNDS
     return Debrief(engine, entries, series, labels[series], last_round, hide_names)

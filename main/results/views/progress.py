@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
-from main.models import Offering
+from main.models import Offering, State
 from main.models.offerings import HighScores
+from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page, records_shown
 from main.results.cohort import Cohort
 from main.results.high_scores import PLACES_FOR_STUDENTS, boards_of
@@ -104,13 +105,18 @@ def high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpR
         "boards": boards_of(games, offering.state).get(offering.section_id, []),
         "by_name": offering.high_scores == HighScores.NAMES,
         "places": PLACES_FOR_STUDENTS,
+        "note_for_ranks": _note_for_ranks(offering.state),
     }
     return render(request, "results/high_scores_student.html", context)
 
 
 def _render(request: HttpRequest, template: str, cohort: Cohort, context: dict[str, Any]) -> HttpResponse:
     shared = {"course": cohort.course, "cohort": cohort, "game_url": _game_route("game")}
-    return render(request, template, shared | context)
+    return render(request, template, shared | {"note_for_ranks": _note_for_ranks(cohort.state)} | context)
+
+
+def _note_for_ranks(state: State | None) -> str:
+    return presenter_for(state.configuration.engine).scoring.note_for_ranks if state else ""
 
 
 def _game_route(name: str) -> Callable[[int], str]:
