@@ -5,6 +5,7 @@ python -m benchmarks.village_speed
 
 import statistics
 import time
+from itertools import product
 
 from engine.lab.kit import Kit, kit_for
 from engine.lab.setup import game_seeds
@@ -22,13 +23,13 @@ def seasons_a_second(kit: Kit, bot: str) -> float:
 
 
 def main() -> bool:
-    village = get_engine("village")
-    print("| Games of | Every decision checked | In the lab | Ratio |\n|---|--:|--:|--:|")
-    for bot in ("novice", "steward", "champion"):
+    print("| Version | Games of | Every decision checked | In the lab | Ratio |\n|---|---|--:|--:|--:|")
+    for version, bot in product((1, 2), ("novice", "steward", "champion")):
+        village = get_engine("village", version)
         passes = [[seasons_a_second(kit, bot) for kit in (Kit(village), kit_for(village))] for _ in range(PASSES)]
         checked, quick = map(statistics.median, zip(*passes, strict=True))
         ratio = statistics.median(fast / slow for slow, fast in passes)
-        print(f"| `{bot}` | {checked:,.0f} | {quick:,.0f} | {ratio:.2f}× |")
+        print(f"| {version} | `{bot}` | {checked:,.0f} | {quick:,.0f} | {ratio:.2f}× |")
     print()
     return True
 

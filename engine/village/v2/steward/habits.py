@@ -27,7 +27,7 @@ class Family(Record):
     hardship_below: Annotated[
         float,
         Spec(unit="seasons of food", minimum=0, maximum=1),
-        "Children leave school to work when buying food leaves less cash and credit than this. 0 means never.",
+        "Children leave school to work when the family has less cash and credit than this. 0 means never.",
     ] = 0.1
     largest_family: Annotated[
         int,
