@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from engine.contract import Decisions, Engine, State
+from engine.contract import Decisions, Engine, Scenario, State
 from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
@@ -70,7 +70,7 @@ class Village(Engine):
     ladder = ("random", "novice", "steward")
     genomes = (steward.GENOME,)
     kit = "engine.village.kit:VillageKit"
-    scenarios = SCENARIOS
+    scenarios: Sequence[Scenario] = SCENARIOS
     event_scopes = ("family", "village")
 
     def check_start(self, state: State, faults: Faults) -> None:

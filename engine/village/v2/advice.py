@@ -1,7 +1,5 @@
 """Which matter a piece of advice bears on."""
 
-from typing import cast
-
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import (
     MATTER_LABELS,
@@ -23,4 +21,4 @@ def matter_and_decision(name: str, part: str, prices: Prices) -> tuple[Matter | 
     if name not in MATTER_LABELS:
         return None, name
     otherwise = "family_plan" if name in MATTER_OF_PLAN_PART.values() else "buy"
-    return cast(Matter, name), next((one for one, matter in MATTER_OF_DECISION.items() if matter == name), otherwise)
+    return name, next((one for one, matter in MATTER_OF_DECISION.items() if matter == name), otherwise)
