@@ -158,7 +158,7 @@ class Expectations:
                 fee = _("the doctor costs %s") % _cfa(c.doctor_fee * c.clinic_fee_factor)
                 return [_("heals %s%% of lost health each season") % round(100 * c.clinic_healing), fee]
             case "school_meals":
-                share = round(100 * c.school_meal_calories / c.calories_needed)
+                share = number(round(100 * c.school_meal_calories / c.calories_needed, 0))
                 price = _signed(round(100 * (c.school_meals_price_factor - 1)))
                 return [_("gives each pupil %s%% of their food") % share, _("food prices %s%%") % price]
             case "road":

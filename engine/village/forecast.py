@@ -13,7 +13,7 @@ from engine.village.stocks import Nature, Stock, classic_nature, lake_and_forest
 from engine.village.trials import TRIALS as TRIALS
 from engine.village.trials import TrySeason as TrySeason
 from engine.village.trials import try_plan
-from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT
+from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, LARGEST
 from engine.village.variables import Variables
 
 RISKY_SHARE = 1 / 5
@@ -21,6 +21,8 @@ FIRST_TRIALS = TRIALS
 """Those that `looks_safe` judges by."""
 CHANCES_OF_BIRTH = ("childbirth", "frailty")
 """The causes of death that no plan can prevent once a baby is due."""
+_CEILING = float(LARGEST)
+"""A share of a tiny need can be infinite, which no page could write."""
 _YIELDS = ("maize", "fish", "wood", "business_income", "village_taxes")
 
 
@@ -34,7 +36,7 @@ class Likely(NamedTuple):
     def of(cls, values: Iterable[float]) -> "Likely":
         ordered = sorted(values)
         tail = len(ordered) // 10
-        return cls(ordered[tail], ordered[-1 - tail])
+        return cls(min(ordered[tail], _CEILING), min(ordered[-1 - tail], _CEILING))
 
 
 class Need(NamedTuple):

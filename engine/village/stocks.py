@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.village.nature import growth
 from engine.village.season import Season
+from engine.village.units import LARGEST
 
 SEASONS_AHEAD = 12
 HEALTHY_SHARE = 0.5
@@ -40,6 +41,7 @@ class Nature(NamedTuple):
     lake: Regrowth
     forest: Regrowth
     healthy_share: float = HEALTHY_SHARE
+    refuge_share: float = 0.0
 
 
 def classic_nature(season: Season) -> Nature:
@@ -56,13 +58,14 @@ def lake_and_forest(before: dict[str, float], trials: Sequence[Season], nature: 
     def project(stock: float, capacity: float, takes: list[float], limit: float, regrowth: Regrowth) -> Stock:
         first = taken = min(stock, season.households * sum(takes) / len(takes))
         regrown, ease = regrowth(stock, taken), season.abundance(stock, capacity)
-        shares = [stock / capacity]
+        stocks, most = [stock], limit * season.households if season.households else 0.0
         for _season in range(SEASONS_AHEAD):
             stock = max(0.0, stock - taken + regrowth(stock, taken))
-            shares.append(stock / capacity)
+            stocks.append(stock)
             # The same hours bring less from a thinner stock, unless it is the limit that holds the take down.
             wanted = first if min(takes) >= limit or not ease else first * season.abundance(stock, capacity) / ease
-            taken = min(stock, wanted, limit * season.households if season.households else 0)
+            taken = min(max(0.0, stock - nature.refuge_share * capacity), wanted, most)
+        shares = [min(stock / capacity, LARGEST) for stock in stocks]
         return Stock(first, max(0.0, regrown), shares, nature.healthy_share)
 
     fish, wood = [one.v.fish for one in trials], [one.v.wood for one in trials]

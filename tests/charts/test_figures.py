@@ -98,6 +98,46 @@ def points_by_round(rows, cell):
     return totals
 
 
+def check_charts_and_files(as_student, as_teacher, game, values, name, expected):
+    table = rows_of(get(as_student, "graphs", game.pk, y=name).text)
+    assert {int(row[0]): amount(row[1]) for row in table[1:] if row[0] != "0"} == expected
+    in_file = file_of(get(as_student, "graph_csv", game.pk, y=name))
+    assert column(in_file, table[0][1], game.configuration.engine.round_name) == expected
+    own = [row for row in values if row["variable"] == name and row["kind"] in ("score", "result")]
+    assert column(own, "value", "round").items() >= expected.items()
+    page = get(as_teacher, "class_debrief", game.course_id, series=name, state=game.starting_state_id).text
+    medians = rows_of(page.partition("Median</th>")[2].partition("</table>")[0])
+    assert {int(row[0]): amount(row[3]) for row in medians if row[0] != "0"} == expected
+
+
+def test_every_page_gives_the_same_wellbeing_for_the_same_season(as_student, as_teacher, student, course):
+    """The village's version 2 shows its well-being until the end, where other games show their score."""
+    game = played_by("novice", student, course, "village-2/default", coefficients={"game_length": 8})
+    reports = closing_reports(as_student, game)
+
+    def in_reports(pattern):
+        return {at: amount(re.search(pattern, text)[1]) for at, text in reports.items()}
+
+    figures = {
+        "wellbeing": in_reports(r"Well-being (?:\d+ )?(\d+) 100 The family’s living"),
+        "wellbeing_livelihood": in_reports(r"Livelihood (?:\d+ )?(\d+) 45 Schooling"),
+        "living": in_reports(f"Living ({AMOUNT})"),
+        "cash": in_reports(f"Closing cash ({AMOUNT})"),
+        "wood_taken": in_reports(f"Cut by the village −({AMOUNT})"),
+    }
+    values = file_of(get(as_teacher, "export_turns", course.pk, layout="values", state=game.starting_state_id))
+    for name, expected in figures.items():
+        assert len(set(expected.values())) > 1
+        check_charts_and_files(as_student, as_teacher, game, values, name, expected)
+
+    on_the_board = in_reports(r"Well-being (\d+) of 100"), in_reports(r"Livelihood (\d+) ?/45")
+    assert on_the_board == (figures["wellbeing"], figures["wellbeing_livelihood"])
+    story = rows_of(get(as_student, "debrief", game.pk).text.partition("Decisions beside results")[2])[1:]
+    for label, name in (("Well-being", "wellbeing"), ("Cash", "cash")):
+        assert [amount(re.search(f"{label} ({AMOUNT})", row[2])[1]) for row in story] == list(figures[name].values())
+    assert round(game.score) == figures["wellbeing"][8]
+
+
 @pytest.mark.parametrize("engine_key", GAMES)
 def test_every_page_gives_the_same_figure_for_the_same_round(as_student, as_teacher, student, course, engine_key):
     key, bot, series, in_report = GAMES[engine_key]
@@ -113,15 +153,7 @@ def test_every_page_gives_the_same_figure_for_the_same_round(as_student, as_teac
     turns = file_of(get(as_teacher, "export_turns", course.pk, **cohort))
     assert column(turns, "score", "round").items() >= scores.items()
     for name, expected in {"score": scores, series: figures}.items():
-        table = rows_of(get(as_student, "graphs", game.pk, y=name).text)
-        assert {int(row[0]): amount(row[1]) for row in table[2:]} == expected
-        in_file = file_of(get(as_student, "graph_csv", game.pk, y=name))
-        assert column(in_file, table[0][1], engine.round_name) == expected
-        own = [row for row in values if row["variable"] == name and row["kind"] in ("score", "result")]
-        assert column(own, "value", "round").items() >= expected.items()
-        page = get(as_teacher, "class_debrief", course.pk, series=name, **cohort).text
-        medians = rows_of(page.partition("Median</th>")[2].partition("</table>")[0])
-        assert {int(row[0]): amount(row[3]) for row in medians if row[0] != "0"} == expected
+        check_charts_and_files(as_student, as_teacher, game, values, name, expected)
 
     story = rows_of(get(as_student, "debrief", game.pk).text.partition("Decisions beside results")[2])[1:]
     assert {at: first.score + gained for at, gained in points_by_round(story, 2).items()} == scores

@@ -6,7 +6,10 @@ from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
 from engine.village.carry_over import carried_over
-from engine.village.forecast import forecast
+from engine.village.forecast import forecast, looks_safe
+from engine.village.trials import TRIALS, EvenLuck
+from engine.village.v2.forecast import forecast as forecast_v2
+from tests.engine.village_helpers import FixedLuck
 
 VILLAGE = get_engine("village")
 FEVER = next(scenario for scenario in VILLAGE.scenarios if scenario.key == "fever")
@@ -83,14 +86,39 @@ def test_a_plan_without_water_is_risky_and_says_why():
     outlook = forecast_of({"hours_water": 0})
     assert outlook.is_risky
     assert [(person.name, person.dies_in, person.cause) for person in outlook.people] == [
-        ("Kodjo", 50, "thirst"),
-        ("Fatou", 50, "thirst"),
+        ("Kodjo", 15, "thirst"),
+        ("Fatou", 15, "thirst"),
     ]
+
+
+def test_only_a_plan_that_kills_nobody_looks_safe():
+    state = VILLAGE.default_state()
+    plans = [Turn(VILLAGE, state, plan, SeededLuck(0)).check()[1] for plan in ({}, {"hours_water": 0})]
+    assert [looks_safe(state, plan, 9) for plan in plans] == [True, False]
+
+
+def test_every_seed_gives_a_drought_in_a_fifth_of_the_trials_and_pairs_them_differently():
+    rains = [tuple(EvenLuck(seed, trial).draw("rain", 1000) for trial in range(TRIALS)) for seed in range(20)]
+    assert {sum(1.8 * rain < 350 for rain in trials) for trials in rains} == {TRIALS / 5}
+    assert len(set(rains)) == 20
+    assert rains[0] != tuple(EvenLuck(0, trial).draw("maize", 1000) for trial in range(TRIALS))
+
+
+@pytest.mark.parametrize("key", ["village@1", "village@2"])
+def test_the_lake_goes_where_the_forecast_says_it_is_heading(key):
+    engine, plan = get_engine(key), {"hours_fishing": 10, "hours_farming": 4, "hours_wood": 4}
+    state = engine.default_state()
+    state["coefficients"] |= {"birth_rate": 0.01, "health_lost_to_illness": 0.0}
+    settled = Turn(engine, state, plan, SeededLuck(0)).check()[1]
+    outlook = forecast(state, settled, 0) if engine.version == 1 else forecast_v2(state, settled, 0).shared
+    for expected in outlook.fish_stock.shares[1:6]:
+        state = Turn(engine, state, plan, FixedLuck()).go().state
+        assert state["variables"]["fish_stock"] / 4e6 == pytest.approx(expected, abs=0.02)
 
 
 def test_no_fuel_shows_as_next_seasons_food_bill():
     outlook = forecast_of({"hours_wood": 0})
-    assert (outlook.fuel.short_in, outlook.food.short_in, outlook.food_bill.low) == (50, 0, 2000)
+    assert (outlook.fuel.short_in, outlook.food.short_in, outlook.food_bill.low) == (15, 0, 2000)
 
 
 def test_a_loan_that_cannot_be_served_is_forecast():

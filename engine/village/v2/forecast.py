@@ -53,4 +53,5 @@ def _nature(season: Season) -> Nature:
         lambda stock, taken: regrowth(stock - taken, lake_rate, c.fish_capacity),
         lambda stock, taken: regrowth(stock - taken, forest_rate, c.forest_capacity),
         c.healthy_stock_share,
+        c.refuge_share,
     )

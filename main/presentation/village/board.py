@@ -11,7 +11,6 @@ from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.score import most_points
 from engine.village.v2.series import SCORE_LABELS
 from main.presentation.village.scene import compose_scene
-from main.web.rounding import round_to_total
 
 
 class Part(NamedTuple):
@@ -38,6 +37,6 @@ def wellbeing_of(view: State) -> Wellbeing:
     """In whole points that add up."""
     most: dict[str, float] = dict(most_points(Coefficients.load(view["coefficients"])))  # type: ignore[arg-type]
     earned, total = view["variables"]["wellbeing_parts"], round(view["variables"]["wellbeing"])
-    parts = zip(most, round_to_total([earned[part] for part in most], total), strict=True)
-    shown = [Part(_(SCORE_LABELS[part]), points, most[part]) for part, points in parts if most[part]]
+    # Each is rounded by itself, as in the report and the graphs.
+    shown = [Part(_(SCORE_LABELS[part]), round(earned[part]), most[part]) for part in most if most[part]]
     return Wellbeing(total, sum(most.values()), shown)

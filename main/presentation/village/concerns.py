@@ -32,6 +32,15 @@ def tone_of(count: int, f: Forecast) -> Tone:
     return "critical" if 2 * count > f.trials else "warning" if count else ""
 
 
+def tone_of_stock(stock: Stock) -> Tone:
+    return "" if not stock.is_overused else "critical" if stock.shares[1] < NEARLY_EMPTY else "warning"
+
+
+def lacks_fuel(f: Forecast) -> bool:
+    """School meals need no cooking, and may make up for what is left uncooked."""
+    return bool(f.fuel.short_in and f.meals.short_in)
+
+
 def shared_concerns(f: Forecast) -> Iterator[Concern]:
     """Within each tone, the gravest come first. The template tells who may die."""
     if f.hunger >= 1:
@@ -58,7 +67,7 @@ def shared_concerns(f: Forecast) -> Iterator[Concern]:
 
 def _food_ahead(f: Forecast) -> Iterator[Concern]:
     """Buying food is no concern in itself, as long as the cash will cover it."""
-    if f.fuel.short_in and f.meals.short_in:
+    if lacks_fuel(f):
         if not f.fuel.supply.high:
             yield Concern("critical", _("Nothing can be cooked"), _("Without fuel, all the food is sold."))
         else:
@@ -76,8 +85,7 @@ def _overuse(stock: Stock, if_emptied: str, otherwise: str) -> Concern:
         detail = _("It cannot recover while the village takes this much.")
     else:
         detail = _("At this rate, %(share)s%% is left in %(seasons)s.") % figures
-    tone: Tone = "critical" if stock.shares[1] < NEARLY_EMPTY else "warning"
-    return Concern(tone, if_emptied if end < NEARLY_EMPTY else otherwise, detail)
+    return Concern(tone_of_stock(stock), if_emptied if end < NEARLY_EMPTY else otherwise, detail)
 
 
 def losses(f2: ForecastV2) -> Iterator[Concern]:

@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 
 from engine.text import listed, words
 from engine.units import quantity
+from engine.village.goods import NET
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import MATTER_LABELS, Matter, matter_of_item
-from engine.village.v2.variables import Variables
+from engine.village.v2.variables import Order, Variables
 
 
 class Decided(NamedTuple):
@@ -51,7 +52,8 @@ def _describe(matter: Matter, v: Variables, c: Coefficients) -> str:
         case "school":
             return _who(_("school for %s"), (p["name"] for p in v.family_plan if p["school"]))
         case "rest":
-            return _who(_("rest for %s"), (ledger.name for ledger in v.health_ledgers if ledger.rest))
+            at_home = {plan["name"] for plan in v.family_plan if not plan["school"]}
+            return _who(_("rest for %s"), (one.name for one in v.health_ledgers if one.rest and one.name in at_home))
         case "child":
             return _("try for a child") if v.try_for_child else ""
         case "business":
@@ -84,6 +86,12 @@ def _who(phrase: str, names: Iterable[str]) -> str:
 def _trades(v: Variables, belongs: Callable[[str], bool]) -> str:
     trades = []
     for phrase, orders in ((_("buy %s"), v.buy), (_("sell %s"), v.sell)):
-        goods = [(_(words(order["item"])), order["quantity"]) for order in orders if belongs(order["item"])]
-        trades.append(_who(phrase, (name if count == 1 else f"{name} × {count}" for name, count in goods)))
+        trades.append(_who(phrase, (_goods(order) for order in orders if belongs(order["item"]))))
     return ", ".join(filter(None, trades))
+
+
+def _goods(order: Order) -> str:
+    name, count = _(words(order["item"])), order["quantity"]
+    if order["item"] == NET:
+        return quantity(count, "nets")
+    return name if count == 1 else f"{name} × {count}"

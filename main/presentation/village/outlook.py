@@ -11,7 +11,16 @@ from engine.text import number
 from engine.village.forecast import CHANCES_OF_BIRTH, Forecast, Likely, Prospect
 from engine.village.stocks import Stock
 from engine.village.v2.forecast import ForecastV2
-from main.presentation.village.concerns import Concern, Tone, losses, shared_concerns, span, tone_of
+from main.presentation.village.concerns import (
+    Concern,
+    Tone,
+    lacks_fuel,
+    losses,
+    shared_concerns,
+    span,
+    tone_of,
+    tone_of_stock,
+)
 from main.presentation.village.delegated import family_choices
 from main.web.rounding import held
 from main.web.templating import whole
@@ -63,13 +72,13 @@ class Outlook:
             yield from self._food()
         if f.water.needed:
             tone = tone_of(f.water.short_in, f)
-            share = Likely(*(100 * litres / f.water.needed for litres in f.water.supply))
+            share = Likely(*(100 * min(litres / f.water.needed, 2) for litres in f.water.supply))
             yield Row("water", _("Water"), _of_the_need(share) if tone else _("Enough"), tone or "good")
         yield Row("cash", _("Cash at the end"), _cfa(Likely(held(f.cash.low), held(f.cash.high))))
         weakest = min((person for person in f.people if person.name), key=lambda person: person.health)
         yield Row("health", _("Lowest health"), f"{weakest.name} {span(weakest.health)}")
-        yield Row("lake", _("Lake"), _heading(f.fish_stock), _tone(f.fish_stock))
-        yield Row("forest", _("Forest"), _heading(f.wood_stock), _tone(f.wood_stock))
+        yield Row("lake", _("Lake"), _heading(f.fish_stock), tone_of_stock(f.fish_stock))
+        yield Row("forest", _("Forest"), _heading(f.wood_stock), tone_of_stock(f.wood_stock))
 
     def _food(self) -> Iterator[Row]:
         f, label = self.f, _("Food next season")
@@ -96,14 +105,16 @@ class Outlook:
             yield Row("cotton_plots", _("Cotton"), _("%s after transport") % _cfa(f.cotton))
         if yields["fish"].high:
             text = _("%(own)s fish. Village takes %(taken)s; %(regrown)s regrow")
-            yield Row("hours_fishing", _("Fishing"), text % _take(yields["fish"], f.fish_stock), _tone(f.fish_stock))
+            yield Row(
+                "hours_fishing", _("Fishing"), text % _take(yields["fish"], f.fish_stock), tone_of_stock(f.fish_stock)
+            )
         if yields["wood"].high:
             text = _("%(own)s t. Village takes %(taken)s; %(regrown)s regrow")
             figure = text % _take(yields["wood"], f.wood_stock)
-            if f.fuel.short_in:
+            if lacks_fuel(f):
                 figure += ". " + _("Cooks %s") % _of_the_need(f.fuel.supply)
-            yield Row("hours_wood", _("Wood"), figure, "warning" if f.fuel.short_in else _tone(f.wood_stock))
-        elif f.fuel.short_in:
+            yield Row("hours_wood", _("Wood"), figure, "warning" if lacks_fuel(f) else tone_of_stock(f.wood_stock))
+        elif lacks_fuel(f):
             yield Row("hours_wood", _("Wood"), _("No wood to cook with"), "warning")
         if f.water.needed:
             figures = {"litres": span(f.water.supply), "needed": whole(f.water.needed)}
@@ -141,7 +152,7 @@ def _cfa(likely: Likely) -> str:
 
 def _of_the_need(likely: Likely) -> str:
     """Rounded down, so that too little never reads as 100%."""
-    return _("%s%% of the need") % span(Likely(held(likely.low), held(likely.high)))
+    return _("%s%% of need") % span(Likely(held(likely.low), held(likely.high)))
 
 
 def _tonnes(likely: Likely) -> str:
@@ -155,13 +166,9 @@ def _roughly(amount: float) -> float:
 
 def _take(own: Likely, stock: Stock) -> dict[str, str]:
     amounts = {"own": (own.low + own.high) / 2, "taken": stock.taken, "regrown": stock.regrown}
-    return {name: number(_roughly(amount)) for name, amount in amounts.items()}
+    return {name: number(_roughly(round(amount, 1))) for name, amount in amounts.items()}
 
 
 def _heading(stock: Stock) -> str:
     now, then = (round(100 * share) for share in stock.shares[:2])
     return _("%s%% full") % (now if now == then else f"{now} → {then}")
-
-
-def _tone(stock: Stock) -> Tone:
-    return "warning" if stock.is_overused else ""

@@ -10,6 +10,7 @@ from engine.contract import State
 from engine.village.people import HealthLedger, mean_health
 from engine.village.score import whole_parts
 from engine.village.season import Season
+from engine.village.units import LARGEST
 from engine.village.variables import Variables
 from main.presentation.village.delegated import Decided
 from main.web.rounding import held, round_to_total
@@ -40,6 +41,8 @@ class SeasonReport:
         self.before, self.after = before, after
         self.was, self.c = self.season_type.read(before)
         self.v = self.season_type.read(after)[0]
+        ledgers = after["variables"].get("health_ledgers", ())
+        self.v.health_ledgers = list(map(self.season_type.ledger_type.load, ledgers))
 
     @cached_property
     def cash(self) -> Account:
@@ -78,8 +81,11 @@ class SeasonReport:
 
     @cached_property
     def health(self) -> list[HealthAccount]:
-        ledgers = map(self.season_type.ledger_type.load, self.after["variables"].get("health_ledgers", ()))
-        return [HealthAccount(ledger, health_account(ledger)) for ledger in ledgers]
+        return [HealthAccount(ledger, health_account(ledger)) for ledger in self.v.health_ledgers]
+
+    @staticmethod
+    def percentage(stock: float, capacity: float) -> float:
+        return min(100 * stock / capacity, LARGEST)
 
     @property
     def mean_health(self) -> tuple[float, float]:
