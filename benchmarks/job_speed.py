@@ -76,7 +76,7 @@ def turn_timer(course: Any, port: int) -> Callable[[], float]:
     player = User.objects.create_user("Job benchmark student")
     player.groups.add(course.group)
     game = start_game(player, village_offering(course))
-    form = {**as_typed(plan(current_state(game).data, Case(0, False))), "turn": 0, "csrfmiddlewaretoken": CSRF_SECRET}
+    form = {**as_typed(plan(current_state(game).data, Case(1, 0))), "turn": 0, "csrfmiddlewaretoken": CSRF_SECRET}
     headers = {"Cookie": Visitor(player).cookies, "Content-Type": "application/x-www-form-urlencoded"}
     http = HTTPConnection("127.0.0.1", port)
 

@@ -16,12 +16,13 @@ from engine.table import Table
 
 
 class Case(NamedTuple):
+    version: int
     turn: int
-    with_children: bool
+    with_children: bool = False
 
 
-# The first two differ only in the length of the game; the third shows what a large family adds.
-CASES = (Case(5, False), Case(95, False), Case(95, True))
+# The first is what a class plays. The next two differ only in the game's length; the last adds a large family.
+CASES = (Case(2, 5), Case(1, 5), Case(1, 95), Case(1, 95, with_children=True))
 REPEATS = 100
 MOST_QUERIES = 10
 
@@ -29,14 +30,15 @@ Request = Callable[[], float]
 
 
 def plan(view: State, case: Case) -> Decisions:
-    decisions = get_engine("village").bots["steward"](view, 0, SeededLuck(0))
+    engine = get_engine("village", case.version)
+    decisions = engine.bots["steward"](view, 0, SeededLuck(0))
     if not case.with_children:
         decisions["try_for_child"] = False
-    return Turn("village", view, decisions, SeededLuck(0)).check()[1]
+    return Turn(engine, view, decisions, SeededLuck(0)).check()[1]
 
 
 def surviving_seed(case: Case) -> int:
-    engine = get_engine("village")
+    engine = get_engine("village", case.version)
     for seed in count():
         table = Table.begin(engine, engine.default_state(), seed)
         while not table.finished:
@@ -59,7 +61,7 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
 
     turn, course, player = case.turn, create_course("Benchmark"), User.objects.create_user(str(case))
     player.groups.add(course.group)
-    game = start_game(player, village_offering(course))
+    game = start_game(player, village_offering(course, case.version))
     game.seed = surviving_seed(case)
     game.save()
 
@@ -74,10 +76,10 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
 
     requests: dict[str, Request] = {
         "The game page": lambda: visitor.cpu_time(url),
-        "The report": lambda: visitor.cpu_time(f"{url}reports/{turn}/"),
         "The forecast": lambda: visitor.cpu_time(f"{url}forecast/", form),
         "Playing a turn": lambda: visitor.cpu_time(f"{url}turn/", form, expect=302),
         "A turn whose forecast was not seen": lambda: visitor.cpu_time(f"{url}turn/?ask_if_risky", form, expect=302),
+        "The full report, if it is opened": lambda: visitor.cpu_time(f"{url}reports/{turn}/"),
     }
     return len(current_state(game).data["variables"]["people"]), requests, undo
 
@@ -99,8 +101,8 @@ def main() -> bool:
         undo()
 
     medians = {key: statistics.median(samples) for key, samples in times.items()}
-    columns = " | ".join(f"Turn {case.turn} (family of {games[case][0]})" for case in CASES)
-    print(f"| Request | {columns} | Queries (goal: {MOST_QUERIES}) |\n|---|--:|--:|--:|--:|")
+    columns = " | ".join(f"Version {case.version}, turn {case.turn} (family of {games[case][0]})" for case in CASES)
+    print(f"| Request | {columns} | Queries (goal: {MOST_QUERIES}) |\n|---|{'--:|' * (len(CASES) + 1)}")
     for name in requests:
         cells = " | ".join(f"{1000 * medians[name, case]:.1f} ms" for case in CASES)
         print(f"| {name} | {cells} | {queries[name]} |")

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.urls import resolve, reverse
 
 from benchmarks.load.browser import Answer, Browser, Disconnected, Failure, Fields
-from benchmarks.load.kinds import GAME_PAGE, REPORT, TURN
+from benchmarks.load.kinds import ENDING, GAME_PAGE, TURN
 from benchmarks.site import village_offering
 from main.models import Job, Offering
 from main.models.courses import create_course
@@ -28,7 +28,7 @@ def new_offering() -> Offering:
     """The default village in a new course, taught by the user `instructor`."""
     course = create_course("Lecture hall")
     User.objects.create_user("instructor", password=PASSWORD).groups.add(course.group, course.faculty_group)
-    offering: Offering = village_offering(course)
+    offering: Offering = village_offering(course, version=2)
     return offering
 
 
@@ -37,6 +37,7 @@ class Student:
         self.number, self.browser, self.offering = number, browser, offering
         self.script, self.script_thread = browser.new_tab(), ThreadPoolExecutor(1)
         self.game_id = self.finished_game_id = self.forecasts_abandoned = 0
+        self.page: Answer | None = None
         self.acknowledged: list[tuple[int, int]] = []
         """Each turn that the server said it had played, as the game and the turn."""
 
@@ -53,7 +54,11 @@ class Student:
     def play_season(self, edits: int, typing_seconds: float) -> None:
         """The plan ends as the one that the page suggests. A game that ends is followed by another."""
         browser = self.browser
-        page = browser.open(GAME_PAGE, reverse("game", args=[self.game_id]), expect=(200, 302))
+        if self.finished_game_id == self.game_id:
+            self._start_game()
+        # Ending a season leads to the next one's page. Only a new game, or a lost request, needs it fetched.
+        page, self.page = self.page, None
+        page = page or browser.open(GAME_PAGE, reverse("game", args=[self.game_id]), expect=(200, 302))
         if "/reports/" in page.headers.get("Location", ""):
             self.finished_game_id = self.game_id
             self._start_game()
@@ -64,11 +69,18 @@ class Student:
         time.sleep(typing_seconds)
         ended.set()
         turn = int(dict(plan)["turn"]) + 1
-        report = self._end_turn(plan, has_seen_forecast=forecasts.done())
-        if report != reverse("report", args=[game_id, turn]):
-            raise Failure(f"{TURN}: turn {turn} of game {game_id} led to {report}")
+        led_to = self._end_turn(plan, has_seen_forecast=forecasts.done())
+        ending = reverse("report", args=[game_id, turn])
+        if led_to not in (reverse("game", args=[game_id]), ending):
+            raise Failure(f"{TURN}: turn {turn} of game {game_id} led to {led_to}")
         self.acknowledged.append((game_id, turn))
-        browser.open(REPORT, report)
+        if led_to == ending:
+            self.finished_game_id = game_id
+            browser.open(ENDING, ending)
+        else:
+            self.page = browser.open(GAME_PAGE, led_to)
+            if int(dict(self.page.fields("plan"))["turn"]) != turn:
+                raise Failure(f"{TURN}: game {game_id} is not at turn {turn} after playing it")
         if forecasts.done():
             forecasts.result()
             return

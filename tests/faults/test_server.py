@@ -39,7 +39,7 @@ def test_fifty_simultaneous_posts_of_a_turn_store_one_state(server):
         return server.ask(reverse("submit_turn", args=[game]), plan)[:2]
 
     with ThreadPoolExecutor(50) as pool:
-        assert set(pool.map(post, range(50))) == {(302, reverse("report", args=[game, 1]))}
+        assert set(pool.map(post, range(50))) == {(302, reverse("game", args=[game]))}
     assert server.turns(game) == [0, 1]
 
 
@@ -54,7 +54,7 @@ def test_a_failing_database_keeps_the_plan_for_one_press(server, failure):
     assert "cannot use its database" in text_of(refused)
     assert (form_of(refused), server.turns(game)) == (plan, [0])
 
-    assert server.ask(url, form_of(refused)).url == reverse("report", args=[game, 1])
+    assert server.ask(url, form_of(refused)).url == reverse("game", args=[game])
     assert server.turns(game) == [0, 1]
     assert {server.ask("/healthz").status_code for _ in range(8)} == {200}
 

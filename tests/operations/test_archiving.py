@@ -40,7 +40,7 @@ def test_faculty_archive_read_and_reopen(course, game, as_student, as_teacher, c
     assert b"student" in as_teacher.get(reverse("export_grades", args=[course.pk])).content
 
     as_teacher.post(switch, {"archived": "no"})
-    assert send_plan(as_student, game).url == reverse("report", args=[game.pk, 2])
+    assert send_plan(as_student, game).url == game.get_absolute_url()
 
 
 def test_a_turn_asks_no_question_of_its_own_about_the_archive(game, as_student):

@@ -27,7 +27,7 @@ def invalid_fields(response):
 def test_a_turn_stores_its_state_decisions_report_series_and_summary(as_student, game):
     response = send_plan(as_student, game, {"hours_fishing": "4", "family_plan.0.doctor": "on", "borrow": "1,200"})
 
-    assert response.url == reverse("report", args=[game.pk, 1])
+    assert response.url == game.get_absolute_url()
     state, variables = game.states.get(turn=1), variables_of(game)
     assert (variables["hours_fishing"], variables["doctor_spending"], variables["loan_balance"]) == (4, 300, 1200)
     assert [(move["seat"], move["decisions"]["borrow"]) for move in state.moves] == [(0, 1200)]
@@ -52,9 +52,9 @@ def test_a_whole_game_through_the_form_equals_the_engines_and_every_page_opens(a
 
 def test_the_untouched_form_is_always_legal(as_student, game):
     while not game.finished:
-        assert send_plan(as_student, game).status_code == 302
+        assert (response := send_plan(as_student, game)).status_code == 302
         game.refresh_from_db()
-    assert game.ending == "died"
+    assert (game.ending, response.url) == ("died", reverse("report", args=[game.pk, game.turn]))
 
 
 def test_every_fault_is_shown_at_its_field_with_the_form_as_typed(as_student, game):
@@ -126,13 +126,17 @@ def test_any_form_gets_an_answer_and_no_error_page(as_student, game, changes):
     assert send_plan(as_student, game, changes, route="forecast").status_code in (200, 302, 422)
 
 
-def test_rations_are_equal_unless_set(as_student, student, course):
-    game = begin(student, course, variables={"food_store": 540_000.0})
-    send_plan(as_student, game, {"food_to_buy": "100", "family_plan.0.daily_calories": "1,900"})
-    assert [ledger["eaten"] / 180 for ledger in variables_of(game)["health_ledgers"]] == [1900, 2000]
+@pytest.mark.parametrize("village_key", ["village-1", "village-2"])
+def test_blank_rations_share_what_the_others_leave(as_student, student, course, village_key):
+    people = 2 if village_key == "village-1" else 4
+    store = people * 2000 * 180 - 100 * 1800.0
+    game = begin(student, course, f"{village_key}/default", variables={"food_store": store})
+    send_plan(as_student, game, {"food_to_buy": "100", "family_plan.0.daily_calories": "1,700"})
+    eaten = [ledger["eaten"] / 180 for ledger in variables_of(game)["health_ledgers"]]
+    assert eaten == {2: [1700, 2300], 4: [1700, 2100, 2100, 2100]}[people]
 
 
-def test_a_form_sent_again_plays_nothing_and_shows_its_report(as_student, game):
+def test_a_form_sent_again_plays_nothing_and_says_so(as_student, game):
     form, url = form_of(as_student.get(game.get_absolute_url())), reverse("submit_turn", args=[game.pk])
     as_student.post(url, form)
     send_plan(as_student, game)
@@ -140,7 +144,7 @@ def test_a_form_sent_again_plays_nothing_and_shows_its_report(as_student, game):
     again = as_student.post(url, form | {"hours_fishing": "nonsense"}, follow=True)
     ahead = as_student.post(url, form | {"turn": "9"}, follow=True)
 
-    assert again.redirect_chain == [(reverse("report", args=[game.pk, 1]), 302)]
+    assert again.redirect_chain == [(game.get_absolute_url(), 302)]
     assert "played already" in text_of(again)
     assert "not for this turn" in text_of(ahead)
     assert game.states.count() == 3
@@ -162,7 +166,7 @@ def test_simultaneous_posts_play_one_season(transactional_db, client_of, student
 
     clients = [client_of(student) for _ in range(12)]
     with ThreadPoolExecutor(len(clients)) as pool:
-        assert set(pool.map(post, clients)) == {reverse("report", args=[game.pk, 1])}
+        assert set(pool.map(post, clients)) == {game.get_absolute_url()}
     assert list(game.states.order_by("turn").values_list("turn", flat=True)) == [0, 1]
 
 
@@ -199,7 +203,7 @@ def test_a_game_keeps_the_events_that_it_began_with(as_student, student, course,
     assert "New" not in text_of(send_plan(as_student, game, follow=True))
     page = send_plan(as_student, later, follow=True)
     assert b"&lt;i&gt;New&lt;/i&gt; words" in page.content
-    assert page.content.count(b'class="notice ') == 1
+    assert page.content.count(b'<details class="notice ') == 1
 
 
 def test_each_decisions_help_links_to_a_page_of_equations(as_student, game):
@@ -225,7 +229,7 @@ def test_a_turn_that_asks_first_holds_back_only_a_risky_plan(as_student, game):
     assert invalid_fields(send_plan(as_student, game, {"borrow": "x"}, **ask)) == {"borrow"}
     assert variables_of(game)["seasons_played"] == 0
     for _repeat in range(2):
-        assert send_plan(as_student, game, {"turn": "0"}, **ask).url == reverse("report", args=[game.pk, 1])
+        assert send_plan(as_student, game, {"turn": "0"}, **ask).url == game.get_absolute_url()
     assert variables_of(game)["seasons_played"] == 1
 
 
