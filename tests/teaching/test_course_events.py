@@ -29,7 +29,8 @@ def url(course, village):
 
 
 def first_report(client, player, course):
-    return text_of(send_plan(client, begin(player, course), follow=True))
+    send_plan(client, game := begin(player, course))
+    return text_of(client.get(reverse("report", args=[game.pk, 1])))
 
 
 def test_a_new_event_reaches_this_courses_new_games_only(
