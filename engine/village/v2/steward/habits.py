@@ -27,7 +27,7 @@ class Family(Record):
     hardship_below: Annotated[
         float,
         Spec(unit="seasons of food", minimum=0, maximum=1),
-        "Children leave school to work when the family has less cash and credit than this. 0 means never.",
+        "Children leave school to work when the family has less cash, credit and equipment than this. 0 means never.",
     ] = 0.1
     largest_family: Annotated[
         int,
@@ -92,7 +92,7 @@ class Money(Record):
     ] = 25
     return_wanted: Annotated[
         float,
-        Spec(unit="% a season", minimum=-8, maximum=50),
+        Spec(unit="% a season", minimum=0, maximum=50),
         "What more money in the business must earn, beyond wear. Otherwise the family keeps the cash.",
     ] = 0
 

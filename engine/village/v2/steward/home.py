@@ -69,7 +69,8 @@ def _school_for(person: Person, habits: Habits) -> Schooling:
 def _is_in_hardship(plan: Plan) -> bool:
     """It begins when a season has left next to nothing, and lasts until the family has put something by."""
     v = plan.v
-    means, least = plan.purse + plan.credit - v.borrow, plan.habits.hardship_below * plan.cost_of_living
+    equipment = plan.prices.collateral - v.business_capital
+    means, least = plan.purse + plan.credit - v.borrow + equipment, plan.habits.hardship_below * plan.cost_of_living
     if means >= RECOVERY * least or not v.seasons_played:
         return False
     return means < least or any(one.missed_primary and one.schooling == "none" != one.school_level for one in v.people)
