@@ -227,13 +227,18 @@ def test_the_players_spending_comes_first_and_is_refused_by_field():
     assert list(refusal(only("fishing_gear", **RICH), {"buy": orders(seeds=1, boat=2)})) == ["buy.1.quantity"]
 
 
+def test_the_family_leaves_money_for_the_players_equipment_but_does_not_wait_for_it():
+    assert not settled(only("equipment", "fishing_gear", cash=5000.0), {})["business_investment"]
+    assert "oxen" in bought(settled(only("fishing_gear", cash=20_000.0), {}))
+
+
 def test_a_player_may_fish_every_hour_that_water_firewood_and_the_fields_leave():
     state = only("fishing")
     free = free_hours(state, {})
     plan = settled(state, {"hours_fishing": free})
-    assert (free, plan["hours_water"]) == (24 - 5 - 4 - 2, 5)
+    assert (free, plan["hours_water"]) == (24 - 6 - 4 - 2, 6)
     for hours in (free + 1, 99):
-        assert "at most 13 hours" in refusal(state, {"hours_fishing": hours})["hours_fishing"]
+        assert "at most 12 hours" in refusal(state, {"hours_fishing": hours})["hours_fishing"]
 
 
 @pytest.mark.parametrize("players", [(), ("food",)])

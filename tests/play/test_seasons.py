@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from engine.logic import SeededLuck, Turn
 from engine.table import Table
+from engine.village.v2.matters import MATTERS
 from main.configurations.rules import rules_of
 from main.debrief.what_if import branch
 from main.models import Event
@@ -94,6 +95,14 @@ def test_matters_left_to_the_family_are_not_asked_until_they_are_handed_over(as_
     assert asked(second) == ["hours_fishing", "buy.seeds", "family_plan.0.doctor"]
     assert "Now yours to decide: seeds and fertilizer and the doctor." in text_of(second)
     assert variables_of(game)["seasons_played"] == 1
+
+
+def test_a_player_who_only_fishes_is_told_how_many_hours_are_free(as_student, start):
+    game = start(left_to_family=[{"matter": matter, "seasons": 0} for matter in sorted(MATTERS - {"fishing"})])
+    assert "Up to 12 hours" in text_of(as_student.get(game.get_absolute_url())).replace("\xa0", " ")
+    assert "can fish at most 12" in text_of(send_plan(as_student, game, hours_fishing="13"))
+    send_plan(as_student, game, hours_fishing="12")
+    assert (variables_of(game)["hours_fishing"], variables_of(game)["hours_water"]) == (12, 6)
 
 
 def test_quiet_seasons_are_repeated_five_at_a_time_and_only_once(as_student, start):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from engine.arithmetic import total
@@ -45,7 +46,7 @@ class Prices(goods.Prices):
             self.refills = {**self.refills, fuel["name"]: ScenarioFuel(fuel)}
             self.market[fuel["name"]] = {"item": fuel["name"], "price": fuel["price"], "resale": 0.0}
 
-    @property
+    @cached_property
     def full_projects(self) -> dict[str, float]:
         return super().full_projects | {project["name"]: project["price"] for project in self.c.custom_projects}
 

@@ -15,6 +15,7 @@ from engine.village.v2.carry_over import with_supplies
 from engine.village.v2.council import RULES_WITH_LIMITS
 from engine.village.v2.goods import Prices as PricesV2
 from engine.village.v2.goods import rule_in_force
+from engine.village.v2.steward.family_rule import free_hours
 from engine.village.variables import TASKS
 from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
 from main.presentation.base import Draft
@@ -67,6 +68,9 @@ class PlanForm:
         self.values = {name: texts[0] for name, texts in self.typed.items() if texts}
         self.hours_available = sum(person["hours"] for person in plan["family_plan"])
         self.asks_every_task = self.asks.issuperset(TASKS)
+        has_fixed_hours = "other_work" in asked.left and self.asks.isdisjoint({"hours", "school", "try_for_child"})
+        self.most_fishing = free_hours(view, plan) if has_fixed_hours and "hours_fishing" in self.asks else None
+        """Where the family does the other work, and nothing in the form changes the hours that it has."""
 
         self.members = [
             Member(

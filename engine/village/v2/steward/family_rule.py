@@ -23,8 +23,8 @@ from engine.village.v2.steward.plan import Plan
 from engine.village.v2.steward.thinking import decide
 from engine.village.variables import TASKS, StandingDecisions
 
-HABITS = Habits(doctor_below=80, credit_for_supplies=0, credit_for_equipment=0)
-"""The steward's own, but the family keeps its credit for food."""
+HABITS = Habits(doctor_below=80, water_margin=1.2, highest_tax=25, credit_for_supplies=0, credit_for_equipment=0)
+"""More cautious than the steward's. A player who takes over the work inherits its hours for water."""
 LEAST_FARMING = 2
 """The hours that the family keeps for its fields, however much the player fishes."""
 

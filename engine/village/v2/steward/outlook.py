@@ -24,7 +24,7 @@ class Outlook:
                 skilled_hours += day["hours"] * person.skill
         skill = skilled_hours / self.hours if self.hours else 0.0
 
-        self.rates = {
+        self.rates: dict[str, float] = {
             "harvest": skill,
             "catch": skill * c.fish_per_hour * Season.abundance(v.fish_stock, c.fish_capacity),
             "wood": skill * c.wood_per_hour * Season.abundance(v.wood_stock, c.forest_capacity),

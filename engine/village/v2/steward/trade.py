@@ -37,7 +37,7 @@ def _pays(plan: Plan, item: str, price: float, gain: float) -> bool:
 
 
 def buy_equipment(plan: Plan, outlook: Outlook, worth: Worth) -> None:
-    """Buy what earns its price soonest, and save for the first thing that is too dear or that is not its to buy."""
+    """Buy what earns its price soonest, and save for the first thing that is too dear."""
     habits, prices = plan.habits, plan.prices
     wishes = []
     for item in prices.equipment:
@@ -46,11 +46,14 @@ def buy_equipment(plan: Plan, outlook: Outlook, worth: Worth) -> None:
             if _pays(plan, item, price, gain):
                 wishes.append((price / gain, price, item))
     for payback, price, item in sorted(wishes):
-        is_ours = matter_of_item(prices, item) in plan.matters
-        if is_ours and plan.can_raise(price + plan.kept, habits.credit_for_equipment) and plan.buy(item):
+        if matter_of_item(prices, item) not in plan.matters:
+            plan.kept += price  # The player may yet want it.
+            if plan.kept > plan.cash:
+                plan.saving_for = min(plan.saving_for, payback)
+        elif plan.can_raise(price + plan.kept, habits.credit_for_equipment) and plan.buy(item):
             outlook.add(item)
         elif price <= plan.cash + SEASONS_OF_SAVING * max(plan.v.income, plan.cost_of_living / 4):
-            plan.saving_for = payback
+            plan.saving_for = min(plan.saving_for, payback)
             return
 
 
