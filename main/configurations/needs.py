@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from engine.contract import Engine
+from engine.contract import Engine, state_shape
 from engine.registry import UnknownEngine, get_engine
 from engine.variables import Variable
 from main.configurations.declarations import from_rows, to_rows
@@ -40,7 +40,9 @@ def configuration_faults(configuration: Configuration) -> list[str]:
             faults.append(_("The parts of %s differ between the namespaces in use.") % member.name)
         elif not declared[member.name].optional:
             faults += default_faults(declared[member.name], member.name)
-    for ours, needed in zip((variables, coefficients), engine.state_shape.attributes, strict=True):
+    # The engine's own state_shape may also hold moves that wait for other seats', which no Configuration lists.
+    needs = state_shape(engine.variables, engine.coefficients).attributes
+    for ours, needed in zip((variables, coefficients), needs, strict=True):
         faults += _attribute_faults(ours, needed, needed.name, is_written=ours is variables)
     return faults
 
