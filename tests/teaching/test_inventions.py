@@ -2,6 +2,7 @@
 
 import json
 import re
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -54,7 +55,8 @@ def test_an_invention_reaches_every_page(as_teacher, as_student, student, course
     assert "has been saved" in text_of(invent(Editor(as_teacher, own_state), suffix).send())
     cooker, sorghum = (own_state.data["coefficients"][kind][0]["name"] for kind in ("custom_equipment", "custom_crops"))
     offering = Offering.objects.create(section=course.sections.get(), state=own_state)
-    game = start_game(student, offering)
+    with patch("secrets.randbits", return_value=1):
+        game, bots_game = start_game(student, offering), start_game(student, offering)
 
     def shows(page, *names):
         assert page.status_code == 200
@@ -77,9 +79,10 @@ def test_an_invention_reaches_every_page(as_teacher, as_student, student, course
     shows(page("graphs"), sorghum)
     shows(page("game_equations"), cooker, sorghum)
 
-    bots_game = start_game(student, offering)
-    let_bot_play(bots_game, own_state.configuration.engine.ladder[-1], turns=6)
-    assert bots_game.turn == 6
+    let_bot_play(bots_game, own_state.configuration.engine.ladder[-1])
+    seasons = [state.data["variables"] for state in bots_game.states.all()]
+    assert any(cooker in season["equipment"] for season in seasons)
+    assert any(harvest["crop"] == sorghum for season in seasons for harvest in season["other_crops"])
     assert replay(bots_game) is replay(game) is None
 
 

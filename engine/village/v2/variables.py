@@ -62,12 +62,12 @@ _NO_POINTS = ScoreParts(health=0.0, livelihood=0.0, schooling=0.0, net_worth=0.0
 
 
 class Belongings(Record):
-    equipment: Annotated[Names, "What the family owns, such as improved_stove, boat, dragnet or oxen."] = []
+    equipment: Annotated[Names, "What the family owns, such as a stove, a boat or oxen."] = []
     fuel_store: Annotated[list[FuelLots], _Few, "What it has of the fuels that this scenario adds."] = []
 
 
 class Village(Record):
-    built: Annotated[Names, "The projects that the village has, oldest first, such as water_pump or road."] = []
+    built: Annotated[Names, "The projects that the village has, oldest first, such as a water pump or a road."] = []
     subsidy_offers: Annotated[Names, "The projects that donors have offered to subsidise."] = []
     lake_lowest: Annotated[Fullness, "The emptiest that the lake has been."] = 1.0
     forest_lowest: Annotated[Fullness, "The emptiest that the forest has been."] = 1.0
