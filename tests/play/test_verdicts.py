@@ -62,13 +62,25 @@ def test_food_that_cannot_be_cooked_is_not_enough(engine):
     assert rows["food"][2:] == ("0% of need", "critical")
 
 
-def test_school_meals_can_make_up_for_a_little_uncooked_food():
-    plan = {"hours_wood": 1, "hours_farming": 9}
-    state = village(equipment=["improved_stove"], wood_per_hour=20.0, project_upkeep=0.0)
-    assert outlook_of(state, plan).verdict.verdict == "Too little fuel"
-    state["variables"]["built"] = ["school_meals"]
-    outlook = outlook_of(state, plan)
-    assert (outlook.verdict.tone, {row.tone for row in outlook.work()}) == ("good", {""})
+@pytest.mark.parametrize(("built", "tone"), [([], "warning"), (["school_meals"], "")])
+def test_school_meals_can_make_up_for_a_little_uncooked_food(built, tone):
+    state = CLASSIC.default_state()
+    state["variables"] |= {"people": village()["variables"]["people"], "food_store": 2e6, "built": built}
+    state["coefficients"] |= {"forest_capacity": 1e7, "forest_growth": 0.5}
+    state["variables"]["wood_stock"] = 9e6
+    outlook = outlook_of(state, {"hours_farming": 5, "hours_wood": 2, "hours_water": 10}, CLASSIC)
+    assert outlook.f.fuel.short_in == 15
+    assert {row.key: row.tone for row in outlook.work()}["hours_wood"] == tone
+
+
+def test_someone_who_will_live_but_be_very_weak_is_a_warning():
+    state = village(health_lost_to_illness=0.0, natural_healing=0.0)
+    state["variables"]["people"][0]["health"] = 20.0
+    assert outlook_of(state, {}).verdict == (
+        "warning",
+        "Someone is very weak",
+        "Kodjo may be left with a health of 20.",
+    )
 
 
 def test_the_classic_villages_first_plan_empties_the_lake():

@@ -7,13 +7,14 @@ from django.utils.translation import gettext as _
 
 from engine.text import listed, words
 from engine.units import quantity
-from engine.village.forecast import Forecast, Likely
+from engine.village.forecast import Forecast, Likely, Prospect
 from engine.village.stocks import SEASONS_AHEAD, Stock
 from engine.village.v2.forecast import ForecastV2
 from main.web.templating import whole
 
 Tone = Literal["critical", "warning", "good", ""]
 NEARLY_EMPTY = 1 / 3
+VERY_WEAK = 30
 
 
 class Concern(NamedTuple):
@@ -36,6 +37,11 @@ def tone_of_stock(stock: Stock) -> Tone:
     return "" if not stock.is_overused else "critical" if stock.shares[1] < NEARLY_EMPTY else "warning"
 
 
+def weakest(f: Forecast) -> Prospect:
+    """A baby who is not born yet has a health that is all luck, and is left out."""
+    return min((person for person in f.people if person.name), key=lambda person: person.health)
+
+
 def lacks_fuel(f: Forecast) -> bool:
     """School meals need no cooking, and may make up for what is left uncooked."""
     return bool(f.fuel.short_in and f.meals.short_in)
@@ -45,10 +51,15 @@ def shared_concerns(f: Forecast) -> Iterator[Concern]:
     """Within each tone, the gravest come first. The template tells who may die."""
     if f.hunger >= 1:
         loss = quantity(round(f.hunger), "health points")
-        yield Concern("critical", _("The family goes hungry"), _("It costs up to %s. Buy more food.") % loss)
+        yield Concern("critical", _("The family goes hungry"), _("Short rations cost each person up to %s.") % loss)
     if tone := tone_of(f.water.short_in, f):
         verdict = _("Too little water") if tone == "critical" else _("Water may run short")
         yield Concern(tone, verdict, _("Thirst costs everyone health."))
+    if (person := weakest(f)).health.low < VERY_WEAK and not f.plan_kills_in:
+        detail = _("%(name)s may be left with a health of %(low)s.")
+        yield Concern(
+            "warning", _("Someone is very weak"), detail % {"name": person.name, "low": whole(person.health.low)}
+        )
     if not f.is_last_season:
         yield from _food_ahead(f)
     if tone := tone_of(f.cotton_rots_in, f):

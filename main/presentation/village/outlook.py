@@ -12,6 +12,7 @@ from engine.village.forecast import CHANCES_OF_BIRTH, Forecast, Likely, Prospect
 from engine.village.stocks import Stock
 from engine.village.v2.forecast import ForecastV2
 from main.presentation.village.concerns import (
+    VERY_WEAK,
     Concern,
     Tone,
     lacks_fuel,
@@ -20,6 +21,7 @@ from main.presentation.village.concerns import (
     span,
     tone_of,
     tone_of_stock,
+    weakest,
 )
 from main.presentation.village.delegated import family_choices
 from main.web.rounding import held
@@ -75,8 +77,8 @@ class Outlook:
             share = Likely(*(100 * min(litres / f.water.needed, 2) for litres in f.water.supply))
             yield Row("water", _("Water"), _of_the_need(share) if tone else _("Enough"), tone or "good")
         yield Row("cash", _("Cash at the end"), _cfa(Likely(held(f.cash.low), held(f.cash.high))))
-        weakest = min((person for person in f.people if person.name), key=lambda person: person.health)
-        yield Row("health", _("Lowest health"), f"{weakest.name} {span(weakest.health)}")
+        name, health = weakest(f)[:2]
+        yield Row("health", _("Lowest health"), f"{name} {span(health)}", "warning" if health.low < VERY_WEAK else "")
         yield Row("lake", _("Lake"), _heading(f.fish_stock), tone_of_stock(f.fish_stock))
         yield Row("forest", _("Forest"), _heading(f.wood_stock), tone_of_stock(f.wood_stock))
 
