@@ -34,4 +34,4 @@ class Command(BaseCommand):
 def _flagship_for(text: str) -> str:
     """In the file's version, if that is installed."""
     version = version_named_in(text)
-    return f"{FLAGSHIP}@{version}" if version in (one.version for one in versions_of(FLAGSHIP)) else FLAGSHIP
+    return f"{FLAGSHIP}@{version}" if version in [one.version for one in versions_of(FLAGSHIP)] else FLAGSHIP
