@@ -102,8 +102,10 @@ async function fetchForecast(body) {
 // When a plan gets no forecast, the last warning of danger stays: nothing has shown that the danger is over.
 function show({ html, failure = "" }, forPlan) {
   const danger = panel.querySelector("[data-danger]");
+  const wasUnfolded = panel.querySelector("details[open]");
   if (!failure) panel.innerHTML = html;
   else if (!danger) panel.replaceChildren();
+  if (wasUnfolded) panel.querySelector("details")?.setAttribute("open", "");
   const untried = panel.querySelector("[data-untried]");
   if (untried && danger) untried.append(danger);
   failureNote.textContent = failure;
