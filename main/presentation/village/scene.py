@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from django.utils.translation import get_language, gettext_noop, ngettext
 from django.utils.translation import gettext as _
 
+from main.presentation.village.scene_fields import Piece, Plots, fields, other_crops
+
 Json = Mapping[str, Any]
 Names = tuple[str, ...]
 
@@ -17,7 +19,7 @@ CLOTHS = ("#b5441f", "#3f6b35", "#24657f", "#7a3560", "#2f4583", "#17786f", "#a6
 HEADWEAR = ("#d9622b", "#eeb033", "#c23f3a", "#2f8a96")
 BACKDROPS = ("#f6dfa9", "#cfe5df", "#f5d3b8", "#dde6b8")
 POORLY_BELOW = 40
-ONE_ROW, MOST_PEOPLE, MOST_PLOTS = 6, 12, 6
+ONE_ROW, MOST_PEOPLE = 6, 12
 # Trees are felled, and fish vanish, from the end of these lists.
 TREES = ((22, 158), (92, 160), (52, 180), (160, 170), (122, 186), (58, 148), (16, 200), (128, 152), (194, 190),
          (86, 204), (226, 184), (156, 204))  # fmt: skip
@@ -25,7 +27,6 @@ TREE_KINDS = ("tree-round", "tree-tall", "tree-wide", "tree-round", "tree-tall")
 FISH = ((716, 232), (764, 218), (678, 240), (770, 244), (690, 216), (730, 256), (646, 210), (690, 262))
 EQUIPMENT = ("improved_stove", "propane_stove", "boat", "dragnet", "oxen")
 MOST_INVENTIONS = 6
-GRAIN_COLOURS = ("#d9542b", "#f3e6c0", "#b06bb3", "#f09a3e")
 STONES = (128, 152, 116, 164, 140)
 STALLS = ((500_000, "stall-large"), (50_000, "stall-medium"), (0, "stall-small"))  # By capital, in CFA.
 WORDS = {
@@ -91,20 +92,6 @@ class Figure(NamedTuple):
     label_transform: str
 
 
-class Piece(NamedTuple):
-    symbol: str
-    transform: str = ""
-    colour: str = ""
-
-
-class Plots(NamedTuple):
-    """Those under one crop."""
-
-    symbol: str
-    plots: int
-    colour: str = ""
-
-
 class Scene(NamedTuple):
     weather: str
     pieces: tuple[Piece, ...]  # From back to front.
@@ -128,7 +115,7 @@ def compose_scene(variables: Json, coefficients: Json) -> Scene:
     maize = coefficients["plots"] - cotton - sum(planting["plots"] for planting in others)
     crops = (
         Plots("maize-dry" if dry else "maize", maize),
-        *_other_crops(others, coefficients, dry),
+        *other_crops(others, coefficients, dry),
         Plots("cotton-dry" if dry else "cotton", cotton),
     )
     invented, projects = _inventions(variables, coefficients)
@@ -141,7 +128,7 @@ def compose_scene(variables: Json, coefficients: Json) -> Scene:
         Piece("school_meals" if "school_meals" in built else "neighbours-west"),
         Piece("clinic" if "clinic" in built else "neighbours-east"),
         Piece("road" if "road" in built else "footpath"),
-        *_fields(crops, "irrigation" in built),
+        *fields(crops, "irrigation" in built),
         *_homestead(variables, belongings),
     )
     sentences = (
@@ -246,32 +233,6 @@ def _forest(percent: int) -> tuple[Piece, ...]:
     standing = math.ceil(len(TREES) * percent / 100)
     trees = sorted((y, x, _pick(TREE_KINDS, i) if i < standing else "stump") for i, (x, y) in enumerate(TREES))
     return tuple(Piece(symbol, f"translate({x} {y})") for y, x, symbol in trees)
-
-
-def _fields(crops: Sequence[Plots], irrigated: bool) -> Iterator[Piece]:
-    crops = [crop for crop in crops if crop.plots > 0][:MOST_PLOTS]
-    plots = sum(crop.plots for crop in crops)
-    drawn = min(plots, MOST_PLOTS)
-    counts = [1] * len(crops)  # Rounding must not hide a crop.
-    while sum(counts) < drawn:
-        shortfalls = [drawn * crop.plots / plots - count for crop, count in zip(crops, counts, strict=True)]
-        counts[shortfalls.index(max(shortfalls))] += 1
-    columns, shape, width = (2, "wide", 125) if drawn <= 4 else (3, "narrow", 84)
-    if irrigated:
-        yield Piece("irrigation")
-    for place, crop in enumerate(crop for crop, count in zip(crops, counts, strict=True) for _plot in range(count)):
-        row, column = divmod(place, columns)
-        transform = f"translate({12 - 9 * row + column * width} {272 + 41 * row})"
-        yield Piece(f"{shape}-{crop.symbol}", transform, crop.colour)
-
-
-def _other_crops(plantings: Sequence[Json], coefficients: Json, dry: bool) -> Iterator[Plots]:
-    """Each keeps its colour from season to season. One that loses less to drought than maize stands through it."""
-    planted = {planting["crop"]: planting["plots"] for planting in plantings}
-    for index, crop in enumerate(coefficients.get("custom_crops", ())):
-        is_hardy = any(effect["on"] == "drought_loss" and effect["factor"] < 1 for effect in crop["effects"])
-        symbol = "other-dry" if dry and not is_hardy else "other"
-        yield Plots(symbol, planted.get(crop["name"], 0), _pick(GRAIN_COLOURS, index))
 
 
 def _inventions(variables: Json, coefficients: Json) -> tuple[dict[str, str], dict[str, str]]:
