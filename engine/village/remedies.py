@@ -237,10 +237,11 @@ EVERYTHING: tuple[Remedy, ...] = (wait_for_a_child, *_FOOD, *_CARE, fetch_water,
 """In the order in which they share one season's cash and hours."""
 BY_CAUSE: dict[str, tuple[Remedy, ...]] = {
     "hunger": (*_FOOD, *_HARVEST, keep_the_tax, spend_less),
-    "thirst": (fetch_water,),
-    "illness": _CARE,
+    "thirst": (buy_food, fetch_water),
+    "illness": (buy_food, *_CARE),
     "weakness": (*_FOOD, fetch_water, *_CARE),
     "childbirth": (wait_for_a_child,),
     "frailty": (see_the_doctor, wait_for_a_child),
     "debt": (spend_less,),
 }
+"""The first that works is told. Hunger leaves people too weak to fetch water or to outlast an illness."""

@@ -34,6 +34,8 @@ class Describer:
             was = before.get(variable.name) if variable.name in self.standing else None
             was = self._without_one_offs(was)
             if value != (default if was is None else was) or (was is None and value and variable.name in self.standing):
+                if variable.name in self.presenter.naming_decisions:
+                    value = [words(entry) if isinstance(entry, str) else entry for entry in value]
                 labels = self.presenter.choice_labels.get(variable.name)
                 text = _(labels[value]) if labels and value in labels else _changed(variable, value, was)
                 lines += [f"{_(variable.caption)}: {text}"] if text else []
@@ -57,7 +59,7 @@ def _changed(variable: Variable, value: Any, was: Any) -> str:
 def _changed_records(record: Variable, entries: list[dict[str, Any]], before: list[dict[str, Any]]) -> str:
     """Names each entry by its first part, such as a person's name, and lists the other parts that changed."""
     key, *parts = record.attributes
-    told = []
+    found = []
     for entry in entries:
         was = next((old for old in before if old.get(key.name) == entry.get(key.name)), None)
         news = [
@@ -66,8 +68,13 @@ def _changed_records(record: Variable, entries: list[dict[str, Any]], before: li
             if part.name in entry and (entry[part.name] if was is None else entry[part.name] != was.get(part.name))
         ]
         name = words(written(entry.get(key.name), key, exact=False))
-        if news or was is None:
-            told.append(f"{name} ({', '.join(news)})" if news else name)
+        found.append((name, news, was is None))
+    is_crowd = len(found) > 2 and not any(is_new for _name, _news, is_new in found)
+    shared = [one for one in found[0][1] if is_crowd and all(one in news for _name, news, _is_new in found)]
+    told = [_("everyone (%s)") % ", ".join(shared)] if shared else []
+    for name, news, is_new in found:
+        if (own := [one for one in news if one not in shared]) or is_new:
+            told.append(f"{name} ({', '.join(own)})" if own else name)
     return "; ".join(told)
 
 

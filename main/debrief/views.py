@@ -11,7 +11,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from engine.charts.lines import draw_lines
-from engine.hindsight import Step
+from engine.hindsight import Hindsight
 from main import access
 from main.charts.drawing import draw
 from main.charts.graph_data import load_paths, paths_from
@@ -61,22 +61,21 @@ def reflect(request: HttpRequest, game_id: int) -> HttpResponse:
 def what_if(request: HttpRequest, game_id: int) -> HttpResponse:
     game, turn = access.my_game(request, game_id), request.POST.get("turn", "")
     number = int(turn) if turn.isdecimal() and len(turn) < 10 else 0
-    path = _remedy(game, number, request.POST["remedy"]) if "remedy" in request.POST else []
+    remedy = _remedy(game, number, request.POST["remedy"]) if "remedy" in request.POST else None
     try:
-        imagined = branch(game, number, path)
+        imagined = branch(game, number, remedy.path if remedy else ())
     except CannotStart as reason:
         messages.error(request, _("No what-if began. %s") % reason)
         return redirect("debrief", game.pk)
-    if path:
-        messages.info(
-            request, _("Your plan is filled in, with the changes. Keep to it, and the later changes will be too.")
-        )
+    if remedy and remedy.changes:
+        advice = " ".join(change.advice for change in remedy.changes if number in change.rounds)
+        messages.info(request, _("The plan that you played is filled in, with this change: %s") % advice)
     return redirect(imagined)
 
 
-def _remedy(game: Game, turn: int, place: str) -> list[Step]:
+def _remedy(game: Game, turn: int, place: str) -> Hindsight | None:
     found = enumerate(hindsight_of(game, access.current_state(game)), start=1)
-    return next((one.path for at, one in found if (str(at), one.turn) == (place, turn)), [])
+    return next((one for at, one in found if (str(at), one.turn) == (place, turn)), None)
 
 
 @lanes.in_lane(lanes.ANALYSIS)

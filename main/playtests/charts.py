@@ -15,6 +15,7 @@ from main.models import Job
 from main.playtests.forms import exact, sweepable
 from main.playtests.games import moments_of
 from main.playtests.verdict import bot_name, hoped_for
+from main.presentation import presenter_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,10 +35,11 @@ def paths(job: Job, is_narrow: bool) -> "Figure":
 
 
 def scores(job: Job, is_narrow: bool) -> "Figure":
-    """Each bot has its own scale, as the strong one may score thousands of times as much as the weak."""
+    """Each bot has its own scale, unless scores have a limit: the strong one may score thousands of times as much."""
     levels = levels_of(job)
+    one_scale = bool(presenter_for(rules_of(job.parameters["rulebook"]).engine).scoring.pace)
     figure = new_figure(3.8 if is_narrow else 6, 0.4 + len(levels))
-    for at, (level, axes) in enumerate(zip(levels, figure.subplots(len(levels)), strict=True)):
+    for at, (level, axes) in enumerate(zip(levels, figure.subplots(len(levels), sharex=one_scale), strict=True)):
         _least, low, lower, median, upper, high, _most = job.result["bots"][level]["scores"]
         axes.plot([low, high], [0, 0], color=INK, marker="|", markersize=10, zorder=1)
         axes.barh(0, upper - lower, 1, lower, color=COLOURS[at])[0].sticky_edges.x.clear()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from engine.contract import Engine
 from engine.text import number
 from engine.units import quantity
+from main.presentation import presenter_for
 
 Bots = Mapping[str, Mapping[str, Any]]
 """Each bot's figures, by level."""
@@ -60,6 +61,12 @@ def verdict_on(engine: Engine, result: Mapping[str, Any]) -> Verdict | None:
         return Verdict(_("It may be impossible to win"), "critical", [*reasons, advice])
     if bots["weak"]["hoped_for"] >= NEARLY_ALWAYS:
         reasons.append(_("Even careless play nearly always ends well, so only the score will tell students apart."))
+    if presenter_for(engine).scoring.pace:  # Such a score does not grow with a game's length, so medians compare.
+        here, usual = bots["strong"]["median_score"], default["strong"]["median_score"]
+        scores = {"here": quantity(here, "points"), "default": number(usual)}
+        reasons.append(_("The strong bot’s median score is %(here)s here, and %(default)s by default.") % scores)
+        if not any(_lead(bots[level], default[level]) for level in bots):
+            return Verdict(*_against_usual_score(here, usual), reasons)
     return Verdict(*_against_default(bots, default), reasons)
 
 
@@ -91,11 +98,6 @@ def _against_default(bots: Bots, default: Bots) -> tuple[str, str]:
 def _by_score(engine: Engine, bots: Bots, default: Bots) -> Verdict:
     """Games differ in length, so it compares the points for each round."""
     here, usual = bots["strong"]["score_a_round"], default["strong"]["score_a_round"]
-    headline, tone = {
-        1: (_("Points come more easily than by default"), "good"),
-        0: (_("About as hard as the default"), "good"),
-        -1: (_("Points are harder to earn than by default"), "warning"),
-    }[_score_lead(here, usual)]
     told = {"round": _(engine.round_name).lower(), "default": number(usual)}
     told |= {level: number(bots[level]["score_a_round"]) for level in bots}
     told["strong"] = quantity(here, "points")
@@ -103,7 +105,15 @@ def _by_score(engine: Engine, bots: Bots, default: Bots) -> Verdict:
         _("The strong bot earns %(strong)s a %(round)s here, and %(default)s by default.") % told,
         _("Here the ordinary bot earns %(ordinary)s, and the weak one %(weak)s.") % told,
     ]
-    return Verdict(headline, tone, reasons)
+    return Verdict(*_against_usual_score(here, usual), reasons)
+
+
+def _against_usual_score(here: float, usual: float) -> tuple[str, str]:
+    return {
+        1: (_("Points come more easily than by default"), "good"),
+        0: (_("About as hard as the default"), "good"),
+        -1: (_("Points are harder to earn than by default"), "warning"),
+    }[_score_lead(here, usual)]
 
 
 def _lead(one: Mapping[str, Any], other: Mapping[str, Any]) -> int:

@@ -105,6 +105,8 @@ class Presenter(ABC):
     """Those made anew each turn, yet much the same each time. A debrief tells only how they changed."""
     one_off_parts: tuple[str, ...] = ()
     """Parts of those, such as a visit to the doctor, that a debrief tells of every time."""
+    naming_decisions: tuple[str, ...] = ()
+    """Lists whose texts are not the player's own, but name things in the state. A class's debrief counts each name."""
     choice_labels: Mapping[str, Mapping[Any, str]] = {}
     """By decision, a debrief's words for choices whose names would mean nothing to a player."""
     slots: Mapping[str, Slots] = {}

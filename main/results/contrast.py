@@ -16,6 +16,7 @@ from engine.contract import Decisions, Engine
 from engine.text import gettext_noop, words
 from engine.variables import Variable
 from main.models import State
+from main.presentation import presenter_for
 from main.results.entries import Entry, remembered
 
 FEWEST_STUDENTS = 6
@@ -72,6 +73,7 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
     if last_round:
         turns = turns.filter(rounds__lte=last_round)
     declared = [variable for variable in engine.variables if variable.name in engine.decisions]
+    naming = presenter_for(engine).naming_decisions
     habits: dict[int, dict[Habit, float]] = {pk: {} for pk in seats}
     for pk, rows in groupby(turns.values_list("game", "rounds", Cast("moves", TextField())).iterator(), itemgetter(0)):
         texts = []
@@ -85,26 +87,36 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
         for variable in declared:
             given = [decisions[variable.name] for decisions in own if variable.name in decisions]
             if given:
-                habits[pk].update(_measures(variable, (variable.caption,), given, len(given), _SHARE))
-    return list(habits.values())
+                has_names = variable.name in naming
+                habits[pk].update(_measures(variable, (variable.caption,), given, len(given), _SHARE, has_names))
+    # Whoever never named a thing that another did, chose it 0 times.
+    lists = {variable.caption for variable in declared if variable.name in naming}
+    named = {
+        habit: 0.0
+        for own_habits in habits.values()
+        for habit in own_habits
+        if habit[0][0] in lists and habit[1] == _TIMES
+    }
+    return [named | one for one in habits.values()]
 
 
 def _measures(
-    variable: Variable, label: tuple[str, ...], values: list[Any], turns: int, rate: str
+    variable: Variable, label: tuple[str, ...], values: list[Any], turns: int, rate: str, has_names: bool
 ) -> Iterator[tuple[Habit, float]]:
     """A mean for a number, and a rate for a yes or a choice. Free text is never read."""
     if variable.type == "bool":
         yield (label, rate), 100 * sum(values) / turns
-    elif variable.choices:
-        for choice in variable.choices:
+    elif variable.choices or (has_names and variable.type == "str"):
+        for choice in variable.choices or dict.fromkeys(values):
             yield ((*label, words(str(choice))), rate), 100 * values.count(choice) / turns
     elif variable.type in ("int", "float") and values:
         yield (label, variable.unit), fmean(values)
     elif variable.listof:
         items = list(chain.from_iterable(values))
         yield (label, _TIMES), 100 * len(items) / turns
-        yield from _measures(variable.listof, label, items, turns, _TIMES)
+        yield from _measures(variable.listof, label, items, turns, _TIMES, has_names)
     else:
         for part in variable.attributes:
             given = [value[part.name] for value in values if part.name in value]
-            yield from _measures(part, label if part.choices else (*label, part.caption), given, turns, rate)
+            is_choice = part.choices or (has_names and part.type == "str")
+            yield from _measures(part, label if is_choice else (*label, part.caption), given, turns, rate, has_names)

@@ -138,7 +138,8 @@ def test_a_what_if_never_counts_or_closes_and_gives_no_faculty_controls(as_stude
     played.offering.save()
     ask(as_student, played, 2)
     what_if = played.branches.get()
-    report = send_plan(as_student, what_if).url
+    send_plan(as_student, what_if)
+    report = reverse("report", args=[what_if.pk, 2])
     assert "See every value" not in text_of(as_student.get(report))
     assert "See every value" in text_of(as_teacher.get(report))
     assert attempts_used(played.player, played.course_id) == {played.starting_state_id: 1}

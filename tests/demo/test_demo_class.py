@@ -33,6 +33,7 @@ def test_the_demo_has_thirty_varied_games_by_bots_that_nobody_can_sign_in_as(
     )
     assert "30 of 34" in page
     assert "The 10 highest scorers against the other 20" in page
+    assert "Purchases: oxen" in page
 
     bots.first().delete()
     with django_assert_max_num_queries(3):

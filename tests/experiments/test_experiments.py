@@ -56,6 +56,7 @@ def results(client, job):
     [
         ("village-1/default", "simulate"),
         ("village-1/default", "evolve"),
+        ("village-2/default", "simulate"),
         ("mod10-1/shuffled", "tournament"),
         ("risk-1/duel", "simulate"),
         ("dilemma-1/crossed-wires", "tournament"),

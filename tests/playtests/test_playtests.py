@@ -70,6 +70,14 @@ def test_every_engine_is_test_played_and_stepped_through(key, start, as_teacher)
     assert b"Strong bot" in as_teacher.get(address("playtest_chart", job, "paths")).content
 
 
+def test_a_state_that_everyone_survives_is_judged_by_its_well_being(start, as_teacher):
+    job = start("start_playtest", State.objects.get(key="village-2/trap"))
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert "Points are harder to earn than by default" in page
+    assert "of 100" in text_of(as_teacher.get(address("playtest_game", job), {"turn": 999}))
+    assert b"Well-being" in as_teacher.get(address("playtest_chart", job, "paths")).content
+
+
 def test_the_figures_are_the_labs_and_every_bot_has_some_at_once():
     village = get_engine("village")
     state = village.default_state()

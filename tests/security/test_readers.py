@@ -28,7 +28,9 @@ from tests.helpers import ROOT
 DATA = ROOT / "tests" / "data"
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25")))
 every_engine = pytest.mark.parametrize(
-    "engine", [get_engine(key) for key in ("village", "dilemma", "mod10", "risk")], ids=lambda e: e.key
+    "engine",
+    [get_engine(key) for key in ("village", "village@2", "dilemma", "mod10", "risk")],
+    ids=lambda e: f"{e.key}-{e.version}",
 )
 
 

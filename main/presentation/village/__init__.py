@@ -102,6 +102,7 @@ class VillagePresenter(Presenter):
 class VillageV2Presenter(VillagePresenter):
     advice = VillageV2Advice()
     scoring = Wellbeing()
+    naming_decisions = ("buy", "sell", "build", "plant")
     key_series = ("wellbeing", "cash")
     end_charge_part = ""
     rounding = ROUNDING_V2

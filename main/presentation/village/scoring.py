@@ -40,6 +40,10 @@ class Wellbeing(Scoring):
     def most(self, view: State) -> Mapping[str, float]:
         return {part: most for part, most in cast(dict[str, float], most_points(read(view)[1])).items() if most}
 
+    def widest_gap(self, result: Result, most: Mapping[str, float]) -> tuple[str, float]:
+        """The part that is furthest below its most, and by how much."""
+        return max(((part, most[part] - result.parts[part]) for part in most), key=lambda gap: gap[1])
+
     def closing_points(self, score: float, series: Mapping[str, float]) -> float:
         is_final = series.get(self.pace) == score
         return sum(series[f"wellbeing_{part}"] for part in _LEFT_BEHIND) if is_final else 0
