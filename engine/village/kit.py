@@ -11,6 +11,7 @@ from engine.lab.kit import Batch, Kit, Seeds
 from engine.luck import Luck, mix, name_key
 from engine.village.rules import play_season
 from engine.village.steward import Steward
+from engine.village.trials import with_own_keys
 
 
 class VillageKit(Kit):
@@ -24,6 +25,7 @@ class VillageKit(Kit):
         engine, next_season = self.engine, self.shortcut(start, bots[0])
         if next_season is None:
             return super().play(start, bots, seeds)
+        start = with_own_keys(start)  # A worker's copy has come through a pickle.
         endings, scores, rounds = [], [], []
         setbacks: Counter[str] = Counter()
         for seed in seeds.tolist():

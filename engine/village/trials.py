@@ -32,15 +32,15 @@ def _spread(seed: int, name: str, n: int) -> list[int]:
 
 
 def try_plan(view: State, decisions: Decisions, seed: int, play: TrySeason) -> list[Season]:
-    start = _with_own_keys(view)
+    start = with_own_keys(view)
     seasons = [play(start, decisions, EvenLuck(seed, trial)) for trial in range(TRIALS)]
     for season in seasons:
         season.v.health_ledgers = list(season.ledgers.values())
     return seasons
 
 
-def _with_own_keys(view: State) -> State:
-    """Python finds an attribute much faster under the very string that the code uses than under one read from JSON."""
+def with_own_keys(view: State) -> State:
+    """Python finds an attribute much faster under the very string that the code uses than under an equal one."""
     variables = _interned(view["variables"]) | {"people": list(map(_interned, view["variables"]["people"]))}
     return {"variables": variables, "coefficients": _interned(view["coefficients"])}
 

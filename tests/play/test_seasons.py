@@ -100,8 +100,8 @@ def test_matters_left_to_the_family_are_not_asked_until_they_are_handed_over(as_
 def test_a_player_who_only_fishes_is_told_how_many_hours_are_free(as_student, start):
     game = start(left_to_family=[{"matter": matter, "seasons": 0} for matter in sorted(MATTERS - {"fishing"})])
     assert "Up to 12 hours" in text_of(as_student.get(game.get_absolute_url())).replace("\xa0", " ")
-    assert "can fish at most 12" in text_of(send_plan(as_student, game, hours_fishing="13"))
-    send_plan(as_student, game, hours_fishing="12")
+    assert "can fish at most 12" in text_of(send_plan(as_student, game, {"hours_fishing": "13"}, follow=True))
+    send_plan(as_student, game, {"hours_fishing": "12"})
     assert (variables_of(game)["hours_fishing"], variables_of(game)["hours_water"]) == (12, 6)
 
 
