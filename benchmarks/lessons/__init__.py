@@ -12,6 +12,7 @@ GAMES = 200
 LESSONS: Mapping[str, Callable[[int], Iterable[Finding]]] = {
     "skill": skill.skill_shows,
     "tricks": tricks.no_trick_pays,
+    "tricks elsewhere": tricks.nor_in_other_scenarios,
     "trap": trap.the_trap,
     "nets": goods.each_net_helps,
     "inputs": goods.inputs_need_rain,

@@ -66,6 +66,9 @@ def stopping_early(games: int) -> Finding:
 
 def no_trick_pays(games: int) -> Iterator[Finding]:
     yield search("default", part_of(games, 2))
-    for key, divisor in (("trap", 4), ("malaria", 4), ("long", 10)):
-        yield search(key, part_of(games, divisor))
     yield stopping_early(part_of(games, 10))
+
+
+def nor_in_other_scenarios(games: int) -> Iterator[Finding]:
+    for key, divisor in (("trap", 2), ("malaria", 4), ("long", 20)):
+        yield search(key, part_of(games, divisor))

@@ -4,8 +4,10 @@ It feeds, schools and doctors the family first, and takes from the lake and the 
 judges everything else, inventions too, by how soon it would earn its price.
 """
 
+from pathlib import Path
+
 from engine.contract import Decisions, State
-from engine.genes import Gene, Genes, Genome
+from engine.genes import Gene, Genes, Genome, shipped_genes
 from engine.luck import Luck
 from engine.records import declare
 from engine.village.v2.matters import left_to_family
@@ -68,4 +70,4 @@ novice = Steward(
     }
 )
 """Like a middling student: fertilizes, buys one net late and no oxen, overfishes a little and ends school early."""
-champion = Steward(GENOME.defaults())
+champion = Steward(shipped_genes(Path(__file__).parent.parent / "champions" / "champion.json"))

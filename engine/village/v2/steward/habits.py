@@ -26,8 +26,8 @@ class Family(Record):
     ] = 17
     hardship_below: Annotated[
         float,
-        Spec(unit="seasons of food", minimum=0, maximum=1),
-        "Children leave school to work when the family has less cash, credit and equipment than this. 0 means never.",
+        Spec(unit="seasons of food", minimum=0.1, maximum=1),
+        "Children leave school to work when the family has less cash, credit and equipment than this.",
     ] = 0.1
     largest_family: Annotated[
         int,

@@ -83,7 +83,7 @@ def invest(plan: Plan, outlook: Outlook, worth: Worth) -> None:
     target, share = outlook.capital + spare, c.business_labour_share
     last_return = (1 - share) * outlook.business_income(worth.business_hours, target) / target
     # Money that is being saved has a better use waiting for it.
-    wanted = c.business_depreciation + max(plan.habits.return_wanted / 100, -c.business_depreciation / 2)
+    wanted = c.business_depreciation + plan.habits.return_wanted / 100
     wanted += 2 / plan.saving_for if plan.saving_for else 0.0
     if last_return <= wanted:
         target *= (last_return / wanted) ** (1 / share) if share and last_return else 0
