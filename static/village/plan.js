@@ -159,6 +159,11 @@ form.addEventListener("keydown", (event) => event.key === "Escape" && showSheet(
 side.classList.add("has-sheet");
 showSheet(false);
 
+// A phone has less room, so there these open only when asked.
+if (matchMedia("(max-width: 575px)").matches) {
+  for (const fold of all("[data-open-if-room], .play-form > .guide")) fold.open = false;
+}
+
 // A link to a field at fault unfolds it, and closes the sheet that would hide it.
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#field-"]');

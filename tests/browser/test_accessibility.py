@@ -61,6 +61,7 @@ def test_game_pages(page, visit, student, teacher, course):
 def test_the_form_with_faults_and_its_help_open(page, visit, student, course):
     visit(page, begin(student, course, variables={"food_store": 600_000.0}).get_absolute_url(), student)
     page.get_by_label("Farming").fill("lots")
+    page.get_by_text("Rest", exact=True).click()
     page.get_by_label("Hours that Fatou works").fill("20")
     page.get_by_role("button", name="End the season").click()
     expect(page.get_by_role("alert")).to_be_focused()

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
-from tests.helpers import begin, serving, variables_of
+from tests.helpers import begin, let_bot_play, serving, variables_of
 
 pytestmark = pytest.mark.browser
 
@@ -11,31 +13,56 @@ def field(page, name):
     return page.locator(f'[name="{name}"]')
 
 
-def end_season(page):
+def unfold(page, *summaries):
+    for words in summaries:
+        page.locator("summary", has_text=words).first.click()
+
+
+def end_season(page, leads_to):
     """Ends the season whatever the forecast says."""
     page.get_by_role("button", name="End the season").click()
-    anyway, report = page.get_by_role("button", name="Play it anyway"), page.get_by_role("heading", name="Report:")
-    expect(anyway.or_(report)).to_be_visible()
+    anyway, heading = page.get_by_role("button", name="Play it anyway"), page.get_by_role("heading", name=leads_to)
+    expect(anyway.or_(heading)).to_be_visible()
     if anyway.is_visible():
         anyway.click()
-    expect(report).to_be_visible()
+    expect(heading).to_be_visible()
 
 
 def test_a_newcomer_plays_the_demo_from_first_season_to_last(page, tmp_path):
     with serving(tmp_path / "data", "--demo") as url:
         page.goto(url)
         page.get_by_role("button", name="Play as the demo student").click()
-        page.get_by_role("button", name="Start The first ten years").click()
+        page.get_by_role("button", name="Start Ten years in the village").click()
         expect(page.get_by_text("Share out the hours.")).to_be_visible()
-        for season in range(1, 21):
-            expect(page.get_by_role("heading", level=1)).to_have_text(f"Season {season} of 20")
-            end_season(page)
+        for season in range(2, 22):
+            end_season(page, re.compile(f"^(Season {season} of 20|Report: )"))
             if page.get_by_text("The game is over").is_visible():
                 break
-            page.get_by_role("link", name=f"Go to season {season + 1}").click()
-        expect(page.get_by_role("table", name="The score, in points")).to_be_visible()
+            expect(page.get_by_role("link", name="Full report")).to_be_visible()
+        expect(page.locator("table#score")).to_be_visible()
         page.get_by_role("link", name="See the debrief").click()
         expect(page.get_by_role("heading", name="Turning points")).to_be_visible()
+
+
+@pytest.mark.parametrize("village_key", ["village-1", "village-2"])
+def test_a_season_fits_a_laptops_screen_and_two_of_a_phones(page, visit, student, game):
+    for season in (1, 2):
+        page.set_viewport_size({"width": 1280, "height": 720})
+        visit(page, game.get_absolute_url(), student)
+        expect(page.locator("#hint-hours_fishing")).to_contain_text("regrow")
+        for part in (".scene", "#field-hours_farming", "#field-buy", '[name$="0.doctor"]', "#forecast", "#end-turn"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        if season == 1:
+            let_bot_play(game, "idle", 1)
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate("document.documentElement.scrollHeight") <= 2 * 844
+    expect(page.locator("#forecast")).to_be_hidden()
+    page.locator("#verdict").click()
+    for part in ("#forecast", "#end-turn", "#repeat"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.locator("#repeat").click()
+    expect(page.get_by_role("status").first).to_contain_text("played.")
 
 
 def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
@@ -48,6 +75,7 @@ def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
     expect(hours).to_have_text("1 too many")
     field(page, "family_plan.2.school").uncheck()
     expect(hours).to_have_text("3 unused")
+    unfold(page, "another child", "Bank and business")
     field(page, "try_for_child").check()
     expect(field(page, "family_plan.1.hours")).to_have_value("6")
 
@@ -61,13 +89,25 @@ def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
     expect(page.locator("#forecast")).to_contain_text("700 CFA more than the family can pay")
 
 
-def test_the_forecast_works_on_a_page_that_came_back_with_faults(page, visit, student, game):
+def test_cash_left_counts_the_loan_payment(page, visit, student, course):
+    loan = {"loan_principal": 2400.0, "loan_balance": 2400.0, "loan_rate": 10.0}
+    visit(page, begin(student, course, variables=loan, coefficients={"loan_term": 4}).get_absolute_url(), student)
+    expect(page.locator("#tally-cash")).to_have_text("160 CFA")
+    field(page, "family_plan.0.doctor").check()
+    expect(page.locator("#tally-cash")).to_have_text("140 CFA short")
+
+
+def test_a_refused_plan_keeps_its_corrections_over_reload_and_back(page, visit, student, game):
     visit(page, game.get_absolute_url(), student)
     field(page, "hours_wood").fill("lots")
     page.get_by_role("button", name="End the season").click()
     expect(page.get_by_role("alert")).to_be_visible()
-    field(page, "hours_wood").fill("2")
+    field(page, "hours_wood").fill("1")
     expect(page.locator("#forecast")).to_contain_text("Cash at the end")
+    page.get_by_role("link", name="Graphs").click()
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(field(page, "hours_wood")).to_have_value("1")
 
 
 def hold_forecasts(page):
@@ -98,7 +138,7 @@ def test_ending_a_turn_does_not_wait_for_a_forecast(page, visit, student, game):
     with page.expect_request("**/forecast/"):
         visit(page, game.get_absolute_url(), student)
     page.get_by_role("button", name="End the season").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Report: Season 1 of 100")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Season 2 of 100")
 
 
 @pytest.mark.parametrize("sees_forecast", [True, False])
@@ -115,22 +155,40 @@ def test_a_deadly_plan_asks_for_confirmation(page, visit, student, game, sees_fo
     page.get_by_role("button", name="Change the plan").click()
     assert variables_of(game)["seasons_played"] == 0
 
-    end_season(page)
-    expect(page.get_by_role("heading", name="The family died")).to_be_visible()
+    end_season(page, "The family died")
 
 
-def test_enter_a_double_click_back_and_a_second_tab_play_one_season(page, visit, student, game):
+@pytest.mark.parametrize(
+    "answer",
+    [{"status": 503}, {"body": '<div data-verdict="Change the plan" data-tone="critical" data-untried>Failed</div>'}],
+    ids=["no answer", "the engine fails"],
+)
+def test_a_failed_forecast_keeps_the_warning_and_the_question(page, visit, student, game, answer):
+    visit(page, game.get_absolute_url(), student)
+    field(page, "hours_water").fill("0")
+    expect(page.locator("#forecast [data-danger]")).to_be_visible()
+    page.route("**/forecast/", lambda route: route.fulfill(**answer))
+    field(page, "hours_wood").fill("3")
+    expect(page.locator("#forecast-failure:visible, [data-untried]")).to_be_visible()
+    expect(page.locator("#forecast [data-danger]")).to_be_visible()
+
+    page.reload()
+    expect(page.locator("#forecast-failure:visible, [data-untried]")).to_be_visible()
+    page.get_by_role("button", name="End the season").click()
+    expect(page.get_by_role("dialog")).to_contain_text("thirst")
+    assert variables_of(game)["seasons_played"] == 0
+
+
+def test_enter_a_double_click_and_a_second_tab_play_one_season(page, visit, student, game):
     other_tab = page.context.new_page()
     visit(page, game.get_absolute_url(), student)
     visit(other_tab, game.get_absolute_url())
-    field(page, "tax_rate").press("Enter")
+    field(page, "hours_wood").press("Enter")
     page.get_by_role("button", name="End the season").dblclick()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Report: Season 1 of 100")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Season 2 of 100")
 
-    page.go_back()
-    for tab in (page, other_tab):
-        end_season(tab)
-        expect(tab.get_by_text("had been played already")).to_be_visible()
+    end_season(other_tab, "Season 2 of 100")
+    expect(other_tab.get_by_text("had been played already")).to_be_visible()
     assert variables_of(game)["seasons_played"] == 1
 
 
@@ -146,12 +204,13 @@ def test_a_second_tap_cannot_land_on_the_next_pages_button(page, visit, student,
 
 def test_the_plan_survives_a_look_at_another_page(page, visit, student, game):
     visit(page, game.get_absolute_url(), student)
+    unfold(page, "Bank and business")
     field(page, "borrow").fill("500")
     page.get_by_role("link", name="My games").click()
     page.get_by_role("link", name="Resume").click()
     expect(page.locator("#tally-cash")).to_have_text("1,500 CFA")
-    end_season(page)
-    page.get_by_role("link", name="Go to season 2").click()
+    expect(field(page, "borrow")).to_be_visible()
+    end_season(page, "Season 2 of 100")
     expect(field(page, "family_plan.0.doctor")).not_to_be_checked()
     assert variables_of(game)["loan_principal"] == 500
 
@@ -163,7 +222,7 @@ def test_without_script_the_forecast_comes_before_the_end(browser, visit, studen
         expect(page.get_by_role("button", name="End the season")).to_be_hidden()
         page.get_by_role("button", name="See the forecast").click()
         expect(page.locator("#forecast")).to_contain_text("Cash at the end")
-        end_season(page)
+        end_season(page, "Season 2 of 100")
 
 
 def test_an_engine_without_templates_is_playable(page, visit, student, course):

@@ -39,7 +39,8 @@ class Asked:
         c, played = prices.c, prices.v.seasons_played
         until = {one["matter"]: one["seasons"] for one in c.left_to_family} if isinstance(c, Coefficients) else {}
         self.left: list[Matter] = [matter for matter, seasons in until.items() if not 0 < seasons <= played]
-        self.handed_over = [_(_NAMES[matter]) for matter, seasons in until.items() if 0 < seasons == played]
+        self.new: list[Matter] = [matter for matter, seasons in until.items() if 0 < seasons == played]
+        self.handed_over = [_(_NAMES[matter]) for matter in self.new]
         self.coming = [_(_NAMES[matter]) for matter, seasons in until.items() if seasons == played + 1 < c.game_length]
         self.fields = {name for name in allowed if MATTER_OF_DECISION.get(name) not in self.left}
         """The decisions, and the parts of each person's plan."""

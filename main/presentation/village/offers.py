@@ -55,7 +55,7 @@ class Offers:
             is_single = item in prices.equipment or item in FARM_SUPPLIES
             offer = self._offer("buy", item, prices.item(item))._replace(is_single=is_single, owned=owned(v, item))
             (now if offer.price <= means and self._is_of_use(item) else later).append(offer)
-        now.sort(key=lambda offer: (offer.key not in FARM_SUPPLIES, offer.price))
+        now.sort(key=lambda offer: (offer.key not in FARM_SUPPLIES, not offer.is_single, offer.price))
         later.sort(key=lambda offer: offer.price)
         goals = [offer for offer in later if offer.price > means and self._is_of_use(offer.key)]
         # A propane stove earns nothing and needs fuel bought for it, so it is the last thing to suggest.
@@ -88,8 +88,11 @@ class Offers:
     def _is_of_use(self, item: str) -> bool:
         if item == Propane.refill:
             return Propane.stove in self.v.equipment
-        is_covered = PEOPLE_UNDER_A_NET * len(self.v.bednet_ages) >= len(self.v.people)
-        return item != NET or bool(self.v.village_infected and not is_covered)
+        if item != NET:
+            return True
+        v, c = self.v, self.c
+        is_near = c.epidemics_enabled and v.year - c.base_year >= c.malaria_arrives_after - 1
+        return bool(v.village_infected or is_near) and PEOPLE_UNDER_A_NET * len(v.bednet_ages) < len(v.people)
 
     def _offer(self, action: str, key: str, price: float) -> Offer:
         name = key if key in self.icons else _shipped_name(key)
