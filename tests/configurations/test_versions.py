@@ -1,7 +1,6 @@
 """New versions of shipped games arrive on a site that has games, tournaments and jobs under way."""
 
 import json
-import re
 import shlex
 from importlib import import_module
 
@@ -117,7 +116,7 @@ def test_a_new_course_on_a_new_site_gets_version_2_of_the_village_first(db, clie
     assert {one.state.configuration.key for one in offered} == {"village-2"}
     site_admin.groups.add(course.group)
     page = text_of(client_of(site_admin).get(reverse("my_games", args=[course.pk])))
-    assert re.search("Start a game The village .*Ten years in the village", page)
+    assert page.index("Ten years in the village") < page.index("Four strangers")
 
 
 def test_an_admins_choice_of_default_stays(upgrade):
@@ -147,7 +146,7 @@ def test_both_are_played_side_by_side_and_told_apart(game, student, course, as_s
         editor = as_teacher.get(reverse("view_state", args=[course.pk, one.starting_state_id]))
         assert f"The village, version {one.configuration.engine_version}" in text_of(editor)
     assert "cannot share this graph" in text_of(as_student.get(reverse("graphs", args=[game.pk]), {"with": newer.pk}))
-    for route in ("my_games", "states", "experiments", "results"):
+    for route in ("my_games", "states", "experiments", "class_games"):
         page = as_teacher.get(reverse(route, args=[course.pk])).text
         assert ("The village, version 1" in page, "The village, version 99" in page) == (True, True), route
 

@@ -159,6 +159,7 @@ def test_an_older_versions_failure_does_not_hide_the_present_ones(as_teacher, st
 @pytest.mark.parametrize("key", ["village-1", "village-2", "dilemma-1", "mod10-1", "risk-1"])
 def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_teacher, course, key):
     played = Configuration.objects.get(key=key)
+    Offering.objects.get_or_create(section=course.sections.get(), state=played.states.earliest("pk"))
     Offering.objects.exclude(state__configuration=played).update(is_visible=False)
     copy = copy_configuration(played, "Ours", with_states=True)
     copy.make_default()

@@ -43,7 +43,7 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
         choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
     mine = player.games.filter(course=course).select_related("configuration").defer("plans")
     mine = mine.annotate(state_key=F("starting_state__key"), archived=F("course__archive__since"))  # type: ignore[no-redef]
-    games = list(mine.order_by("-last_played", "-pk"))
+    games: list[Game] = list(mine.order_by("-last_played", "-pk"))
     agenda = agenda_of(games, choices, has_deadlines=not is_faculty and not course.archived)
     context = {
         "course": course,
