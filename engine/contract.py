@@ -114,6 +114,13 @@ class Engine(ABC):
     kit: str = ""
     """`module:Class` of its `engine.lab.kit.Kit`, if it has one. A name, so that only the lab loads a kernel."""
 
+    switches: Sequence[str] = ()
+    """The coefficients that an instructor may change while a class plays together."""
+    table_figures: Sequence[Variable] = ()
+    """Labels and units for `table_series`. The projector charts the first."""
+    extremes: Mapping[str, str] = {}
+    """Words, by the name of a bot, for a table of that bot alone: "All cooperate". A class is compared with each."""
+
     scenarios: Sequence[Scenario]
     events_file: Path | None = None
     event_scopes: Sequence[str] = ("game",)
@@ -209,6 +216,35 @@ class Engine(ABC):
 
     def setbacks(self, view: State) -> Mapping[str, int]:
         """What has gone wrong so far and how often, such as deaths by cause, under words marked for translation."""
+        return {}
+
+    # For a class that plays together
+
+    def together(self, start: State) -> tuple[str, State] | None:
+        """If classmates play this game through another engine: its name, and this start as one of its own."""
+        return None
+
+    def table_sizes(self, start: State) -> Sequence[int]:
+        """The numbers of seats that `seated` can give this start."""
+        return (self.seats(start),)
+
+    def seated(self, start: State, seats: int) -> State:
+        return start
+
+    def stand_in(self, state: State, seat: int) -> Bot:
+        """The bot that plays a spare seat, or the move of a student who is absent."""
+        return self.bots[self.ladder[1]]
+
+    def switched(self, state: State, changes: Mapping[str, Any]) -> State:
+        """The state with some of its `switches` changed, at the start or between rounds."""
+        return state | {"coefficients": state["coefficients"] | dict(changes)}
+
+    def stopped(self, state: State) -> State:
+        """The state when the instructor ends the game early. An engine with secrets to reveal can finish it here."""
+        return state
+
+    def table_series(self, state: State) -> Mapping[str, float]:
+        """The `table_figures` of a table. The whole class sees them during play, so they hold no secret."""
         return {}
 
     # For the lab's forms, which cannot load a kit

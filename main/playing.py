@@ -86,7 +86,7 @@ def digest_of(start: State) -> str:
 
 def attempts_used(player: User, course_id: int) -> dict[int | None, int]:
     """By starting state, so that moving to another section gives no fresh ones."""
-    counted = player.games.filter(course=course_id, is_practice=False)
+    counted = player.games.filter(course=course_id, is_practice=False, match=None)
     return dict(counted.values_list("starting_state").annotate(Max("attempt")))
 
 
@@ -144,7 +144,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
 
 
 def require_turn(game: Game, turn: int) -> None:
-    if game.finished or turn != game.turn:
+    if game.finished or turn != game.turn or game.match_id:
         raise StaleTurn
     if game.has_closed:
         raise IllegalDecision({WHOLE_TURN: _("This game has closed, so no more turns can be played.")})
@@ -177,8 +177,15 @@ def permitted_decisions(rules: Rules, current: State, decisions: Decisions) -> D
 
 
 def turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
-    engine, data = rules.engine, rules.valid_turn(table.state)
-    view = engine.view(data, game.seat)
+    data = rules.valid_turn(table.state)
+    state = view_state(game, table, rules.engine.view(data, game.seat), turn)
+    state.data = data
+    return state
+
+
+def view_state(game: Game, table: Table, view: dict[str, Any], turn: int) -> State:
+    """A turn that holds only the player's view."""
+    engine = table.engine
     return State(
         game=game,
         configuration_id=game.configuration_id,
@@ -189,7 +196,7 @@ def turn_state(game: Game, rules: Rules, table: Table, turn: int) -> State:
         score=total(engine.score_parts(view, game.seat).values()),
         marks=list(engine.marks(view)) if turn else [],
         series=engine.series(view),
-        data=data,
+        data=view,
     )
 
 

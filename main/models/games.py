@@ -59,6 +59,8 @@ class Game(models.Model):
     user_input = models.ForeignKey(UserInput, models.PROTECT, related_name="games")
     rulebook = models.ForeignKey(Rulebook, models.PROTECT, related_name="games")
     seed = models.BigIntegerField(default=new_seed, editable=False)
+    # Its table, if it is played live. Its States then hold this seat's views, and the table has the whole record.
+    match = models.ForeignKey("Match", models.PROTECT, null=True, blank=True, related_name="games")
     seat = models.PositiveSmallIntegerField(default=0)
     started = models.DateTimeField(default=timezone.now)
 
