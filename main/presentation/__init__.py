@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 from django.template.loader import get_template
 
 from engine.contract import Engine
+from main.models import Game
 from main.models.retired import RetiredEngine
 from main.presentation.base import Presenter
 from main.presentation.generic import GenericPresenter
@@ -28,10 +29,12 @@ _SHIPPED = {
 logger = logging.getLogger(__name__)
 
 
-def presenter_for(engine: Engine) -> Presenter:
-    if isinstance(engine, RetiredEngine):  # An engine's own pages know only its present variables.
-        return GenericPresenter(engine)
-    return _presenter_class(engine)(engine)
+def presenter_for(engine: Engine, game: Game | None = None) -> Presenter:
+    """With the `game` that it shows, it knows the player's `seat` and the table's `places`."""
+    # An engine's own pages know only its present variables.
+    presenter = GenericPresenter(engine) if isinstance(engine, RetiredEngine) else _presenter_class(engine)(engine)
+    presenter.game = game
+    return presenter
 
 
 def advice_for(engine: Engine) -> StateAdvice:

@@ -4,11 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from engine.contract import Decisions, Engine, State
 from engine.events import Notice
@@ -17,6 +18,8 @@ from engine.text import rounded
 from engine.variables import Variable
 from main.configurations.installation import events_file_of
 from main.configurations.rules import Rules
+from main.models import Game
+from main.presentation.places import Place, places_at
 from main.presentation.scoring import Scoring
 from main.presentation.slots import Slots
 from main.presentation.state_advice import StateAdvice
@@ -117,8 +120,33 @@ class Presenter(ABC):
     yardstick_rivals: tuple[str, ...] = ()
     """Bots that take the strong bot's place as a debrief's yardstick, in a game in which they score more."""
 
+    seat_name = gettext_noop("Player")
+    """With its number, a seat's label in a live game."""
+    game: Game | None = None
+    """The game that is being shown, if `presenter_for` was given one."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+
+    @property
+    def seat(self) -> int:
+        """Whose view the methods get."""
+        return self.game.seat if self.game else 0
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.game and self.game.match_id)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """By seat, who is at a live game's table. Any other game has none."""
+        if not (self.game and self.game.match):
+            return []
+        match = self.game.match
+        return places_at(self.engine, match.seats.all(), self.seat, match.is_finished, self.seat_label)
+
+    def seat_label(self, seat: int) -> str:
+        return f"{gettext(self.seat_name)} {seat + 1}"
 
     def events_file(self) -> Path | None:
         return events_file_of(self.engine)

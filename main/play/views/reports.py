@@ -23,7 +23,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
     if not 0 < turn <= game.turn:
         raise Http404
     rules = rules_of(game.rulebook_id)
-    engine, presenter = rules.engine, presenter_for(rules.engine)
+    engine, presenter = rules.engine, presenter_for(rules.engine, game)
     states = game.states.filter(turn__in=[turn - 1, turn]).only("game", "series", "data", "report")
     previous, state = states.order_by("turn")
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
@@ -55,7 +55,7 @@ def history(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     states = game.states.order_by("turn").values_list("turn", "rounds", "report", named=True)
     engine = rules_of(game.rulebook_id).engine
-    presenter = presenter_for(engine)
+    presenter = presenter_for(engine, game)
     rows = []
     # The moves of one round share a row.
     for rounds_before, steps in groupby(pairwise(states), key=lambda step: step[0].rounds):

@@ -163,7 +163,7 @@ def _game_page(
 ) -> HttpResponse:
     game = current.played_in
     rules = rules_of(game.rulebook_id)
-    presenter = presenter_for(rules.engine)
+    presenter = presenter_for(rules.engine, game)
     view = rules.engine.view(current.data, game.seat)
     is_player = game.player_id == request.user.pk
     halted = why_halted(current)
@@ -203,7 +203,7 @@ def _returns_to_board(game: Game) -> bool:
 
 
 def _presenter_of(game: Game) -> Presenter:
-    return presenter_for(rules_of(game.rulebook_id).engine)
+    return presenter_for(rules_of(game.rulebook_id).engine, game)
 
 
 def _read_form(request: HttpRequest, game: Game) -> tuple[State, Submission]:
