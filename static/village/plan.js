@@ -76,7 +76,9 @@ function showRation() {
   const loss = Math.round((food.need - daily * DAYS_IN_SEASON) * food.loss);
   const line = document.getElementById("ration");
   const short = line.dataset[typed.length ? "uneven" : "short"].replace("{unit}", unitFor(loss, line.dataset.forms));
-  line.textContent = atHand * DAYS_IN_SEASON < food.people * food.need - 1e-6 ? fill(short, daily, loss) : line.dataset.enough;
+  const isCovered = atHand * DAYS_IN_SEASON >= food.people * food.need - 1e-6;
+  line.textContent = isCovered ? line.dataset.enough : fill(short, daily, loss);
+  line.closest("section").classList.toggle("is-covered", isCovered);
 }
 
 // Each field's hint gives way to what the forecast expects of that field.

@@ -48,7 +48,8 @@ class Offers:
 
     def market(self) -> Shelf:
         v, prices, means = self.v, self.prices, self.v.cash + self.c.debt_limit
-        now, later = [], []
+        now: list[Offer] = []
+        later: list[Offer] = []
         for item in prices.market if "buy" in self.asked.fields else ():
             if item in v.equipment or not self.asked.trades_in(item):
                 continue
