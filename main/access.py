@@ -12,7 +12,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.models import CourseSection, Event, Game, Job, Offering, State
+from main.models import CourseSection, Event, Game, Job, Offering, Room, State
 from main.presentation import FLAGSHIP
 from main.web.archived import refuse_if_archived
 
@@ -145,3 +145,16 @@ def visible_job(request: HttpRequest, course_id: int, job_id: int) -> Job:
     if not course.is_true_faculty(request.user):
         jobs = jobs.filter(Q(owner=user_of(request)) | Q(is_shared=True))
     return get_object_or_404(jobs, pk=job_id)
+
+
+def taught_room(request: HttpRequest, course_id: int, room_id: int) -> Room:
+    course = taught_course(request, course_id)
+    room: Room = get_object_or_404(course.rooms, pk=room_id)
+    return room
+
+
+def my_room(request: HttpRequest, room_id: int) -> Room:
+    """A room in one of the user's courses. A rehearsal is for faculty alone."""
+    room = get_object_or_404(Room.objects.defer("start"), pk=room_id)
+    room.course = (taught_course if room.is_rehearsal else my_course)(request, room.course_id)
+    return room

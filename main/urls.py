@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("main.equations.urls")),
     path("", include("main.experiments.urls")),
     path("", include("main.jobs.urls")),
+    path("", include("main.live.urls")),
     path("", include("main.people.urls")),
     path("", include("main.playtests.urls")),
     path("", include("main.results.urls")),

@@ -156,6 +156,14 @@ class NewcomerForm(PasswordForm):
         return self.user.email
 
 
+class QuickNewcomerForm(NewcomerForm):
+    """For a class that is waiting to play. An instructor's password link mends a mistyped password."""
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        del self.fields["email"], self.fields["password_again"]
+
+
 def _unclaimed(name: str, otherwise: str) -> str:
     """Usernames and addresses are checked against both, as faculty and rosters find people by either."""
     same = Q(username__iexact=name) | Q(email__iexact=name)

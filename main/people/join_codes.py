@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from main.models import CourseSection
+from main.models import CourseSection, Room
 from main.web import throttles
 
 # Two slips each for a lecture hall behind one address.
@@ -30,15 +30,22 @@ def spaced_code(code: str) -> str:
     return f"{code[:4]}-{code[4:]}"
 
 
+def room_with_code(typed: str) -> Room | None:
+    return Room.objects.defer("start").filter(code=plain_code(typed)[:50], is_rehearsal=False).first()
+
+
 def open_section(request: HttpRequest, typed: str) -> CourseSection:
-    """The section that this code lets people into. Raises CodeRefused."""
+    """The section that this code lets people into. A room's code stands for the default one. Raises CodeRefused."""
     code = plain_code(typed)[:50]
     wrong_codes = f"join codes from {throttles.client_network(request)}"
     # Past the limit a right code is refused too, or the answer would still tell a guesser which is which. Whoever
     # has already given this code can carry on.
     if request.session.get("join_code") != code and throttles.strikes(wrong_codes) >= MOST_WRONG_CODES:
         raise CodeRefused(_("Too many wrong codes have come from your network. Try again in a minute."), 429)
-    section = CourseSection.objects.select_related("course").filter(join_code=code).first()
+    sections, room = CourseSection.objects.select_related("course"), None
+    section = sections.filter(join_code=code).first()
+    if section is None and (room := room_with_code(code)):
+        section = sections.get(course=room.course_id, is_default=True)
     if section is None:
         # A whole class with one stale link counts once.
         throttles.strike(wrong_codes, code, WINDOW)
@@ -47,6 +54,8 @@ def open_section(request: HttpRequest, typed: str) -> CourseSection:
     course = section.course
     if request.user.is_authenticated and course.is_true_member(request.user):
         return section
+    if room and room.status == Room.Status.ENDED:
+        raise CodeRefused(_("That game has ended. Ask your instructor for a new code."), 403)
     # Where the members' group is also a faculty group, a code would hand out the right to teach.
     if not section.is_open_to_join or hasattr(course, "archive") or course.group.faculty_of.exists():
         raise CodeRefused(_("That code is closed. Ask your instructor to reopen it."), 403)

@@ -1,4 +1,6 @@
-"""Joining a course with a section's code."""
+"""Joining a course with a section's code, or a room's."""
+
+from collections.abc import Callable
 
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
@@ -15,10 +17,12 @@ from main import access
 from main.models import CourseSection, Invitation
 from main.people.enrolment import enrol
 from main.people.forms import CodeForm, NewcomerForm
-from main.people.join_codes import CodeRefused, open_section
+from main.people.join_codes import CodeRefused, open_section, plain_code, room_with_code
 from main.people.students import admit
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+Welcome = Callable[[HttpRequest, CourseSection], HttpResponse]
+"""Answers the request of someone who has just joined."""
 
 
 @login_not_required
@@ -27,9 +31,11 @@ def join(request: HttpRequest) -> HttpResponse:
     form = CodeForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return redirect("join_section", open_section(request, form.cleaned_data["code"]).join_code)
+            open_section(request, code := plain_code(form.cleaned_data["code"]))
         except CodeRefused as refusal:
             form.add_error("code", str(refusal))
+        else:
+            return redirect("enter_room" if room_with_code(code) else "join_section", code)
     return render(request, "people/join.html", {"form": form, "refusal": ""})
 
 
@@ -41,14 +47,20 @@ def join_section(request: HttpRequest, code: str) -> HttpResponse:
     try:
         section = open_section(request, code)
     except CodeRefused as refusal:
-        context = {"form": CodeForm(initial={"code": code[:50]}), "refusal": str(refusal)}
-        return render(request, "people/join.html", context, status=refusal.status)
+        return refused(request, code, refusal)
+    if room := room_with_code(code):
+        return redirect("enter_room", room.code)
     if request.user.is_authenticated:
-        return _join_with_account(request, access.user_of(request), section)
-    return _join_as_newcomer(request, section)
+        return join_with_account(request, access.user_of(request), section, _welcome)
+    return join_as_newcomer(request, section, _welcome)
 
 
-def _join_with_account(request: HttpRequest, user: User, section: CourseSection) -> HttpResponse:
+def refused(request: HttpRequest, code: str, refusal: CodeRefused) -> HttpResponse:
+    context = {"form": CodeForm(initial={"code": code[:50]}), "refusal": str(refusal)}
+    return render(request, "people/join.html", context, status=refusal.status)
+
+
+def join_with_account(request: HttpRequest, user: User, section: CourseSection, welcome: Welcome) -> HttpResponse:
     course = section.course
     is_member = course.is_true_member(user)
     # If faculty invited them to a section, they join that one and not the code's.
@@ -57,11 +69,13 @@ def _join_with_account(request: HttpRequest, user: User, section: CourseSection)
     if request.POST.get("join_as") != str(user.pk):
         return render(request, "people/join_confirm.html", {"section": section, "is_member": is_member})
     admit(user, section)
-    return _welcome(request, section)
+    return welcome(request, section)
 
 
-def _join_as_newcomer(request: HttpRequest, section: CourseSection) -> HttpResponse:
-    form = NewcomerForm(request.POST if "username" in request.POST else None)
+def join_as_newcomer(
+    request: HttpRequest, section: CourseSection, welcome: Welcome, form_class: type[NewcomerForm] = NewcomerForm
+) -> HttpResponse:
+    form = form_class(request.POST if "username" in request.POST else None)
     if form.is_valid():
         form.user.set_password(form.cleaned_data["password"])
         try:
@@ -73,7 +87,7 @@ def _join_as_newcomer(request: HttpRequest, section: CourseSection) -> HttpRespo
         else:
             auth.login(request, form.user, backend=PASSWORD_BACKEND)
             messages.success(request, _("Your username is %s. Keep it for next time.") % form.user.username)
-            return _welcome(request, section)
+            return welcome(request, section)
     return render(request, "people/join_newcomer.html", {"section": section, "form": form})
 
 
