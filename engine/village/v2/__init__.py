@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.contract import Decisions, State
+from engine.contract import Bot, Decisions, State
 from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
@@ -13,13 +13,24 @@ from engine.series import Mark
 from engine.simultaneous import Simultaneous
 from engine.village import Village
 from engine.village.bots import idle
-from engine.village.v2 import advice, council, families, rules, series, starting_state, steward
+from engine.village.v2 import (
+    advice,
+    council,
+    families,
+    fishers,
+    meeting,
+    rules,
+    series,
+    starting_state,
+    steward,
+    together,
+)
 from engine.village.v2.bots import at_random
 from engine.village.v2.coefficients import Coefficients
 from engine.village.v2.equations import EQUATIONS
 from engine.village.v2.equations.inventions import of_inventions
 from engine.village.v2.goods import Prices
-from engine.village.v2.matters import left_to_family
+from engine.village.v2.matters import is_about_fishing, left_to_family
 from engine.village.v2.scenarios import SCENARIOS
 from engine.village.v2.season import Season, read
 from engine.village.v2.steward import family_rule
@@ -51,10 +62,16 @@ class VillageV2(Simultaneous, Village):
         "novice": steward.novice,
         "steward": steward.steward,
         "champion": steward.champion,
+        "restrained": fishers.restrained,
+        "greedy": fishers.greedy,
+        "conditional": fishers.conditional,
     }
     ladder = ("random", "novice", "steward")
     genomes = (steward.GENOME,)
     kit = "engine.village.v2.kit:VillageV2Kit"
+    switches = together.SWITCHES
+    table_figures = together.FIGURES
+    extremes = together.EXTREMES
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")
 
@@ -62,7 +79,10 @@ class VillageV2(Simultaneous, Village):
         starting_state.check_start(state, faults)
 
     def settle(self, state: State, seat: int, given: Decisions, faults: Faults) -> Decisions:
-        return family_rule.settle(families.view_of(state, seat), given, faults)
+        view = families.view_of(state, seat)
+        if motions := meeting.agenda(view):
+            return meeting.settle_vote(view, motions, given, faults)
+        return family_rule.settle(view, given | meeting.votes_cast(view), faults)
 
     def equations_for(self, view: State) -> Sequence[Equation]:
         return (*of_inventions(view["coefficients"]), *self.equations)
@@ -91,6 +111,8 @@ class VillageV2(Simultaneous, Village):
         return seat in state["variables"]["families_out"]
 
     def joint_step(self, state: State, moves: Mapping[int, Decisions], luck: Luck) -> State:
+        if meeting.agenda(state):
+            return meeting.hold_vote(state, moves)
         return rules.play_season(state, moves, luck)
 
     def seat_view(self, state: State, seat: int) -> State:
@@ -101,6 +123,25 @@ class VillageV2(Simultaneous, Village):
         v, c = read(view)
         matter, decision = advice.matter_and_decision(decision, part, Prices(v, c))
         return matter not in left_to_family(v, c) and super().player_decides(view, allowed, decision, part)
+
+    def opponent(self, state: State, seat: int) -> Bot:
+        names = state["coefficients"]["neighbour_bots"]
+        return self.bots[names[(seat - 1) % len(names)]]
+
+    def table_sizes(self, start: State) -> Sequence[int]:
+        return together.table_sizes(start)
+
+    def seated(self, start: State, seats: int) -> State:
+        return start | {"coefficients": start["coefficients"] | {"families": seats}}
+
+    def stand_in(self, state: State, seat: int) -> Bot:
+        return self.bots["restrained" if is_about_fishing(*read(state)) else "steward"]
+
+    def switched(self, state: State, changes: Mapping[str, Any]) -> State:
+        return together.switched(state, changes)
+
+    def table_series(self, state: State) -> Mapping[str, float]:
+        return together.table_series(state)
 
     def ending(self, state: State, seat: int) -> str | None:
         return families.ending(state, seat)

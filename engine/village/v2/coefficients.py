@@ -13,6 +13,7 @@ OXEN = "oxen"
 MOST_FAMILIES = 8
 
 CommonsRule = Literal["open", "public", "quota", "wardens"]
+Neighbour = Literal["restrained", "greedy", "conditional", "novice", "steward"]
 _Few = Spec(max_length=MOST_OF_A_KIND)
 _Living = Annotated[Positive, Spec(unit="CFA")]
 
@@ -42,6 +43,11 @@ class Game(Record):
         Spec(unit="families", minimum=1, maximum=MOST_FAMILIES),
         "How many play. They start alike, and each stands for an equal part of the village's households.",
     ] = 1
+    neighbour_bots: Annotated[
+        list[Neighbour],
+        Spec(label="Bot neighbours", min_length=1, max_length=MOST_FAMILIES - 1),
+        "Who plays the other families when a student plays alone. A short list is repeated.",
+    ] = ["steward"]
     left_to_family: Annotated[
         list[LeftToFamily],
         Spec(label="Left to the family", max_length=len(get_args(Matter))),

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from engine.contract import State
+from engine.contract import Decisions, State
 from engine.village import score
 from engine.village.v2.variables import ONE_SEASON, RESULTS, SHARED, Household
 
@@ -34,6 +34,13 @@ def joined(before: State, played: Mapping[int, State]) -> State:
     village = next(iter(played.values()))["variables"]
     variables = {name: village[name] for name in SHARED} | households[0]
     return {"variables": variables | {"neighbours": households[1:], "families_out": out}, "coefficients": coefficients}
+
+
+def with_decisions(state: State, made: Mapping[int, Decisions]) -> State:
+    """The state with each family's decisions in place, by seat, and nothing played."""
+    seats = range(state["coefficients"]["families"])
+    first, *others = [_household(view_of(state, seat)) | made.get(seat, {}) for seat in seats]
+    return state | {"variables": state["variables"] | first | {"neighbours": others}}
 
 
 def _household(view: State) -> dict[str, Any]:

@@ -65,6 +65,8 @@ MATTER_OF_PLAN_PART: dict[str, Matter] = {
     "daily_calories": "food",
 }
 FISHING_GEAR = ("boat", "dragnet")
+BESIDES_FISHING: tuple[Matter, ...] = tuple(matter for matter in get_args(Matter) if not matter.startswith("fishing"))
+"""What the shared lake leaves to the family."""
 
 
 class LeftToFamily(TypedDict):
@@ -75,6 +77,11 @@ class LeftToFamily(TypedDict):
 def left_to_family(v: "Variables", c: "Coefficients") -> list[Matter]:
     """The matters that the family decides in the coming season."""
     return [one["matter"] for one in c.left_to_family if not 0 < one["seasons"] <= v.seasons_played]
+
+
+def is_about_fishing(v: "Variables", c: "Coefficients") -> bool:
+    """Whether several families share the lake, and their players decide nothing but fishing, gear and the quota."""
+    return c.families > 1 and set(left_to_family(v, c)).issuperset(BESIDES_FISHING)
 
 
 def matter_of_item(prices: Prices, item: str) -> Matter:

@@ -61,8 +61,9 @@ def play_season(state: State, plans: Mapping[int, Decisions], luck: Luck) -> Sta
 
 
 def try_season(view: State, decisions: Decisions, luck: Luck) -> Season:
-    """One family's season, if every household in the village does as it does."""
-    season = Season(view, decisions, luck)
+    """One family's season, if every household in the village does as it does, within any vote that was held."""
+    resolution = view["variables"]["resolution"]
+    season = Season(view, decisions | resolution if resolution else decisions, luck)
     for step in STEPS:
         step(season)
     return season

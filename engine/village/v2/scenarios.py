@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.contract import Scenario
 from engine.village.v2.coefficients import Coefficients
-from engine.village.v2.matters import Matter
+from engine.village.v2.matters import BESIDES_FISHING, Matter
 
 NO_DONORS: dict[str, Any] = {"subsidy_timetable": [], "free_nets_enabled": False}
 REMOTE = NO_DONORS | {"projects": [], "epidemics_enabled": False}
@@ -26,6 +26,22 @@ _TRAP = REMOTE | {
         {"item": "oxen", "price": _OXEN_IN_THE_TRAP, "resale": _OXEN_IN_THE_TRAP / 2},
     ],
 }
+
+_LAKE = REMOTE | {
+    "game_length": 12,
+    "families": 5,
+    "left_to_family": [{"matter": matter, "seasons": 0} for matter in BESIDES_FISHING],
+    "droughts_enabled": False,
+    "market": market_without("oxen", "propane_stove", "propane"),
+    "fish_capacity": 12_000_000.0,
+    "fish_per_hour": 560.0,
+    "maize_yield": 0.9,
+    "business_productivity": 0.0,
+    "living_ceiling": 9000.0,
+    "lake_points": 10.0,
+    "forest_points": 0.0,
+}
+_BY_THE_LAKE = {"fish_stock": 8_400_000.0, "village_fund": 100_000.0}
 
 _STAGES: dict[int, tuple[Matter, ...]] = {
     1: ("fishing_gear", "food"),
@@ -88,5 +104,22 @@ SCENARIOS = (
         "people. What should come first, over 12 seasons?",
         variables={"cash": 2000.0, "village_infected": 400},
         coefficients=NO_DONORS | {"game_length": 12, "malaria_arrives_after": 0},
+    ),
+    Scenario(
+        "shared-lake",
+        "The shared lake",
+        "Several families fish one lake, and nobody can stop a neighbour. You choose how long to fish and what gear to "
+        "buy, and your family looks after the rest. How well can it live for 12 seasons?",
+        variables=_BY_THE_LAKE,
+        coefficients=_LAKE | {"commons_rule": "open", "neighbour_bots": ["conditional"]},
+    ),
+    Scenario(
+        "governed-lake",
+        "The governed lake",
+        "Several families fish one lake. Each season they vote on a quota, and wardens fine those whom they catch "
+        "breaking it. You vote, fish and buy gear, and your family looks after the rest, for 12 seasons.",
+        variables=_BY_THE_LAKE,
+        coefficients=_LAKE
+        | {"commons_rule": "wardens", "neighbour_bots": ["conditional", "restrained", "greedy", "conditional"]},
     ),
 )

@@ -3,7 +3,7 @@
 A state holds the village and its first family under version 1's names, and any other families in `neighbours`.
 """
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from engine.records import Record, Spec
 from engine.village import people as classic_people
@@ -47,6 +47,13 @@ class Harvest(TypedDict):
 class FuelLots(TypedDict):
     fuel: ShortName
     lots: Amount
+
+
+class Resolution(TypedDict):
+    tax_rate: NotRequired[Percent]
+    fishing_limit: NotRequired[Annotated[Count, Spec(unit="fish")]]
+    wood_limit: NotRequired[Annotated[Count, Spec(unit="tonnes")]]
+    build: NotRequired[Names]
 
 
 class ScoreParts(TypedDict):
@@ -119,6 +126,7 @@ class VillageResults(Record):
     wood_taken: Annotated[TonnesResult, "The wood that the whole village cut."] = 0.0
     wood_regrown: Annotated[TonnesResult, "The wood that grew back."] = 0.0
     catches: Annotated[list[Fish], "Each family's catch, where there are several and the rule makes it public."] = []
+    resolution: Annotated[Resolution, "What several families have just voted for, until they have acted on it."] = {}
 
 
 class Score(Record):

@@ -51,6 +51,14 @@ def free_hours(view: State, given: Decisions) -> int:
     return sum(day["hours"] for day in own["family_plan"])
 
 
+def fishing_prospects(view: State, given: Decisions) -> tuple[int, float]:
+    """Where the family does the other work: the hours free for fishing, and an ordinary hour's catch."""
+    matters = left_to_family(*read(view))
+    own = decisions.settle(view, _players_part(view, given, matters), Faults())
+    outlook = Outlook(Plan(view, HABITS, matters, own))
+    return _hours_to_spare(outlook), outlook.rates["catch"]
+
+
 def fitted(view: State, plan: Decisions) -> Decisions:
     """A bot's whole plan, with no more hours than the family's decisions leave it. It must not count on their loan."""
     v, c = read(view)
@@ -74,7 +82,10 @@ def _fishes_beside_the_family(matters: Collection[Matter]) -> bool:
 
 
 def _free_hours(view: State, own: Decisions, matters: Collection[Matter]) -> int:
-    outlook = Outlook(Plan(view, HABITS, matters, own))
+    return _hours_to_spare(Outlook(Plan(view, HABITS, matters, own)))
+
+
+def _hours_to_spare(outlook: Outlook) -> int:
     hours = outlook.hours - outlook.water_hours()
     return max(0, hours - outlook.firewood_hours(hours) - LEAST_FARMING)
 

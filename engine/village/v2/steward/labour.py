@@ -20,7 +20,9 @@ def share_out_the_hours(plan: Plan, outlook: Outlook, fields: Fields) -> float:
     """Set the tasks that are the steward's to set, and return the income to expect from those hours."""
     v, c, habits = plan.v, plan.c, plan.habits
     fish_an_hour, wood_an_hour = outlook.rates["catch"], outlook.rates["wood"]
-    most_fish = min(outlook.fish_quota, v.fishing_limit or LARGEST)
+    fishing_limit = v.resolution.get("fishing_limit", v.fishing_limit) or LARGEST
+    wood_limit = v.resolution.get("wood_limit", v.wood_limit) or LARGEST
+    most_fish = min(outlook.fish_quota, fishing_limit)
     fish = c.fish_calories * outlook.calorie
     grain, cotton = fields.yields("fertilizer" in plan.at_hand, "seeds" in plan.at_hand)
     shop, scale = outlook.business_income(1, outlook.capital), c.farming_hours_scale
@@ -44,7 +46,7 @@ def share_out_the_hours(plan: Plan, outlook: Outlook, fields: Fields) -> float:
         v.hours_water = min(free, outlook.water_hours())
         free -= v.hours_water
         firewood = min(free, outlook.firewood_hours(outlook.hours - v.hours_water))
-        most_wood = max(0.0, min(outlook.wood_quota, v.wood_limit or LARGEST) - firewood * wood_an_hour)
+        most_wood = max(0.0, min(outlook.wood_quota, wood_limit) - firewood * wood_an_hour)
         if "fishing" in plan.matters:
             v.hours_farming, wood, v.hours_business, v.hours_fishing = best_split(
                 free - firewood, farming, logging, business, fishing
@@ -56,6 +58,6 @@ def share_out_the_hours(plan: Plan, outlook: Outlook, fields: Fields) -> float:
         free = outlook.hours - v.hours_farming - v.hours_wood - v.hours_water - v.hours_business
         v.hours_fishing = enough(most_fish, fish_an_hour, free)
 
-    catch = fish * min(v.fishing_limit or LARGEST, fish_an_hour * v.hours_fishing)
+    catch = fish * min(fishing_limit, fish_an_hour * v.hours_fishing)
     earnings = farming(v.hours_farming) + catch + outlook.business_income(v.hours_business, outlook.capital)
     return earnings - plan.mouths * c.calories_needed * outlook.calorie
