@@ -1,6 +1,7 @@
 """A series: one player meets unnamed opponents in turn, while tit for tat plays the same matches out of sight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from engine.contract import State
 from engine.dilemma.matches import Match, goes_on, turn
@@ -14,6 +15,7 @@ WORDS: dict[Move, PastMove] = {C: "cooperate", D: "defect"}
 MOVES: dict[str, Move] = {word: move for move, word in WORDS.items()}
 LEVEL_WITHIN = 1e-6
 """Scores this close differ only by rounding."""
+_T = TypeVar("_T")
 
 
 def line_up(opponents: Sequence[str], shuffled: bool, luck: Luck) -> list[str]:
@@ -23,10 +25,15 @@ def line_up(opponents: Sequence[str], shuffled: bool, luck: Luck) -> list[str]:
         unlisted.pop(luck.draw(f"surprise#{place}", len(unlisted) - 1)) if name == SURPRISE else name
         for place, name in enumerate(opponents)
     ]
-    for place in range(1, len(names) if shuffled else 0):
+    return shuffle(names, luck) if shuffled else names
+
+
+def shuffle(things: Iterable[_T], luck: Luck) -> list[_T]:
+    order = list(things)
+    for place in range(1, len(order)):
         other = luck.draw(f"order#{place}", place)
-        names[place], names[other] = names[other], names[place]
-    return names
+        order[place], order[other] = order[other], order[place]
+    return order
 
 
 def start(state: State, luck: Luck) -> State:
