@@ -2,170 +2,301 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import main.models.courses
-import main.models.games
-import main.models.json_field
 from django.conf import settings
 from django.db import migrations, models
 
+import main.models.courses
+import main.models.games
+import main.models.json_field
+
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('courseaffils', '0005_auto_20200318_1543'),
-        ('main', '0006_keep_a_what_ifs_plans'),
+        ("courseaffils", "0005_auto_20200318_1543"),
+        ("main", "0006_keep_a_what_ifs_plans"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Match',
+            name="Match",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('seed', models.BigIntegerField(editable=False)),
-                ('step', models.PositiveIntegerField(default=0)),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('rounds', models.PositiveIntegerField(default=0)),
-                ('is_finished', models.BooleanField(default=False)),
-                ('opened', models.DateTimeField(default=django.utils.timezone.now)),
-                ('deadline', models.DateTimeField(blank=True, null=True)),
-                ('has_failed', models.BooleanField(default=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                ("seed", models.BigIntegerField(editable=False)),
+                ("step", models.PositiveIntegerField(default=0)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("rounds", models.PositiveIntegerField(default=0)),
+                ("is_finished", models.BooleanField(default=False)),
+                ("opened", models.DateTimeField(default=django.utils.timezone.now)),
+                ("deadline", models.DateTimeField(blank=True, null=True)),
+                ("has_failed", models.BooleanField(default=False)),
             ],
             options={
-                'ordering': ['number'],
+                "ordering": ["number"],
             },
         ),
         migrations.CreateModel(
-            name='ChatLine',
+            name="ChatLine",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.CharField(max_length=300)),
-                ('sent', models.DateTimeField(default=django.utils.timezone.now)),
-                ('game', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chat', to='main.game')),
-                ('match', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chat', to='main.match')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=300)),
+                ("sent", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "game",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="chat", to="main.game"),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chat", to="main.match"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.AddField(
-            model_name='game',
-            name='match',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='games', to='main.match'),
+            model_name="game",
+            name="match",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="games",
+                to="main.match",
+            ),
         ),
         migrations.CreateModel(
-            name='Room',
+            name="Room",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80)),
-                ('briefing', models.TextField(blank=True, max_length=10000)),
-                ('code', models.CharField(default=main.models.courses.new_join_code, editable=False, max_length=20, unique=True)),
-                ('is_rehearsal', models.BooleanField(default=False)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('seed', models.BigIntegerField(default=main.models.games.new_seed, editable=False)),
-                ('shared_luck', models.BooleanField(default=True)),
-                ('table_size', models.PositiveSmallIntegerField(default=1)),
-                ('house_bots', main.models.json_field.ExactJSONField(blank=True, default=list)),
-                ('switches', main.models.json_field.ExactJSONField(blank=True, default=dict)),
-                ('pacing', models.CharField(choices=[('table', 'As soon as everyone at a table has decided'), ('timer', 'When the timer runs out'), ('host', 'When I say')], default='table', max_length=10)),
-                ('seconds', models.PositiveIntegerField(blank=True, null=True)),
-                ('has_chat', models.BooleanField(default=False)),
-                ('status', models.CharField(choices=[('lobby', 'In the lobby'), ('playing', 'Playing'), ('paused', 'Paused'), ('ended', 'Ended')], db_index=True, default='lobby', max_length=10)),
-                ('paused_at', models.DateTimeField(blank=True, null=True)),
-                ('heartbeat', models.DateTimeField(default=django.utils.timezone.now)),
-                ('start', main.models.json_field.ExactJSONField()),
-                ('configuration', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rooms', to='main.configuration')),
-                ('course', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rooms', to='courseaffils.course')),
-                ('host', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='rooms_hosted', to=settings.AUTH_USER_MODEL)),
-                ('previous', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='next', to='main.room')),
-                ('rulebook', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rooms', to='main.rulebook')),
-                ('starting_state', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='rooms', to='main.state')),
-                ('user_input', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rooms', to='main.userinput')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                ("briefing", models.TextField(blank=True, max_length=10000)),
+                (
+                    "code",
+                    models.CharField(
+                        default=main.models.courses.new_join_code, editable=False, max_length=20, unique=True
+                    ),
+                ),
+                ("is_rehearsal", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seed", models.BigIntegerField(default=main.models.games.new_seed, editable=False)),
+                ("shared_luck", models.BooleanField(default=True)),
+                ("table_size", models.PositiveSmallIntegerField(default=1)),
+                ("house_bots", main.models.json_field.ExactJSONField(blank=True, default=list)),
+                ("switches", main.models.json_field.ExactJSONField(blank=True, default=dict)),
+                (
+                    "pacing",
+                    models.CharField(
+                        choices=[
+                            ("table", "As soon as everyone at a table has decided"),
+                            ("timer", "When the timer runs out"),
+                            ("host", "When I say"),
+                        ],
+                        default="table",
+                        max_length=10,
+                    ),
+                ),
+                ("seconds", models.PositiveIntegerField(blank=True, null=True)),
+                ("has_chat", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("lobby", "In the lobby"),
+                            ("playing", "Playing"),
+                            ("paused", "Paused"),
+                            ("ended", "Ended"),
+                        ],
+                        db_index=True,
+                        default="lobby",
+                        max_length=10,
+                    ),
+                ),
+                ("paused_at", models.DateTimeField(blank=True, null=True)),
+                ("extended_at", models.DateTimeField(blank=True, null=True)),
+                ("heartbeat", models.DateTimeField(default=django.utils.timezone.now)),
+                ("start", main.models.json_field.ExactJSONField()),
+                (
+                    "configuration",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rooms", to="main.configuration"
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rooms", to="courseaffils.course"
+                    ),
+                ),
+                (
+                    "host",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="rooms_hosted",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="next",
+                        to="main.room",
+                    ),
+                ),
+                (
+                    "rulebook",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rooms", to="main.rulebook"
+                    ),
+                ),
+                (
+                    "starting_state",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="rooms", to="main.state"
+                    ),
+                ),
+                (
+                    "user_input",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rooms", to="main.userinput"
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='match',
-            name='room',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='matches', to='main.room'),
+            model_name="match",
+            name="room",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="matches", to="main.room"
+            ),
         ),
         migrations.CreateModel(
-            name='Attendee',
+            name="Attendee",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('table', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('joined', models.DateTimeField(default=django.utils.timezone.now)),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attendances', to=settings.AUTH_USER_MODEL)),
-                ('room', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attendees', to='main.room')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("table", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("is_removed", models.BooleanField(default=False)),
+                ("joined", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attendances",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="attendees", to="main.room"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Seat',
+            name="Seat",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('bot', models.CharField(blank=True, max_length=100)),
-                ('is_to_move', models.BooleanField(default=False)),
-                ('has_decided', models.BooleanField(default=False)),
-                ('is_out', models.BooleanField(default=False)),
-                ('missed', models.PositiveSmallIntegerField(default=0)),
-                ('seen', models.DateTimeField(default=django.utils.timezone.now)),
-                ('own_moves', models.PositiveIntegerField(default=0)),
-                ('stand_in_moves', models.PositiveIntegerField(default=0)),
-                ('game', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='place', to='main.game')),
-                ('match', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seats', to='main.match')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                ("bot", models.CharField(blank=True, max_length=100)),
+                ("is_to_move", models.BooleanField(default=False)),
+                ("has_decided", models.BooleanField(default=False)),
+                ("is_out", models.BooleanField(default=False)),
+                ("missed", models.PositiveSmallIntegerField(default=0)),
+                ("seen", models.DateTimeField(default=django.utils.timezone.now)),
+                ("own_moves", models.PositiveIntegerField(default=0)),
+                ("stand_in_moves", models.PositiveIntegerField(default=0)),
+                (
+                    "game",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="place",
+                        to="main.game",
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="main.match"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['number'],
+                "ordering": ["number"],
             },
         ),
         migrations.CreateModel(
-            name='Submission',
+            name="Submission",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('step', models.PositiveIntegerField()),
-                ('seat', models.PositiveSmallIntegerField()),
-                ('decisions', main.models.json_field.ExactJSONField()),
-                ('typed', main.models.json_field.ExactJSONField(default=dict)),
-                ('received', models.DateTimeField(default=django.utils.timezone.now)),
-                ('match', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='submissions', to='main.match')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("step", models.PositiveIntegerField()),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("decisions", main.models.json_field.ExactJSONField()),
+                ("typed", main.models.json_field.ExactJSONField(default=dict)),
+                ("received", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "match",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="submissions",
+                        to="main.match",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='MatchStep',
+            name="MatchStep",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('moves', main.models.json_field.ExactJSONField(default=list)),
-                ('switches', main.models.json_field.ExactJSONField(default=dict)),
-                ('was_stopped', models.BooleanField(default=False)),
-                ('luck_steps', models.PositiveIntegerField(default=0)),
-                ('rounds', models.PositiveIntegerField(default=0)),
-                ('is_between_rounds', models.BooleanField(default=True)),
-                ('series', main.models.json_field.ExactJSONField(default=dict)),
-                ('played', models.DateTimeField(default=django.utils.timezone.now)),
-                ('begun_from', main.models.json_field.ExactJSONField(blank=True, null=True)),
-                ('data', main.models.json_field.ExactJSONField()),
-                ('match', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='steps', to='main.match')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("moves", main.models.json_field.ExactJSONField(default=list)),
+                ("switches", main.models.json_field.ExactJSONField(default=dict)),
+                ("was_stopped", models.BooleanField(default=False)),
+                ("luck_steps", models.PositiveIntegerField(default=0)),
+                ("rounds", models.PositiveIntegerField(default=0)),
+                ("is_between_rounds", models.BooleanField(default=True)),
+                ("series", main.models.json_field.ExactJSONField(default=dict)),
+                ("played", models.DateTimeField(default=django.utils.timezone.now)),
+                ("begun_from", main.models.json_field.ExactJSONField(blank=True, null=True)),
+                ("data", main.models.json_field.ExactJSONField()),
+                (
+                    "match",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="main.match",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('match', 'number'), name='one_step_of_a_number')],
+                "constraints": [models.UniqueConstraint(fields=("match", "number"), name="one_step_of_a_number")],
             },
         ),
         migrations.AddConstraint(
-            model_name='match',
-            constraint=models.UniqueConstraint(fields=('room', 'number'), name='one_table_of_a_number'),
+            model_name="match",
+            constraint=models.UniqueConstraint(fields=("room", "number"), name="one_table_of_a_number"),
         ),
         migrations.AddConstraint(
-            model_name='attendee',
-            constraint=models.UniqueConstraint(fields=('room', 'user'), name='one_attendance_of_a_room'),
+            model_name="attendee",
+            constraint=models.UniqueConstraint(fields=("room", "user"), name="one_attendance_of_a_room"),
         ),
         migrations.AddConstraint(
-            model_name='seat',
-            constraint=models.UniqueConstraint(fields=('match', 'number'), name='one_seat_of_a_number'),
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("match", "number"), name="one_seat_of_a_number"),
         ),
         migrations.AddConstraint(
-            model_name='submission',
-            constraint=models.UniqueConstraint(fields=('match', 'step', 'seat'), name='one_submission_for_a_step'),
+            model_name="submission",
+            constraint=models.UniqueConstraint(fields=("match", "step", "seat"), name="one_submission_for_a_step"),
         ),
     ]

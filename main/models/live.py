@@ -57,6 +57,8 @@ class Room(models.Model):
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.LOBBY, db_index=True)
     paused_at = models.DateTimeField(null=True, blank=True)
+    # When the instructor last added time, so that a form that is sent twice adds it once.
+    extended_at = models.DateTimeField(null=True, blank=True)
     # When a server last looked at its clocks. A long gap means that nobody could reach the site.
     heartbeat = models.DateTimeField(default=timezone.now)
 
@@ -76,6 +78,8 @@ class Attendee(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="attendances")
     # Where the instructor has put them, counted from 1. The others are dealt at random.
     table = models.PositiveSmallIntegerField(null=True, blank=True)
+    # The instructor has taken them out. The row stays, so that the code does not let them in again.
+    is_removed = models.BooleanField(default=False)
     joined = models.DateTimeField(default=timezone.now)
 
     class Meta:
