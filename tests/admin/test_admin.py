@@ -33,16 +33,16 @@ def test_an_admin_creates_a_course_with_its_people(as_admin, student, teacher):
 
 
 def test_a_faulty_event_is_not_saved(as_admin):
-    event = Event.objects.get(name="Drought")
+    event = shipped().events.get(name="Drought")
     fields = event.definition() | {"configuration": event.configuration_id, "condition": "after.drougt"}
     assert "Did you mean “drought”" in text_of(
         as_admin.post(reverse("admin:main_event_change", args=[event.pk]), fields)
     )
-    assert Event.objects.get(name="Drought").condition == "after.drought"
+    assert shipped().events.get(name="Drought").condition == "after.drought"
 
 
 def test_events_are_the_configurations_own_each_with_its_own_name(as_admin, course):
-    drought = Event.objects.get(name="Drought")
+    drought = shipped().events.get(name="Drought")
     theirs = Event.objects.create(configuration=shipped(), course=course, **drought.definition() | {"name": "Theirs"})
     assert "Theirs" not in text_of(as_admin.get(url_of(Event, "changelist")))
     assert as_admin.get(url_of(theirs)).status_code == 302
