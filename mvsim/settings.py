@@ -62,6 +62,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "main.web.proxy.public_request",
     "django.middleware.security.SecurityMiddleware",
+    "main.live.polling.answer_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "main.operations.activity.log_requests",
     "main.web.middleware.content_security_policy",

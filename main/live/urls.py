@@ -2,6 +2,7 @@
 
 from django.urls import include, path
 
+from main.live import polling
 from main.live.views import entering, hosting
 
 room_patterns = [
@@ -11,6 +12,7 @@ room_patterns = [
 ]
 
 urlpatterns = [
+    path(f"{polling.PATH}<str:token>", polling.poll, name="live_poll"),
     path("live/<str:code>/", entering.enter, name="enter_room"),
     path("rooms/<int:room_id>/", entering.lobby, name="room_lobby"),
     path("courses/<int:course_id>/states/<int:state_id>/live/", hosting.play_live, name="play_live"),

@@ -143,7 +143,7 @@ class Presenter(ABC):
         if not (self.game and self.game.match):
             return []
         match = self.game.match
-        return places_at(self.engine, match.seats.all(), self.seat, match.is_finished, self.seat_label)
+        return places_at(match.seats.all(), self.seat, match.is_finished, self.seat_label)
 
     def seat_label(self, seat: int) -> str:
         return f"{gettext(self.seat_name)} {seat + 1}"

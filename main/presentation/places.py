@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from engine.contract import Engine
+from engine.text import words
 from main.models import Seat
 
 
@@ -19,9 +19,7 @@ class Place(NamedTuple):
     """The title of a bot that faculty seated, once the game is over. Until then it passes for a student."""
 
 
-def places_at(
-    engine: Engine, seats: Iterable[Seat], own: int, is_over: bool, label: Callable[[int], str]
-) -> list[Place]:
+def places_at(seats: Iterable[Seat], own: int, is_over: bool, label: Callable[[int], str]) -> list[Place]:
     return [
         Place(
             seat.number,
@@ -29,11 +27,7 @@ def places_at(
             is_you=seat.number == own,
             is_stand_in=not seat.bot and (seat.game_id is None or seat.missed > 0),
             is_out=seat.is_out,
-            bot=_title(engine, seat.bot) if is_over and seat.bot else "",
+            bot=words(seat.bot).capitalize() if is_over and seat.bot else "",
         )
         for seat in seats
     ]
-
-
-def _title(engine: Engine, bot: str) -> str:
-    return getattr(engine.bots.get(bot), "title", "") or bot

@@ -15,6 +15,7 @@ from django.db import DatabaseError
 from main import demo
 from main.demo import bot_class
 from main.management.commands.worker import add_scheduler_option, process_count
+from main.matches.sweeper import sweeping
 from main.serving.keeper import Child, keeping, when_input_ends
 from main.serving.listening import server_on
 from main.serving.starting import only_one_starting
@@ -94,7 +95,7 @@ def _run(server: Any, children: list[Child]) -> None:
     # Waitress lets running requests finish when it sees SystemExit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     gc.freeze()  # What is loaded stays, so the collector need not go through it again and again.
-    with keeping(children):
+    with keeping(children), sweeping():
         server.run()
 
 

@@ -1,0 +1,129 @@
+"""The answer to a live page's poll, which static/live/poll.js sends each second.
+
+It takes no session, no sign-in and usually no query. Every answer has:
+    at      when its figures were read, in milliseconds;
+    status  the room's, and `next`: whether it is being played again;
+    entered how many have entered;
+    spread  the seconds over which pages should spread the requests that follow a change.
+A seat's also has `version`, `left`, `awaited`, `plan` and `chat`. The instructor's has `version`, `left`, `decided`,
+`awaited` and `rounds`. `left` is in seconds, and null without a clock.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error as DatabaseFault
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt
+
+from main.live.snapshot import Snapshot, snapshot_of
+from main.matches import presence
+from main.matches.counters import page_version, seconds_left, stamp
+from main.matches.tokens import Poller, poller_of, token_for
+
+__all__ = ["answer_polls", "poll", "token_for"]
+
+View = Callable[[HttpRequest], HttpResponse]
+
+PATH = "poll/"
+SECONDS_BETWEEN_NOTES = 10
+"""Of who is present. It is well within `presence.SILENCE`."""
+PAGES_A_SECOND = 300
+MOST_SPREAD = 1.5
+
+
+class _Callers:
+    """The games whose pages have polled since that was last written down."""
+
+    def __init__(self) -> None:
+        self._games: set[int] = set()
+        self._noted = 0.0
+        self._lock = threading.Lock()
+
+    def add(self, game_id: int) -> None:
+        with self._lock:
+            self._games.add(game_id)
+            if time.monotonic() - self._noted < SECONDS_BETWEEN_NOTES:
+                return
+            games, self._games, self._noted = self._games, set(), time.monotonic()
+        presence.note_seen(games)
+
+
+_callers = _Callers()
+
+
+def answer_polls(get_response: View) -> View:
+    """Middleware, ahead of the session, the sign-in and the log."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        token = request.path_info.removeprefix(f"/{PATH}")
+        return get_response(request) if token == request.path_info else poll(request, token)
+
+    return middleware
+
+
+@csrf_exempt
+@login_not_required
+def poll(request: HttpRequest, token: str) -> HttpResponse:
+    if request.method not in ("GET", "HEAD"):
+        return HttpResponseNotAllowed(["GET", "HEAD"])
+    poller, status = poller_of(token), HTTPStatus.NOT_FOUND
+    try:
+        answer = _answer(poller) if poller else None
+    except DatabaseFault:
+        answer, status = None, HTTPStatus.SERVICE_UNAVAILABLE
+    response = JsonResponse(answer or {}, status=HTTPStatus.OK if answer else status)
+    response["Cache-Control"] = "no-store"
+    # Without a length, the server would close the connection after each poll.
+    response["Content-Length"] = len(response.content)
+    return response
+
+
+def _answer(poller: Poller) -> dict[str, Any] | None:
+    if not (seen := snapshot_of(poller.room_id)):
+        return None
+    answer = {
+        "at": stamp(seen.taken),
+        "status": seen.room.status,
+        "next": seen.has_next,
+        "entered": seen.entered,
+        "spread": round(min(seen.entered / PAGES_A_SECOND, MOST_SPREAD), 2),
+    }
+    if poller.is_host:
+        return answer | _for_host(seen)
+    if poller.game_id:
+        _callers.add(poller.game_id)
+        return answer | _for_seat(seen, poller)
+    return answer
+
+
+def _for_seat(seen: Snapshot, poller: Poller) -> dict[str, Any]:
+    if not (table := seen.tables.get(poller.match_id)):
+        return {}  # The table is newer than the snapshot, whose `at` tells the page to ignore it.
+    return {
+        "version": page_version(seen.room, table.match),
+        "left": seconds_left(seen.room, table.match.deadline, timezone.now()),
+        "awaited": table.waiting.count_for(poller.game_id),
+        "plan": table.plans.get(poller.game_id, 0),
+        "chat": seen.chat.get(poller.match_id, 0),
+    }
+
+
+def _for_host(seen: Snapshot) -> dict[str, Any]:
+    """`version` changes with anything that the instructor's pages show. `left` is that of the last table to close."""
+    tables = list(seen.tables.values())
+    running = [table for table in tables if not table.match.is_finished]
+    last = max((table.match.deadline for table in running if table.match.deadline), default=None)
+    changes = sum(table.match.revision + table.match.has_failed for table in tables)
+    return {
+        "version": f"{seen.room.status}-{seen.entered}-{changes}",
+        "left": seconds_left(seen.room, last, timezone.now()),
+        "decided": sum(table.decided for table in running),
+        "awaited": sum(len(table.waiting.games) for table in running),
+        "rounds": min((table.match.rounds for table in running or tables), default=0),
+    }
