@@ -188,7 +188,7 @@ def test_the_recorded_playthrough_still_holds(engine, request):
     for move in moves:
         before = table.state["variables"]
         table.submit(move["seat"], move["decisions"])
-        changes = {name: value for name, value in table.state["variables"].items() if value != before[name]}
+        changes = {name: value for name, value in table.state["variables"].items() if value != before.get(name)}
         # Powers differ in their last digits from one C library to the next.
         lines += [move, json.loads(json.dumps(changes), parse_float=lambda text: round(float(text), 3))]
     if recording:
