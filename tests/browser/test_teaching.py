@@ -143,7 +143,9 @@ def test_faculty_pages_are_accessible(page, visit, teacher, course, game, own_st
         reverse("edit_offering", args=[course.pk, Offering.objects.first().pk]),
         reverse("import_events", args=[course.pk, own_state.configuration_id]),
         reverse("report", args=[game.pk, 1]),
-        reverse("edit_event", args=[course.pk, Event.objects.get(name="Enough rain").pk]),
+        reverse(
+            "edit_event", args=[course.pk, Event.objects.get(name="Enough rain", configuration__key="village-1").pk]
+        ),
     ]:
         visit(page, path, teacher)
         assert_accessible(page)

@@ -39,7 +39,7 @@ def test_start_up_adds_what_is_missing_and_keeps_what_an_admin_changed(db):
         == Event.objects.get(name="Drought", configuration__key="village-1").message
         == "Ours"
     )
-    assert not Event.objects.get(name="Epidemic").enabled
+    assert not Event.objects.get(name="Epidemic", configuration__key="village-1").enabled
 
 
 def test_loading_the_fixture_restores_what_was_shipped(db):

@@ -43,7 +43,9 @@ def edits(course, teacher, own_state, event, offering):
         return model.objects.filter(pk=row.pk).values_list(field, flat=True)
 
     section, job = offering.section, students_experiment(teacher, own_state)
-    drought = reverse("edit_event", args=[course.pk, Event.objects.get(name="Drought").pk])
+    drought = reverse(
+        "edit_event", args=[course.pk, Event.objects.get(name="Drought", configuration__key="village-1").pk]
+    )
     terms = reverse("edit_offering", args=[course.pk, offering.pk])
     own, rename = address("edit_event", event), address("rename_section", section)
     return {
