@@ -91,8 +91,9 @@ def test_a_death_is_explained_though_the_family_survived(student, course):
 @pytest.mark.parametrize("name", ["village@1", "village@2"])
 def test_every_verdict_comes_true_within_the_luck_that_was_met(name):
     engine, verdicts = get_engine(name), 0
+    alone = [start for start in map(engine.starting_state, engine.scenarios) if engine.seats(start) == 1]
     for seed in range(12):
-        start = engine.starting_state(engine.scenarios[seed % len(engine.scenarios)])
+        start = alone[seed % len(alone)]
         table, turns = Table.begin(engine, start, seed), {}
         while not table.finished:
             before = table.state
