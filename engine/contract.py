@@ -77,7 +77,7 @@ class Engine(ABC):
     round_name = gettext_noop("Round")
     rounds_name = gettext_noop("rounds")
     turn_is_round = False
-    """Whether each of a player's submissions completes exactly one round."""
+    """Whether each of a player's submissions completes exactly one round, unless it leaves the game `is_mid_round`."""
     is_simultaneous = False
     """True of `engine.simultaneous.Simultaneous`, whose seats decide at the same time."""
 
@@ -201,6 +201,10 @@ class Engine(ABC):
     @abstractmethod
     def rounds(self, view: State) -> int:
         """How many rounds are complete."""
+
+    def is_mid_round(self, view: State) -> bool:
+        """Whether the last step was only the first stage of a round, such as a vote. It has no report of its own."""
+        return False
 
     def length(self, view: State) -> int | None:
         """How many rounds the game can last, where that is known."""

@@ -82,7 +82,7 @@ class VillageV2(Simultaneous, Village):
         view = families.view_of(state, seat)
         if motions := meeting.agenda(view):
             return meeting.settle_vote(view, motions, given, faults)
-        return family_rule.settle(view, given | meeting.votes_cast(view), faults)
+        return family_rule.settle(view, given | view["variables"]["ballot"], faults)
 
     def equations_for(self, view: State) -> Sequence[Equation]:
         return (*of_inventions(view["coefficients"]), *self.equations)
@@ -114,6 +114,9 @@ class VillageV2(Simultaneous, Village):
         if meeting.agenda(state):
             return meeting.hold_vote(state, moves)
         return rules.play_season(state, moves, luck)
+
+    def is_mid_round(self, view: State) -> bool:
+        return bool(view["variables"]["resolution"])
 
     def seat_view(self, state: State, seat: int) -> State:
         return families.view_of(state, seat)
@@ -159,4 +162,4 @@ class VillageV2(Simultaneous, Village):
         return series.derived_series(view)
 
     def marks(self, view: State) -> Sequence[Mark]:
-        return series.marks(view)
+        return () if self.is_mid_round(view) else series.marks(view)

@@ -36,10 +36,10 @@ def joined(before: State, played: Mapping[int, State]) -> State:
     return {"variables": variables | {"neighbours": households[1:], "families_out": out}, "coefficients": coefficients}
 
 
-def with_decisions(state: State, made: Mapping[int, Decisions]) -> State:
-    """The state with each family's decisions in place, by seat, and nothing played."""
+def with_ballots(state: State, ballots: Mapping[int, Decisions]) -> State:
+    """The state with each family's ballot in place, by seat, and nothing played."""
     seats = range(state["coefficients"]["families"])
-    first, *others = [_household(view_of(state, seat)) | made.get(seat, {}) for seat in seats]
+    first, *others = [_household(view_of(state, seat)) | {"ballot": ballots.get(seat, {})} for seat in seats]
     return state | {"variables": state["variables"] | first | {"neighbours": others}}
 
 

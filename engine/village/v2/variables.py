@@ -49,7 +49,7 @@ class FuelLots(TypedDict):
     lots: Amount
 
 
-class Resolution(TypedDict):
+class Votes(TypedDict):
     tax_rate: NotRequired[Percent]
     fishing_limit: NotRequired[Annotated[Count, Spec(unit="fish")]]
     wood_limit: NotRequired[Annotated[Count, Spec(unit="tonnes")]]
@@ -107,6 +107,7 @@ class Results(Record):
     fine: Annotated[MoneyResult, "Paid to the village fund, after the wardens found that out."] = 0.0
     living: Annotated[MoneyResult, "Income and own food, less tax, fines, supplies, interest and wear."] = 0.0
     income: Annotated[MoneyResult, "All earnings, less transport and the oxen's keep."] = 0.0
+    ballot: Annotated[Votes, "How the family has just voted, until the season is played."] = {}
 
 
 class VillageResults(Record):
@@ -126,7 +127,7 @@ class VillageResults(Record):
     wood_taken: Annotated[TonnesResult, "The wood that the whole village cut."] = 0.0
     wood_regrown: Annotated[TonnesResult, "The wood that grew back."] = 0.0
     catches: Annotated[list[Fish], "Each family's catch, where there are several and the rule makes it public."] = []
-    resolution: Annotated[Resolution, "What several families have just voted for, until they have acted on it."] = {}
+    resolution: Annotated[Votes, "What several families have just voted for, until they have acted on it."] = {}
 
 
 class Score(Record):
