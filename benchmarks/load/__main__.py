@@ -90,7 +90,7 @@ def is_quick(spell: "Spell", kinds: Collection[str] = ()) -> bool:
 def show(title: str, spell: "Spell") -> None:
     counts = Counter(one.kind for one in spell.timings)
     rows: dict[str, Collection[str]] = {kind: [kind] for kind in sorted(counts)}
-    rows |= {"**All but static files**": counts.keys() - {STATIC}, "**Game pages, turns and reports**": PLAYING}
+    rows |= {"**All but static files**": counts.keys() - {STATIC}, "**Game pages, turns and endings**": PLAYING}
     print(f"| {title} | Requests | Median | 95th | 99th | Slowest |\n|---|--:|--:|--:|--:|--:|")
     for label, kinds in rows.items():
         if count := sum(counts[kind] for kind in kinds):

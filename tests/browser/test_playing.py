@@ -18,7 +18,7 @@ def unfold(page, *summaries):
         page.locator("summary", has_text=words).first.click()
 
 
-def end_season(page, leads_to):
+def end_season(page, leads_to="Last season"):
     """Ends the season whatever the forecast says."""
     page.get_by_role("button", name="End the season").click()
     anyway, heading = page.get_by_role("button", name="Play it anyway"), page.get_by_role("heading", name=leads_to)

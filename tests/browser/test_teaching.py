@@ -56,6 +56,7 @@ def test_from_an_empty_course_to_a_student_playing_an_edited_scenario(browser, p
         expect(student.locator("#tally-cash")).to_have_text("7,500 CFA")
         expect(field(student, "borrow")).to_have_count(0)
         end_season(student)
+        student.get_by_role("link", name="Full report").click()
         expect(student.locator(".report-top")).to_contain_text("cholera")
     variables = Game.objects.get().states.get(turn=0).data["variables"]
     assert [person["name"] for person in variables["people"]] == ["Fatou", "Ama"]
