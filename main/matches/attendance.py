@@ -1,0 +1,54 @@
+"""Who the instructor has in a room, and at which table."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from main.matches import seating
+from main.matches.presence import MOST_MISSED
+from main.models import Attendee, Game, Match, Room, Seat, Submission
+
+
+def present(room: Room) -> QuerySet[Attendee]:
+    return room.attendees.filter(is_removed=False, user__groups__course=room.course_id)
+
+
+@transaction.atomic
+def add_course(room: Room) -> int:
+    """Put every student of the course in the lobby, as for homework, and count those who were not there."""
+    if (room := seating.locked(room)).status != Room.Status.LOBBY:
+        return 0
+    absent = room.course.students.filter(is_active=True).exclude(attendances__room=room)
+    return len(Attendee.objects.bulk_create(Attendee(room=room, user=user) for user in absent))
+
+
+@transaction.atomic
+def arrange(room: Room, tables: Mapping[int, int | None]) -> bool:
+    """`tables` is by Attendee. False if the tables have been dealt already."""
+    if seating.locked(room).status != Room.Status.LOBBY:
+        return False
+    changed = [one for one in room.attendees.all() if tables.get(one.pk, one.table) != one.table]
+    for attendee in changed:
+        attendee.table = tables[attendee.pk]
+    Attendee.objects.bulk_update(changed, ["table"])
+    return True
+
+
+@transaction.atomic
+def set_removed(room: Room, user_id: int, is_removed: bool) -> bool:
+    """Take someone out of the room or let them back, and tell whether that changed anything.
+
+    Meanwhile their game is closed to them and a stand-in plays it, so the table's record stays whole.
+    """
+    seating.locked(room)
+    if not room.attendees.filter(user=user_id, is_removed=not is_removed).update(is_removed=is_removed, table=None):
+        return False
+    if game := Game.objects.filter(match__room=room, match__is_finished=False, player=user_id).first():
+        now, table = timezone.now(), Match.objects.filter(pk=game.match_id or 0)
+        table.update(revision=F("revision") + 1)
+        Game.objects.filter(pk=game.pk).update(closes=now if is_removed else None)
+        Seat.objects.filter(game=game).update(missed=MOST_MISSED if is_removed else 0, has_decided=False, seen=now)
+        Submission.objects.filter(match=game.match_id, step=table.get().step, seat=game.seat).delete()
+    return True
