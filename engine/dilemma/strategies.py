@@ -139,3 +139,8 @@ STRATEGIES: dict[str, Strategy] = {
 def describe(strategy: Strategy) -> str:
     """The sentence that says what it does."""
     return getattr(strategy, "description", "") or inspect.getdoc(strategy) or ""
+
+
+def title_of(name: str) -> str:
+    """A strategy's name as a reader sees it."""
+    return name.replace("-", " ").capitalize().replace("ccd", "CCD")

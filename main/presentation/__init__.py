@@ -23,6 +23,7 @@ _SHIPPED = {
     "village@2": "main.presentation.village:VillageV2Presenter",
     "mod10@1": "main.presentation.mod10:Mod10Presenter",
     "dilemma@1": "main.presentation.dilemma:DilemmaPresenter",
+    "pairs@1": "main.presentation.pairs:PairsPresenter",
     "risk@1": "main.presentation.risk:RiskPresenter",
 }
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
+from engine.dilemma.strategies import title_of
 from engine.dilemma.variables import Coefficients, PlayedMatch, Secret, Variables
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
@@ -41,6 +42,12 @@ class Match(NamedTuple):
     """Known once the series is over."""
 
 
+class Choices(NamedTuple):
+    moves: tuple[str, ...]
+    chosen: str
+    """In a live game, the move that is waiting for the round to close."""
+
+
 class Board:
     def __init__(self, view: State) -> None:
         self.v, self.c = Variables.load(view["variables"]), Coefficients.load(view["coefficients"])
@@ -50,8 +57,9 @@ class Board:
         ]
 
 
-class DilemmaPresenter(Presenter):
-    folder = "dilemma"
+class TwoButtons(Presenter):
+    """What the game with one seat and the game between classmates share."""
+
     picture = "dilemma/picture.svg"
     stylesheets = ("dilemma/dilemma.css",)
     has_quick_turns = True
@@ -61,14 +69,20 @@ class DilemmaPresenter(Presenter):
         "That earned you {quantity(after.payoff, 'points')}.", "after.their_move == 'defect'", "after.matches"
     )
 
-    def board(self, rules: Rules, view: State) -> Board:
-        return Board(view)
-
-    def form(self, rules: Rules, view: State, draft: Draft) -> tuple[str, ...]:
-        return ("cooperate", "defect")
+    def form(self, rules: Rules, view: State, draft: Draft) -> Choices:
+        is_held = self.is_live and not draft.faults
+        chosen = draft.submission.typed.get("move", "") if draft.submission and is_held else ""
+        return Choices(("cooperate", "defect"), chosen)
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:
         return read_button(rules, request)
+
+
+class DilemmaPresenter(TwoButtons):
+    folder = "dilemma"
+
+    def board(self, rules: Rules, view: State) -> Board:
+        return Board(view)
 
     def report(self, rules: Rules, before: State, after: State) -> Board:
         return Board(after)
@@ -76,20 +90,19 @@ class DilemmaPresenter(Presenter):
 
 def _match(number: int, played: PlayedMatch, secret: Secret | None) -> Match:
     mine, theirs = played["mine"], played["theirs"]
-    exchanges = _exchanges(mine, theirs, played["meant"], secret["meant"] if secret else theirs)
+    exchanges = exchanges_of(mine, theirs, played["meant"], secret["meant"] if secret else theirs)
     opponent = _unmasked(secret, exchanges) if secret else None
     return Match(number, played["points"], played["their_points"], len(mine), exchanges, opponent)
 
 
 def _unmasked(secret: Secret, played: list[Exchange]) -> Unmasked:
     name, moves, replies = secret["opponent"], secret["tit_for_tat_moves"], secret["tit_for_tat_replies"]
-    title = name.replace("-", " ").capitalize().replace("ccd", "CCD")
     # It had the player's luck, so the same turns were flipped.
     exchanges = [turn._replace(mine=moves[turn.number - 1], theirs=replies[turn.number - 1]) for turn in played]
-    return Unmasked(title, describe(STRATEGIES[name]), secret["tit_for_tat_points"], exchanges)
+    return Unmasked(title_of(name), describe(STRATEGIES[name]), secret["tit_for_tat_points"], exchanges)
 
 
-def _exchanges(mine: str, theirs: str, i_meant: str, they_meant: str) -> list[Exchange]:
+def exchanges_of(mine: str, theirs: str, i_meant: str, they_meant: str) -> list[Exchange]:
     return [
         Exchange(at + 1, mine[at], theirs[at], mine[at] != i_meant[at], theirs[at] != they_meant[at])
         for at in range(len(mine))[-MOST_TURNS_SHOWN:]
