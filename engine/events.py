@@ -21,6 +21,7 @@ MOST_EVENTS = 500
 MOST_STEPS = 150_000
 MOST_NOTICES = 1000
 MOST_CHARACTERS = 200_000
+_SEAT = Variable("seat", "int")
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class CompiledEvent:
             field.clean(getattr(event, field.name), field.name, self._faults)
 
         variables, coefficients = state_shape.attributes
-        self._shapes = {"before": variables, "after": variables, "coefficients": coefficients}
+        self._shapes = {"before": variables, "after": variables, "coefficients": coefficients, "seat": _SEAT}
         self.for_each = self._compile_for_each()
         if not self._faults.touch("for_each"):
             self.condition = self._compile("condition", event.condition)
@@ -136,6 +137,7 @@ def report(
     after: State,
     usage: Usage | None = None,
     decides: Decides | None = None,
+    seat: int = 0,
 ) -> Report:
     """The notices of a turn, the gravest first. Give it a seat's views, so that no notice reveals anything hidden.
 
@@ -143,7 +145,7 @@ def report(
     What the turn took is added to `usage`. Without `decides`, the player is taken to make every decision.
     """
     names = {"before": before["variables"], "after": after["variables"], "coefficients": after["coefficients"]}
-    evaluator = Evaluator(names, MOST_STEPS, decides)
+    evaluator = Evaluator(names | {"seat": seat}, MOST_STEPS, decides)
     gravest_first = sorted(events, key=lambda compiled: SEVERITIES.index(compiled.event.severity))
     result: Report = {"notices": [], "failures": {}}
     notices, characters = result["notices"], 0

@@ -48,6 +48,8 @@ def _settle(state: State, given: Decisions) -> Decisions:
     if move == "auto":
         move = MOVES[v.phase][0]
     if move == "adjourn":
+        if "classmates" in state["variables"]:
+            raise IllegalMove(_("A game between classmates cannot be adjourned."))
         if v.phase != "attack" or 0 in v.owners:
             raise IllegalMove(_("A game can be adjourned only by an attacker, once the first player is out."))
     elif move not in MOVES[v.phase]:
@@ -104,6 +106,8 @@ def check_start(state: State, faults: Faults) -> None:
         _check_board(v, players, faults)
         _check_missions(v, players, faults)
         _check_cards(v, players, faults)
+        if (classmates := state["variables"].get("classmates")) and classmates["news"] != [0] * players:
+            faults.add("variables.classmates", _("The game sets this. Leave it out."))
 
 
 def _check_board(v: Variables, players: int, faults: Faults) -> None:

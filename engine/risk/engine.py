@@ -7,13 +7,13 @@ from engine.contract import Bot, Decisions, Engine, State
 from engine.faults import Faults
 from engine.luck import Luck
 from engine.records import declare
-from engine.risk import checks, rules, series, telling
+from engine.risk import checks, classmates, rules, series, telling
 from engine.risk.bots import adjourn, at_random
 from engine.risk.equations import EQUATIONS
 from engine.risk.genetic import EVOLVED, LINEAR, STRATEGIST
 from engine.risk.missions import MISSIONS
 from engine.risk.scenarios import SCENARIOS
-from engine.risk.variables import NOBODY, Coefficients, History, Progress, Variables, YourMove
+from engine.risk.variables import NOBODY, Coefficients, History, PlayingTogether, Progress, Variables, YourMove
 from engine.series import Mark
 from engine.text import gettext_noop
 
@@ -29,10 +29,10 @@ class Risk(Engine):
     round_name = gettext_noop("Turn")
     rounds_name = gettext_noop("turns")
 
-    variables = declare(Variables)
+    variables = (*declare(Variables), *declare(PlayingTogether))
     coefficients = declare(Coefficients)
     decisions = tuple(YourMove.defaults)
-    transient = (*YourMove.defaults, *Progress.defaults, *History.defaults)
+    transient = (*YourMove.defaults, *Progress.defaults, *History.defaults, "classmates")
     equations = EQUATIONS
 
     endings = {
@@ -49,6 +49,7 @@ class Risk(Engine):
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
     marks_each_turn = True
+    table_figures = series.TABLE_FIGURES
     bots = {"random": at_random, **EVOLVED}
     ladder = ("random", "linear", "champion")
     genomes = (STRATEGIST, LINEAR)
@@ -71,11 +72,20 @@ class Risk(Engine):
     def to_move(self, state: State) -> Sequence[int]:
         return (state["variables"]["current"],)
 
+    def is_out(self, state: State, seat: int) -> bool:
+        return bool(state["variables"]["phase"]) and seat not in state["variables"]["owners"]
+
     def step(self, state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
-        return rules.play(state, decisions, luck) if state["variables"]["phase"] else rules.start(state, luck)
+        if not state["variables"]["phase"]:
+            return rules.start(state, luck)
+        if "classmates" in state["variables"]:
+            return classmates.play(state, seat, decisions, luck)
+        return rules.play(state, decisions, luck)
 
     def view(self, state: State, seat: int) -> State:
         """Until the end, a rival's mission is "" and its hand is an empty list."""
+        if "classmates" in state["variables"]:
+            state = classmates.seen_from(state, seat)
         v = state["variables"]
         if v["phase"] == "over":
             return state
@@ -88,9 +98,13 @@ class Risk(Engine):
 
     def opponent(self, state: State, seat: int) -> Bot:
         """Once the student is eliminated, the bots do not play on."""
-        v, levels = state["variables"], state["coefficients"]["opponents"]
-        if v["phase"] == "attack" and 0 not in v["owners"]:
+        v = state["variables"]
+        if v["phase"] == "attack" and 0 not in v["owners"] and "classmates" not in v:
             return adjourn
+        return self.stand_in(state, seat)
+
+    def stand_in(self, state: State, seat: int) -> Bot:
+        levels = state["coefficients"]["opponents"]
         return self.bots[self.ladder[LEVELS.index(levels[(seat - 1) % len(levels)])]]
 
     def ending(self, state: State, seat: int) -> str | None:
@@ -126,3 +140,26 @@ class Risk(Engine):
 
     def setbacks(self, view: State) -> Mapping[str, int]:
         return series.setbacks(view)
+
+    def table_sizes(self, start: State) -> Sequence[int]:
+        return classmates.table_sizes(start)
+
+    def seated(self, start: State, seats: int) -> State:
+        return classmates.seated(start, seats)
+
+    def stopped(self, state: State) -> State:
+        """Nobody wins, and the missions and cards are shown."""
+        return state | {"variables": state["variables"] | {"phase": "over"}}
+
+    def table_series(self, state: State) -> Mapping[str, float]:
+        return series.table_series(state)
+
+    def default_state(self) -> State:
+        return _for_one_student(super().default_state())
+
+    def restart(self, state: State) -> State:
+        return _for_one_student(super().restart(state))
+
+
+def _for_one_student(start: State) -> State:
+    return start | {"variables": {name: value for name, value in start["variables"].items() if name != "classmates"}}

@@ -1,6 +1,9 @@
 """What charts and the debrief can show of Risk, beyond its variables."""
 
+from collections import Counter
+
 from engine.contract import State
+from engine.risk.classmates import viewer
 from engine.risk.rules import board_of
 from engine.risk.world import COLOURS, CONTINENT_OF, CONTINENTS, title
 from engine.series import Mark, Preset
@@ -19,6 +22,11 @@ PRESETS = (
     Preset("armies", gettext_noop("Armies"), ("strength/*",)),
     Preset("reinforcements", gettext_noop("Reinforcements"), ("income/*",)),
 )
+TABLE_FIGURES = (
+    Variable("largest_empire", "int", gettext_noop("Largest empire"), unit="territories", minimum=0, maximum=42),
+    Variable("players_left", "int", gettext_noop("Players left"), unit="players", minimum=0, maximum=6),
+    Variable("all_armies", "int", gettext_noop("Armies on the board"), unit="armies", minimum=0),
+)
 MARK_KINDS = {"continent": gettext_noop("Continent taken"), "eliminated": gettext_noop("Player eliminated")}
 
 
@@ -28,6 +36,11 @@ def derived_series(view: State) -> dict[str, float]:
         for colour, standing in board_of(view).standings().items()
         for series, value in zip(DERIVED, standing, strict=True)
     }
+
+
+def table_series(state: State) -> dict[str, float]:
+    held, armies = Counter(state["variables"]["owners"]), state["variables"]["armies"]
+    return {"largest_empire": max(held.values(), default=0), "players_left": len(held), "all_armies": sum(armies)}
 
 
 def marks(view: State) -> list[Mark]:
@@ -46,6 +59,6 @@ def marks(view: State) -> list[Mark]:
 
 
 def setbacks(view: State) -> dict[str, int]:
-    """The student's, in the first seat."""
-    lost = sum(view["variables"]["territories_lost"][:1])
+    by_seat = view["variables"]["territories_lost"]
+    lost = by_seat[viewer(view)] if by_seat else 0
     return {gettext_noop("Territories lost"): lost} if lost else {}

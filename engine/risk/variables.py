@@ -7,6 +7,7 @@ from engine.risk.missions import MISSIONS
 
 NOBODY = -1
 LOG_LENGTH = 300
+MOST_TURNS = 5000
 ROLLS_SHOWN = 5
 
 Seat = Annotated[int, Spec(minimum=0, maximum=5)]
@@ -120,6 +121,19 @@ class Variables(TheBoard, Secrets, YourMove, Progress, History):
     pass
 
 
+class Classmates(TypedDict):
+    seat: Annotated[Seat, "Whose view this is."]
+    news: Annotated[
+        list[Annotated[int, Spec(unit="entries", minimum=0)]],
+        Spec(min_length=2, max_length=6),
+        "By seat: how many of the log’s last entries tell of its last move and all since.",
+    ]
+
+
+class PlayingTogether(TypedDict):
+    classmates: NotRequired[Annotated[Classmates, "Only a game between classmates has this."]]
+
+
 class TheTable(Record):
     players: Annotated[int, Spec(unit="players", minimum=2, maximum=6), "The student and the bots."] = 4
     opponents: Annotated[
@@ -128,7 +142,7 @@ class TheTable(Record):
         "The bots that a student faces, in order of play. A short list repeats.",
     ] = ["medium"]
     turn_limit: Annotated[
-        Turns, Spec(minimum=1, maximum=5000), "Counting every player’s turns. Then nobody has won."
+        Turns, Spec(minimum=1, maximum=MOST_TURNS), "Counting every player’s turns. Then nobody has won."
     ] = 1500
 
 

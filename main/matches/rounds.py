@@ -172,10 +172,17 @@ class Sitting:
             if number in self.plans:
                 play.submit(number, self.plans[number])
         while (to_move := play.to_move) and len(play.moves) < MOST_MOVES_A_STEP:
+            if self._all_students_are_out(play):
+                play.stop()
+                return
             seat = self.seats[to_move[0]]
             if self._waits_for(seat) and not (is_forced and _turn_of(play) == turn):
                 return
             play.stand_in(seat)
+
+    def _all_students_are_out(self, play: Play) -> bool:
+        students = [seat.number for seat in self.seats if seat.game_id]
+        return bool(students) and all(self.rules.engine.is_out(play.table.state, number) for number in students)
 
     def store(self, play: Play) -> bool:
         match, before = self.match, self.resume()
@@ -184,7 +191,7 @@ class Sitting:
         changes: dict[str, Any] = {"rounds": step.rounds, "is_finished": play.table.finished or play.was_stopped}
         if changes["is_finished"]:
             changes["deadline"] = None
-        elif self.is_held or _turn_of(play) != _turn_of(before):
+        elif self.is_held or _turn_has_passed(before, play):
             changes |= {"opened": timezone.now(), "deadline": self._next_deadline()}
         turns = [self._turn(play, before, seat.game) for seat in self.seats if seat.game and self._is_news(play, seat)]
         with transaction.atomic():
@@ -215,20 +222,23 @@ class Sitting:
             return True
         if self.is_held:
             return bool(play.moves) and (seat.is_to_move or play.rounds > self.match.rounds)
-        return any(move["seat"] == seat.number for move in play.moves) or (
-            seat.number in play.to_move and not seat.is_to_move
-        )
+        has_moved = any(move["seat"] == seat.number for move in play.moves)
+        has_gone_out = not seat.is_out and self.rules.engine.is_out(play.table.state, seat.number)
+        return has_moved or has_gone_out or (seat.number in play.to_move and not seat.is_to_move)
 
     def _turn(self, play: Play, before: Play, game: Game) -> tuple[State, dict[str, Any]]:
         state = play.as_turn(game, game.turn + 1)
         if self.is_held:
             earlier = self.rules.engine.view(before.table.state, game.seat)
         else:
-            earlier = game.states.values_list("data", flat=True).get(turn=game.turn)
+            earlier, marked = game.states.values_list("data", "marks").get(turn=game.turn)
+            if not state.moves:
+                # Marks go back to the seat's last move, so its last turn has some of these.
+                state.marks = [mark for mark in state.marks if list(mark) not in marked]
         # A step within a round, such as a vote, would repeat the notices of the round before.
         has_notices = not self.is_held or play.rounds > self.match.rounds
         told = self.rules.events if has_notices else ()
-        state.report = events.report(told, earlier, state.data, decides=self.rules.decides(state.data))
+        state.report = events.report(told, earlier, state.data, decides=self.rules.decides(state.data), seat=game.seat)
         state.report["failures"] |= self.rules.broken_events
         return state, {"turn": state.turn, **summary_of(game, play.table), **trouble_of(state.report["notices"])}
 
@@ -243,3 +253,8 @@ class Sitting:
 
 def _turn_of(play: Play) -> tuple[list[int], int]:
     return play.to_move, play.rounds
+
+
+def _turn_has_passed(before: Play, play: Play) -> bool:
+    """In a set-up it may go all round the table, and come back, within one round."""
+    return _turn_of(play) != _turn_of(before) or len({move["seat"] for move in play.moves}) > 1

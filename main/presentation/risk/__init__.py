@@ -3,9 +3,11 @@
 import re
 
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
 from engine.contract import Decisions, State
 from engine.events import Notice
+from engine.risk.world import COLOURS
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
@@ -26,6 +28,9 @@ class RiskPresenter(Presenter):
     slots = SLOTS
     event_examples = EventExamples("That was turn {after.turns}.", "after.turns > before.turns", "after.log")
 
+    def seat_label(self, seat: int) -> str:
+        return gettext(COLOURS[seat]).capitalize()
+
     def corrected(self, notices: list[Notice]) -> list[Notice]:
         return [
             {**notice, "message": "The game is yours."}
@@ -35,7 +40,7 @@ class RiskPresenter(Presenter):
         ]
 
     def board(self, rules: Rules, view: State) -> Table:
-        return Table(view)
+        return Table(view, self.places)
 
     def form(self, rules: Rules, view: State, draft: Draft) -> Orders:
         return orders_for(rules, view, draft.submission)
@@ -44,7 +49,7 @@ class RiskPresenter(Presenter):
         return read_orders(rules, request)
 
     def report(self, rules: Rules, before: State, after: State) -> Table:
-        return Table(after)
+        return Table(after, self.places)
 
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Choice | None:
         return odds_of(view, decisions)

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from engine.contract import Decisions, State
 from engine.risk.board import Move
+from engine.risk.classmates import viewer
 from engine.risk.odds import battle_odds, roll_odds
 from engine.risk.rules import board_of
 from engine.risk.variables import Variables
 from main.configurations.rules import Rules
 from main.presentation import deform_forms
 from main.presentation.base import FORM_MACHINERY, Fault, Submission, whole_number
-from main.presentation.risk.table import STUDENT
 
 LARGEST_BATTLE_WITH_ODDS = 500
 """In armies. A page may list 80 battles, and exact odds for larger ones would hold it up."""
@@ -110,13 +110,13 @@ def percent(chance: float) -> str:
 
 
 def _choices(view: State, v: Variables) -> list[Choice]:
-    board = board_of(view)
+    board, seat = board_of(view), viewer(view)
     if v.phase == "attack":
-        return [_attack(move, v.armies[move.target]) for move in board.possible_attacks(STUDENT)]
+        return [_attack(move, v.armies[move.target]) for move in board.possible_attacks(seat)]
     if v.phase == "fortify":
-        return [Choice(*move) for move in board.possible_fortifications(STUDENT)]
+        return [Choice(*move) for move in board.possible_fortifications(seat)]
     if v.phase in ("setup", "reinforce"):
-        return [Choice(None, territory, v.reserves[STUDENT]) for territory in board.territories(STUDENT)]
+        return [Choice(None, territory, v.reserves[seat]) for territory in board.territories(seat)]
     return []
 
 

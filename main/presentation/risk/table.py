@@ -1,25 +1,26 @@
 """What the student sees of the game: the map, the players, a mission and a hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from engine.contract import State
 from engine.risk.cards import Cards
+from engine.risk.classmates import viewer
 from engine.risk.missions import MISSIONS
 from engine.risk.rules import board_of
 from engine.risk.variables import Coefficients, Variables
 from engine.risk.world import COLOURS, CONTINENTS, NAMES, NEIGHBOURS, title
+from main.presentation.places import Place
 from main.presentation.risk.account import account_of
 from main.presentation.risk.drawing import DRAWING
-
-STUDENT = 0
 
 
 class Player(NamedTuple):
     seat: int
-    level: str
+    played_by: str
+    """A bot's level or, in a live game, "stand-in". Empty for a student."""
     territories: int
     armies: int
     reinforcements: int
@@ -42,17 +43,18 @@ class Table:
     neighbours = NEIGHBOURS
     continents = CONTINENTS
 
-    def __init__(self, view: State) -> None:
+    def __init__(self, view: State, places: Sequence[Place] = ()) -> None:
+        self.seat, self.places = viewer(view), places
         self.v, self.c = Variables.load(view["variables"]), Coefficients.load(view["coefficients"])
         self.position = board_of(view)
         self.colours = [_(colour).capitalize() for colour in COLOURS]
         self.players = [self._player(seat) for seat in range(self.c.players)]
-        self.me = self.players[STUDENT]
-        self.goal = MISSIONS[self.v.missions[STUDENT]].held_by(STUDENT)
+        self.me = self.players[self.seat]
+        self.goal = MISSIONS[self.v.missions[self.seat]].held_by(self.seat)
         self.account = account_of(self.v.log)
-        self.just_lost = {target for turn in self.account for target in turn.taken.get(STUDENT, ())}
+        self.just_lost = {target for turn in self.account for target in turn.taken.get(self.seat, ())}
         self.holdings = [
-            Holding(title(name), [self.v.owners[at] for at in territories].count(STUDENT), len(territories))
+            Holding(title(name), [self.v.owners[at] for at in territories].count(self.seat), len(territories))
             for name, _bonus, territories in CONTINENTS
         ]
 
@@ -67,13 +69,15 @@ class Table:
     @property
     def turns_played(self) -> int | None:
         """The student's turns so far. They cannot be derived from all players' turns once one is eliminated."""
-        return -(-self.v.turns // self.c.players) if len(set(self.v.owners)) == self.c.players else None
+        if len(set(self.v.owners)) < self.c.players:
+            return None
+        return len(range(self.seat, self.v.turns, self.c.players))
 
     @property
     def mission_parts(self) -> list[Holding]:
         goal = self.goal
         if goal.territories:
-            held = sum(self.v.armies[at] >= goal.armies_each for at in self.position.territories(STUDENT))
+            held = sum(self.v.armies[at] >= goal.armies_each for at in self.position.territories(self.seat))
             return [Holding(_("Territories"), held, goal.territories)]
         parts = [self.holdings[index] for index in goal.continents]
         if goal.any_third:
@@ -82,11 +86,18 @@ class Table:
             parts.append(nearest._replace(name=_("A third, such as %s") % nearest.name))
         return parts
 
+    def _played_by(self, seat: int) -> str:
+        if seat == self.seat:
+            return ""
+        if self.places:
+            return "stand-in" if self.places[seat].is_stand_in else ""
+        return self.c.opponents[(seat - 1) % len(self.c.opponents)]
+
     def _player(self, seat: int) -> Player:
         mission, position = MISSIONS.get(self.v.missions[seat]), self.position
         return Player(
             seat,
-            "" if seat == STUDENT else self.c.opponents[(seat - 1) % len(self.c.opponents)],
+            self._played_by(seat),
             self.v.owners.count(seat),
             position.total_armies(seat),
             position.reinforcements(seat),

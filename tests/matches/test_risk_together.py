@@ -1,0 +1,135 @@
+"""Risk between classmates: the engine from every seat, and whole turns against the clock."""
+
+import pytest
+from django.urls import reverse
+
+from engine.logic import IllegalDecision
+from engine.registry import get_engine
+from engine.risk.world import territory_id
+from engine.table import Table
+from main.matches import clock, rounds, seating
+from main.models import Match, Room
+from tests.helpers import text_of
+from tests.matches.rooms import decide, games, let_pass, lobby, playing
+
+RISK = get_engine("risk")
+STARTS = {scenario.key: RISK.starting_state(scenario) for scenario in RISK.scenarios}
+BRAZIL, PERU, JAPAN = map(territory_id, ("brazil", "peru", "japan"))
+MISSIONS = ["africa-asia", "europe-oceania-third", "north-america-oceania"]
+
+
+def last_stand(students=3):
+    """Red has one army, in Peru. Blue has Brazil and Japan, with 60 in each, and green has the rest."""
+    room = lobby(students, "risk-1/short", seconds=60)
+    room.start["variables"] |= {
+        "owners": [0 if at == PERU else 1 if at in (BRAZIL, JAPAN) else 2 for at in range(42)],
+        "armies": [60 if at in (BRAZIL, JAPAN) else 1 for at in range(42)],
+        "missions": [*MISSIONS[:2], "eliminate-blue"],
+    }
+    room.save()
+    seating.begin(room)
+    return Room.objects.get(pk=room.pk)
+
+
+def pass_turn(game):
+    decide(game, {"move": "spread"})
+    decide(game, {"move": "end_turn"})
+
+
+def knock_out_red(red, blue):
+    pass_turn(red)
+    decide(blue, {"move": "spread"})
+    decide(blue, {"move": "blitz", "source": BRAZIL, "target": PERU})
+
+
+def notices_of(game):
+    return [notice["name"] for state in game.states.order_by("turn") for notice in state.report.get("notices", [])]
+
+
+def page_of(client, game):
+    client.force_login(game.player)
+    return text_of(client.get(game.get_absolute_url(), follow=True))
+
+
+def test_a_start_keeps_its_size_if_it_names_players_and_shares_a_lone_mission():
+    sizes = {key: list(RISK.table_sizes(start)) for key, start in STARTS.items()}
+    assert sizes == {"classic": [2, 3, 4, 5, 6], "short": [3, 4, 5, 6], "duel": [2], "six": [2, 3, 4, 5, 6]}
+    five = RISK.seated(STARTS["short"], 5)
+    assert (five["variables"]["missions"], five["coefficients"]["turn_limit"]) == (["24-territories"] * 5, 50)
+
+
+def test_classmates_play_by_the_same_rules_and_each_sees_all_since_their_own_last_move():
+    alone, together = (Table.begin(RISK, start, 3) for start in (STARTS["classic"], RISK.seated(STARTS["classic"], 4)))
+    told = [[] for _seat in range(4)]
+    while not alone.finished:
+        (seat,) = RISK.to_move(alone.state)
+        for table in (alone, together):
+            table.move_bot(seat, RISK.bots["champion"])
+        made = RISK.view(together.state, seat)["variables"]["log"]
+        told = [made if other == seat else log + made for other, log in enumerate(told)]
+        for other in set(alone.state["variables"]["owners"]):
+            assert RISK.view(together.state, other)["variables"]["log"] == told[other]
+    assert together.moves == alone.moves
+    assert "classmates" not in alone.state["variables"] | RISK.restart(together.state)["variables"]
+    lost = [RISK.setbacks(RISK.view(together.state, seat)).get("Territories lost", 0) for seat in range(4)]
+    assert lost == alone.state["variables"]["territories_lost"]
+
+
+def test_one_clock_covers_a_turn_and_a_stand_in_finishes_it(db):
+    room = playing(3, "risk-1/short", seconds=60)
+    red, blue, _green = games(room)
+    deadline = Match.objects.get().deadline
+    decide(red, {"move": "spread"})
+    assert Match.objects.get().deadline == deadline
+    with pytest.raises(IllegalDecision, match="another player"):
+        decide(blue, {"move": "spread"})
+
+    let_pass(room, 61)
+    clock.sweep()
+    match = Match.objects.get()
+    assert (match.rounds, [seat.is_to_move for seat in match.seats.all()]) == (1, [False, True, False])
+    assert match.deadline >= deadline
+    assert {(move["seat"], move["by"]) for move in match.steps.get(number=2).moves} == {(0, "stand-in")}
+
+
+def test_the_set_up_does_not_use_the_first_turns_time(db):
+    room = playing(4, "risk-1/classic", seconds=60)
+    first = games(room)[0]
+    room.matches.get().seats.exclude(game=first).update(game=None)
+    let_pass(room, 50)
+    deadline = Match.objects.get().deadline
+    decide(first, {"move": "spread"})
+    assert (Match.objects.get().deadline - deadline).total_seconds() >= 50
+
+
+def test_an_eliminated_student_is_told_once_and_watches_the_others_play_on(db, client):
+    room = last_stand()
+    red, blue, green = games(room)
+    knock_out_red(red, blue)
+    with pytest.raises(IllegalDecision, match="cannot be adjourned"):
+        decide(blue, {"move": "adjourn"})
+    decide(blue, {"move": "end_turn"})
+    assert "You are out. You can watch" in page_of(client, red)
+    assert "You are green" in (page := page_of(client, green))
+    assert "Red is out." in page
+    assert not [words for words in ("Hold Africa", "Hold Europe") if words in page]
+
+    clock.end(room)
+    assert [notices_of(game) for game in (red, blue, green)] == [["Eliminated"], ["A card earned"], []]
+    assert [game.ending for game in games(room)] == ["loss", "timeout", "timeout"]
+    assert "Red : Hold Africa and Asia" in page_of(client, green).replace("Red:", "Red :")
+    for route in ("debrief", "graphs", "history"):
+        assert client.get(reverse(route, args=[green.pk])).status_code == 200
+
+
+def test_the_game_ends_when_only_bots_are_left(db):
+    room = last_stand()
+    red, _blue, _green = games(room)
+    pass_turn(red)
+    room.matches.get().seats.exclude(game=red).update(game=None)
+    while not Match.objects.get().is_finished:
+        if not rounds.resolve(red.match_id):
+            pass_turn(red)
+    red.refresh_from_db()
+    last = Match.objects.get().steps.latest("number")
+    assert (red.ending, last.data["variables"]["log"][-1]["kind"], last.was_stopped) == ("loss", "eliminate", True)
