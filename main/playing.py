@@ -130,7 +130,7 @@ def play_turn(current: State, turn: int, decisions: Decisions) -> State:
 
     state = turn_state(game, rules, table, turn + 1)
     after = engine.view(state.data, game.seat)
-    state.report = events.report(rules.events, before, after, decides=rules.decides(after))
+    state.report = events.report(rules.events_for(after), before, after, decides=rules.decides(after))
     state.report["failures"] |= rules.broken_events
     summary = {"turn": state.turn, **summary_of(game, table), **trouble_of(state.report["notices"])}
     with transaction.atomic():

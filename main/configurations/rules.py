@@ -44,6 +44,10 @@ class Rules:
         """Tells which decisions the player makes in the turn after this view."""
         return partial(self.engine.player_decides, view, self.input_shape.attributes_by_name)
 
+    def events_for(self, view: State) -> list[CompiledEvent]:
+        """Those to try on the step that led to this view. In mid-round they would only tell the last round again."""
+        return [] if self.engine.is_mid_round(view) else self.events
+
     def valid_start(self, data: Any) -> State:
         """A starting state as it is stored, or InvalidData with all of its faults."""
         if faults := check_starting_state(self.engine, data, self.state_shape):

@@ -103,7 +103,7 @@ def rounds_from(game: Game, rows: Iterable[Row], read: Sequence[Figures] = ()) -
         for move in state.moves:
             if move["seat"] == game.seat:
                 current.decisions.append(describe(move["decisions"], decided))
-                decided = move["decisions"]
+                decided = decided | move["decisions"]  # A vote has only some of them.
         current.marks = list(dict.fromkeys([*current.marks, *figures.marks]))
         for notice in grouped(state.report["notices"]):
             if notice.severity != "info":

@@ -143,7 +143,7 @@ def bot_game(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
         "turn": turn,
         "result": moments[turn].result,
         "decided": [line for move in moments[turn].moves for line in describe(move["decisions"], earlier)],
-        "notices": grouped(events.report(rules.events, before, after, decides=rules.decides(after))["notices"])
+        "notices": grouped(events.report(rules.events_for(after), before, after, None, rules.decides(after))["notices"])
         if turn
         else [],
         "board": presenter.board(rules, after),

@@ -194,6 +194,13 @@ class Presenter(ABC):
         """What went wrong in a finished game, for its ending and its debrief."""
         return []
 
+    def submit_label(self, view: State) -> str:
+        """Words for the form's button, where it does something other than end the round."""
+        return ""
+
+    def offers_repeats(self, view: State) -> bool:
+        return bool(self.most_repeats)
+
     def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
         """What a turn brought, apart from its warnings, that calls for a new decision. Empty if nothing did."""
         return ""

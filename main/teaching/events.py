@@ -99,6 +99,8 @@ def preview(event: events.CompiledEvent, configuration: Configuration, game: Gam
     views = ((turn, rules.engine.view(rules.with_defaults(state), seat)) for turn, state in states)
     turns, usage = [], events.Usage()
     for (_, before), (turn, after) in pairwise(views):
+        if rules.engine.is_mid_round(after):
+            continue
         if (
             usage.steps > PREVIEW_ALLOWANCE * events.MOST_STEPS
             or usage.notices > PREVIEW_ALLOWANCE * events.MOST_NOTICES
