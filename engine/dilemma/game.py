@@ -10,6 +10,7 @@ from engine.dilemma.duel import duel
 from engine.dilemma.equations import EQUATIONS
 from engine.dilemma.genome import CHAMPION, MEMORY_ONE, STATE_MACHINE
 from engine.dilemma.pairs import Pairs
+from engine.dilemma.pairs.variables import TABLE_SIZES
 from engine.dilemma.scenarios import SCENARIOS
 from engine.dilemma.variables import HIDDEN, TRANSIENT, Variables
 from engine.luck import Luck
@@ -55,10 +56,11 @@ class Dilemma(SeriesOfMatches):
         return rules.ending(state)
 
     def together(self, start: State) -> tuple[str, State]:
-        """Classmates take the opponents' places: there are as many matches, on the same terms."""
-        default = Pairs().default_state()
+        """Classmates take the opponents' places: as many matches, on the same terms, each with a new partner."""
+        default, matches = Pairs().default_state(), len(start["variables"]["opponents"])
+        seats = next((size for size in TABLE_SIZES if size > matches), TABLE_SIZES[-1])
         return f"{Pairs.key}@{Pairs.version}", {
-            "variables": default["variables"] | {"match_count": len(start["variables"]["opponents"])},
+            "variables": default["variables"] | {"seats": seats, "match_count": matches},
             "coefficients": {
                 name: start["coefficients"].get(name, usual) for name, usual in default["coefficients"].items()
             },
