@@ -10,12 +10,14 @@ from django.core import serializers
 from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Q
 
 from engine import events
 from engine.contract import Engine
 from engine.events_file import read_events
 from engine.files import UnreadableFile, read_text
 from engine.registry import engines, versions_of
+from main.configurations.declarations import ROW_FIELDS
 from main.configurations.fixtures import configuration_key, fixture
 from main.configurations.rules import current_rules
 from main.configurations.schemas import InvalidData
@@ -39,6 +41,7 @@ def install(engine: Engine) -> None:
         elif row.pk is None and (not isinstance(row, State) or _can_start(row)):
             entry.save()
     configuration = Configuration.objects.get(key=configuration_key(engine))
+    _complete_copies(configuration)
     if not configuration.is_default and _becomes_default(configuration, is_new):
         configuration.make_default()
     if path := events_file_of(engine):
@@ -88,6 +91,17 @@ def _restore_members(configuration: Configuration, shipped: Mapping[str, Iterabl
     for part, ids in shipped.items():
         members = getattr(configuration, part)
         members.add(*Variable.objects.filter(pk__in=ids).exclude(name__in=members.values("name")))
+
+
+def _complete_copies(shipped: Configuration) -> None:
+    """Give an admin's own Configurations each optional variable that this version has gained since they were made."""
+    for name in (variable.name for variable in shipped.engine.variables if variable.optional):
+        for copy in shipped.rivals().filter(engine_version=shipped.engine_version).exclude(variables__name=name):
+            namespace = copy.variables.values_list("namespace", flat=True).first() or shipped.key
+            parts = Variable.objects.filter(Q(name=name) | Q(name__startswith=f"{name}."), namespace=shipped.key)
+            for row in parts.values(*ROW_FIELDS):
+                Variable.objects.get_or_create(namespace=namespace, name=row["name"], defaults=row)
+            copy.variables.add(Variable.objects.get(namespace=namespace, name=name))
 
 
 def _can_start(state: State) -> bool:

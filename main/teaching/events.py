@@ -108,7 +108,7 @@ def preview(event: events.CompiledEvent, configuration: Configuration, game: Gam
         ):
             turns.append(PreviewedTurn(turn, [], "", is_untried=True))
             continue
-        report = events.report([event], before, after, usage, rules.decides(after))
+        report = events.report([event], before, after, usage, rules.decides(after), seat)
         messages = [notice["message"] for notice in report["notices"]]
         turns.append(PreviewedTurn(turn, messages, "".join(report["failures"].values())))
     return turns

@@ -4,8 +4,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from engine.registry import engines, get_engine
+from main.configurations.copying import copy_configuration
 from main.configurations.fixtures import configuration_key, fixture_text
 from main.configurations.installation import install
+from main.configurations.needs import configuration_faults
 from main.models import Configuration, Event, State, UserInput, Variable
 from tests.helpers import ROOT, begin, let_bot_play
 
@@ -40,6 +42,15 @@ def test_start_up_adds_what_is_missing_and_keeps_what_an_admin_changed(db):
         == "Ours"
     )
     assert not Event.objects.get(name="Epidemic", configuration__key="village-1").enabled
+
+
+def test_an_admins_copy_gains_an_optional_variable_that_is_newer_than_it(db):
+    copy = copy_configuration(Configuration.objects.get(key="risk-1"), "Ours", with_states=False)
+    Variable.objects.filter(namespace="ours-copy", name__startswith="classmates").delete()
+    assert configuration_faults(copy) == ["The engine needs variables.classmates, which is missing."]
+    install(get_engine("risk"))
+    assert configuration_faults(copy) == []
+    assert set(copy.variables.values_list("namespace", flat=True)) == {"ours-copy"}
 
 
 def test_loading_the_fixture_restores_what_was_shipped(db):
