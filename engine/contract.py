@@ -114,6 +114,8 @@ class Engine(ABC):
     kit: str = ""
     """`module:Class` of its `engine.lab.kit.Kit`, if it has one. A name, so that only the lab loads a kernel."""
 
+    seat_variables: Sequence[str] = ()
+    """The lists with an entry for each seat. Generic pages show them as a table of the players."""
     switches: Sequence[str] = ()
     """The coefficients that an instructor may change while a class plays together."""
     table_figures: Sequence[Variable] = ()

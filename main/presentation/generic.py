@@ -18,12 +18,25 @@ class Shown(NamedTuple):
     was: Any = None
 
 
+class Board(NamedTuple):
+    figures: list[Shown]
+    by_seat: list[Shown]
+    """The engine's `seat_variables`, but for those that the view has emptied."""
+    switches: list[Shown]
+    """The rules that an instructor can change during a live game, as they now stand."""
+
+
 class GenericPresenter(Presenter):
     folder = "generic"
     scripts = ("site/lists.js",)
 
-    def board(self, rules: Rules, view: State) -> list[Shown]:
-        return [Shown(variable, view["variables"][variable.name]) for variable in _in_view(rules, view)]
+    def board(self, rules: Rules, view: State) -> Board:
+        variables, by_seat = _in_view(rules, view, "variables"), self.engine.seat_variables
+        return Board(
+            [shown for shown in variables if shown.variable.name not in by_seat],
+            [shown for shown in variables if shown.variable.name in by_seat and shown.value],
+            [shown for shown in _in_view(rules, view, "coefficients") if shown.variable.name in self.engine.switches],
+        )
 
     def form(self, rules: Rules, view: State, draft: Draft) -> Markup:
         messages = {path: fault.message for path, fault in draft.faults.items()}
@@ -41,13 +54,12 @@ class GenericPresenter(Presenter):
         own = {one.name: decisions.get(one.name, one.fresh_default()) for one in shape.attributes}
         return Submission(shape, deform_forms.to_text(shape, own))
 
-    def report(self, rules: Rules, before: State, after: State) -> list[Shown]:
-        changes = [
-            shown._replace(was=before["variables"].get(shown.variable.name)) for shown in self.board(rules, after)
-        ]
-        return [change for change in changes if change.value != change.was]
+    def report(self, rules: Rules, before: State, after: State) -> Board:
+        board = self.board(rules, after)
+        figures = [shown._replace(was=before["variables"].get(shown.variable.name)) for shown in board.figures]
+        return board._replace(figures=[shown for shown in figures if shown.value != shown.was])
 
 
-def _in_view(rules: Rules, view: State) -> list[Variable]:
-    variables = rules.state_shape.attributes_by_name["variables"].attributes
-    return [variable for variable in variables if variable.name in view["variables"]]
+def _in_view(rules: Rules, view: State, part: str) -> list[Shown]:
+    declared = rules.state_shape.attributes_by_name[part].attributes
+    return [Shown(variable, view[part][variable.name]) for variable in declared if variable.name in view[part]]
