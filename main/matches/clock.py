@@ -46,10 +46,24 @@ def resume(room: Room) -> bool:
     return bool(Room.objects.filter(pk=room.pk).update(status=Room.Status.PLAYING, paused_at=None, heartbeat=now))
 
 
+@transaction.atomic
 def add_time(room: Room, more: timedelta, seen_at: datetime) -> bool:
-    """To the rounds that were open at `seen_at`."""
+    """To the rounds that were open at `seen_at`, unless time has been added since then."""
+    room = locked(room)
+    if room.extended_at and room.extended_at >= seen_at:
+        return False
     timed = _running(room).filter(opened__lte=seen_at).exclude(deadline=None)
-    return bool(timed.update(deadline=F("deadline") + more, revision=F("revision") + 1))
+    if is_added := bool(timed.update(deadline=F("deadline") + more, revision=F("revision") + 1)):
+        Room.objects.filter(pk=room.pk).update(extended_at=timezone.now())
+    return is_added
+
+
+def restart_timers(room: Room) -> None:
+    """After a change of `room.seconds`, each open round has the whole of the new timer, or none."""
+    now = timezone.now()
+    deadline = (room.paused_at or now) + timedelta(seconds=room.seconds) if room.seconds else None
+    _running(room).filter(has_failed=False).update(deadline=deadline, revision=F("revision") + 1)
+    Seat.objects.filter(match__room=room).update(seen=now)
 
 
 def advance(room: Room, seen_at: datetime) -> int:

@@ -16,15 +16,19 @@ from main.matches import seating
 from main.matches.record import holds_plans
 from main.models import Attendee, Game, Room, State, UserInput
 from main.models.courses import new_join_code
-from main.models.games import LONGEST_GAME_NAME
 from main.naming import unused_name
 
 USUAL_SECONDS = 120
+MOST_ROOMS = 500
 DOUBLE_CLICK = timedelta(seconds=10)
 _SETTINGS = (
     *("course_id", "briefing", "starting_state_id", "configuration_id", "user_input_id", "rulebook_id", "start"),
     *("is_rehearsal", "shared_luck", "table_size", "house_bots", "switches", "pacing", "seconds", "has_chat"),
 )
+
+
+class TooManyRooms(Exception):
+    """The course has MOST_ROOMS, so nothing was opened."""
 
 
 def usual_room(
@@ -106,5 +110,8 @@ def _copy(room: Room, **changes: Any) -> Room:
 
 
 def _unused_name(room: Room, wanted: str) -> str:
-    taken = set(Room.objects.filter(course=room.course_id).values_list("name", flat=True))
-    return unused_name(wanted[:LONGEST_GAME_NAME], taken)
+    """For one more room in this one's course. Raises TooManyRooms."""
+    taken = list(Room.objects.filter(course=room.course_id).values_list("name", flat=True))
+    if len(taken) >= MOST_ROOMS:
+        raise TooManyRooms
+    return unused_name(wanted, taken)

@@ -62,8 +62,10 @@ def locked(room: Room) -> Room:
 
 @transaction.atomic
 def enter(room: Room, user: User) -> Game | None:
-    """The user's game, or None while the room is in its lobby, or if it ended without them."""
+    """The user's game, or None while the room is in its lobby, if it ended without them, or if they were removed."""
     room = locked(room)
+    if room.attendees.filter(user=user, is_removed=True).exists():
+        return None
     if game := Game.objects.filter(match__room=room, player=user).first():
         return game
     if room.status != Room.Status.ENDED:
@@ -83,7 +85,8 @@ def enter(room: Room, user: User) -> Game | None:
 def begin(room: Room) -> bool:
     """Deal the tables and start the clock. False if the room had already left its lobby, or is empty."""
     room = locked(room)
-    attendees = list(room.attendees.filter(user__groups=room.course.group_id).select_related("user").order_by("pk"))
+    present = room.attendees.filter(is_removed=False, user__groups=room.course.group_id)
+    attendees = list(present.select_related("user").order_by("pk"))
     if room.status != Room.Status.LOBBY or not attendees:
         return False
     for number, students in enumerate(dealt(attendees, room.table_size - len(room.house_bots)), start=1):

@@ -19,6 +19,10 @@ class Place(NamedTuple):
     """The title of a bot that faculty seated, once the game is over. Until then it passes for a student."""
 
 
+def bot_title(name: str) -> str:
+    return words(name).capitalize()
+
+
 def places_at(seats: Iterable[Seat], own: int, is_over: bool, label: Callable[[int], str]) -> list[Place]:
     return [
         Place(
@@ -27,7 +31,7 @@ def places_at(seats: Iterable[Seat], own: int, is_over: bool, label: Callable[[i
             is_you=seat.number == own,
             is_stand_in=not seat.bot and (seat.game_id is None or seat.missed > 0),
             is_out=seat.is_out,
-            bot=words(seat.bot).capitalize() if is_over and seat.bot else "",
+            bot=bot_title(seat.bot) if is_over and seat.bot else "",
         )
         for seat in seats
     ]

@@ -1,38 +1,12 @@
-// Keeps the live view up to date. Only what changed is touched, so focus, selection and scroll stay where they are.
+// Keeps the live view up to date.
+import { patch } from "./patch.js";
+
 const EVERY = 10_000;
 const live = document.getElementById("live");
 const toggle = document.getElementById("live-switch");
 const status = document.getElementById("live-status");
 let timer;
 let isFetching = false;
-
-function patch(shown, fresh) {
-  if (shown.isEqualNode(fresh)) return;
-  if (shown.nodeType !== Node.ELEMENT_NODE) {
-    shown.nodeValue = fresh.nodeValue;
-    return;
-  }
-  for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
-
-  // A child is paired by its id or, without one, with the next of its kind.
-  const spare = Map.groupBy(shown.childNodes, keyOf);
-  const children = [...fresh.childNodes].map((child) => {
-    const partner = spare.get(keyOf(child))?.shift();
-    if (partner) patch(partner, child);
-    return partner ?? child;
-  });
-  for (const leftOver of [...spare.values()].flat()) leftOver.remove();
-  let next = shown.firstChild;
-  for (const child of children) {
-    if (child === next) next = next.nextSibling;
-    else shown.insertBefore(child, next);
-  }
-}
-
-function keyOf(node) {
-  return node.id || node.nodeName;
-}
 
 function show(fresh) {
   const focused = document.activeElement;
