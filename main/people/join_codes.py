@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from datetime import timedelta
+from io import BytesIO
 
-from django.http import HttpRequest
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.utils.translation import gettext as _
 
+from main.demo import is_loopback
 from main.models import CourseSection, Room
 from main.web import throttles
 
@@ -28,6 +32,18 @@ def plain_code(typed: str) -> str:
 
 def spaced_code(code: str) -> str:
     return f"{code[:4]}-{code[4:]}"
+
+
+def qr_image(link: str) -> HttpResponse:
+    image = BytesIO()
+    segno.make_qr(link, error="m").save(image, kind="svg", light="#fff", omitsize=True)
+    return HttpResponse(image.getvalue(), content_type="image/svg+xml")
+
+
+def is_only_this_computer(request: HttpRequest) -> bool:
+    """Whether a link to the address that was asked for would lead a phone nowhere."""
+    host = split_domain_port(request.get_host())[0]
+    return is_loopback(host) or host.endswith(".localhost")
 
 
 def room_with_code(typed: str) -> Room | None:

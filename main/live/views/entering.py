@@ -3,12 +3,14 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
 from main import access
 from main.matches import seating
+from main.matches.tokens import token_for
 from main.models import CourseSection, Game, Room
 from main.people.forms import QuickNewcomerForm
 from main.people.join_codes import CodeRefused, open_section, room_with_code
@@ -49,7 +51,15 @@ def lobby(request: HttpRequest, room_id: int) -> HttpResponse:
     room, user = access.my_room(request, room_id), access.user_of(request)
     if successor := Room.objects.filter(previous=room).values_list("pk", flat=True).first():
         return redirect("room_lobby", successor)
-    if game := Game.objects.filter(match__room=room, player=user, place__isnull=False).first():
+    attendee = room.attendees.filter(user=user).first()
+    is_removed = bool(attendee and attendee.is_removed)
+    game = Game.objects.filter(match__room=room, player=user, place__isnull=False).first()
+    if game and not is_removed:
         return redirect(game)
-    context = {"room": room, "is_in": room.status == Room.Status.LOBBY and room.attendees.filter(user=user).exists()}
+    context = {
+        "room": room,
+        "is_removed": is_removed,
+        "is_in": bool(attendee) and room.status == Room.Status.LOBBY,
+        "poll_address": reverse("live_poll", args=[token_for(room)]),
+    }
     return render(request, "live/lobby.html", context)

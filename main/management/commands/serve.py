@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
 from main import demo
-from main.demo import bot_class
+from main.demo import bot_class, room
 from main.management.commands.worker import add_scheduler_option, process_count
 from main.matches.sweeper import sweeping
 from main.serving.keeper import Child, keeping, when_input_ends
@@ -79,7 +79,9 @@ def _prepare_database(with_demo: bool) -> bool:
         with only_one_starting():
             call_command("migrate", verbosity=0, interactive=False)
             if with_demo:
-                bot_class.install(demo.install())
+                course = demo.install()
+                bot_class.install(course)
+                room.install(course)
             return User.objects.filter(is_superuser=True).exclude(pk__in=demo.accounts()).exists()
     except DatabaseError as error:
         reason = str(error).partition("\n")[0]

@@ -1,12 +1,8 @@
 """Adding, renaming and deleting a section, and showing its join code."""
 
-from io import BytesIO
-
-import segno
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -14,13 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from main import access
-from main.demo import is_loopback
 from main.models import CourseSection
 from main.models.courses import new_join_code
 from main.people import sections
 from main.people.enrolment import default_section
 from main.people.forms import SectionForm
-from main.people.join_codes import spaced_code
+from main.people.join_codes import is_only_this_computer, qr_image, spaced_code
 from main.web.edit_conflicts import one_save_at_a_time
 
 
@@ -80,14 +75,13 @@ def code(request: HttpRequest, course_id: int, section_id: int) -> HttpResponse:
         return redirect("section_code", course_id, section_id)
     if "renew" in request.GET:
         return render(request, "people/renew_code.html", {"section": section, "code": spaced_code(section.join_code)})
-    host = split_domain_port(request.get_host())[0]
     context = {
         "course": section.course,
         "section": section,
         "code": spaced_code(section.join_code),
         "link": _join_link(request, section),
         "join_page": request.build_absolute_uri(reverse("join")),
-        "is_loopback": is_loopback(host) or host.endswith(".localhost"),
+        "is_loopback": is_only_this_computer(request),
     }
     return render(request, "people/section_code.html", context)
 
@@ -95,10 +89,7 @@ def code(request: HttpRequest, course_id: int, section_id: int) -> HttpResponse:
 @never_cache
 @require_safe
 def qr_code(request: HttpRequest, course_id: int, section_id: int) -> HttpResponse:
-    image = BytesIO()
-    link = _join_link(request, access.taught_section(request, course_id, section_id))
-    segno.make_qr(link, error="m").save(image, kind="svg", light="#fff", omitsize=True)
-    return HttpResponse(image.getvalue(), content_type="image/svg+xml")
+    return qr_image(_join_link(request, access.taught_section(request, course_id, section_id)))
 
 
 def _join_link(request: HttpRequest, section: CourseSection) -> str:

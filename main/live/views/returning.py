@@ -1,0 +1,15 @@
+"""Going back to the page that a button was on."""
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from main.models import Room
+
+
+def back_to(request: HttpRequest, room: Room, is_afresh: bool = False) -> str:
+    """The instructor's view or, with `?page=projector`, the projector as it was unless `is_afresh`."""
+    if request.GET.get("page") != "projector":
+        return reverse("room", args=[room.course_id, room.pk])
+    kept = {name: request.GET[name][:100] for name in ("names", "figure") if name in request.GET and not is_afresh}
+    return reverse("projector", args=[room.course_id, room.pk]) + (f"?{urlencode(kept)}" if kept else "")
