@@ -14,7 +14,7 @@ function add(list) {
   entry.querySelector("input:not([type=hidden]), select")?.focus();
 }
 
-document.addEventListener("click", ({ target }) => {
+function addOrRemove({ target }) {
   const list = target.closest("[data-list]");
   if (target.closest("[data-add]")) {
     add(list);
@@ -25,4 +25,7 @@ document.addEventListener("click", ({ target }) => {
     return;
   }
   list.dispatchEvent(new Event("input", { bubbles: true }));
-});
+}
+
+// Not on the document, as a live page runs this script again for each new form.
+for (const form of document.forms) form.addEventListener("click", addOrRemove);

@@ -1,6 +1,10 @@
 // The game page of any engine: keeps the plan as a draft, fetches its forecast, and asks before a dangerous turn.
+import { isSentElsewhere } from "./in_place.js";
+
 const TYPING_PAUSE_MS = 500;
 const FORECAST_TIMEOUT_MS = 15000;
+// In a live game the whole class gets a new form at once, so their first forecasts are spread over these times.
+const LIVE_PAUSE_MS = { least: 2000, most: 8000 };
 
 const form = document.getElementById("plan");
 const panel = document.getElementById("forecast-body");
@@ -11,7 +15,7 @@ const turnAddress = form.getAttribute("action");
 
 const plan = () => new URLSearchParams(new FormData(form));
 const controls = () => [...form.querySelectorAll("input:not([type=hidden]), select")];
-const isBox = (control) => control.type === "checkbox";
+const isBox = (control) => control.type === "checkbox" || control.type === "radio";
 
 // The draft lets a player read an old report, reload, or sign in again, without losing the plan.
 const draftKey = `plan${form.dataset.page}`;
@@ -68,7 +72,7 @@ let ending = false;
 async function forecast() {
   clearTimeout(pause);
   pause = null;
-  if (!panel || inFlight || ending) return;
+  if (!panel?.isConnected || inFlight || ending) return;
   const body = plan();
   panel.setAttribute("aria-busy", String(body) !== shownPlan);
   if (String(body) === shownPlan) return;
@@ -79,9 +83,9 @@ async function forecast() {
   else if (!pause) forecast();
 }
 
-function forecastAfterPause() {
+function forecastAfterPause(wait = TYPING_PAUSE_MS) {
   clearTimeout(pause);
-  pause = setTimeout(forecast, TYPING_PAUSE_MS);
+  pause = setTimeout(forecast, wait);
 }
 
 async function fetchForecast(body) {
@@ -133,6 +137,7 @@ async function isConfirmed() {
 }
 
 function send(flags) {
+  if (isSentElsewhere(form, { flags })) return;
   ending = true;
   form.setAttribute("action", flags.length ? `${turnAddress}?${flags.join("&")}` : turnAddress);
   HTMLFormElement.prototype.submit.call(form);
@@ -183,5 +188,6 @@ if ("risky" in form.dataset && String(plan()) === postedPlan) {
   if (panel.querySelector("[data-danger]")) endTurn();
 } else {
   // A player who types or ends the turn at once needs no forecast of the plan that the page began with.
-  forecastAfterPause();
+  const { least, most } = LIVE_PAUSE_MS;
+  forecastAfterPause("live" in form.dataset ? least + Math.random() * (most - least) : TYPING_PAUSE_MS);
 }

@@ -1,7 +1,6 @@
 """The game page, and what its form leads to."""
 
 import logging
-from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -13,22 +12,23 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from engine.contract import Decisions
-from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
+from engine.logic import WHOLE_TURN, IllegalDecision
 from engine.registry import UnknownEngine
 from main import access
 from main.configurations.rules import rules_of
 from main.configurations.schemas import InvalidData
 from main.debrief.stored import or_what_is_stored
 from main.debrief.what_if import plan_for_now
+from main.live.seat import LiveSeat
 from main.models import Game, State
-from main.models.games import new_seed
+from main.play.page import game_page
+from main.play.plans import beyond_the_model, engine_failed, forecast_of, posted_turn, presenter_of, read_plan
 from main.play.repeats import play_while_quiet
-from main.playing import BeyondKnownLuck, StaleTurn, permitted_decisions, play_turn, require_turn, why_halted
-from main.presentation import presenter_for
-from main.presentation.base import Draft, Presenter, Submission
-from main.presentation.notices import grouped
+from main.play.views import live_turns
+from main.playing import BeyondKnownLuck, StaleTurn, play_turn, require_turn, why_halted
+from main.presentation.base import Submission
 from main.web import lanes, throttles
+from main.web.scripted import is_from_script
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +40,8 @@ def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
     if game.finished:
         return redirect("report", game.pk, game.turn)
+    if game.match_id:
+        return live_turns.show(request, game)
     current, previous = _latest_states(game)
     return _game_page(request, current, previous=previous)
 
@@ -52,11 +54,15 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.my_game(request, game_id)
     if request.method != "POST":
         return redirect(game)
+    if game.match_id:
+        return live_turns.submit(request, game)
     current, submission = _read_form(request, game)
     try:
-        if "ask_if_risky" in request.GET and (outlook := _risky_forecast(request, current, submission)):
-            return _game_page(request, current, submission, outlook=outlook, asks_to_confirm=True)
-        state = play_turn(current, _posted_turn(request), submission.decisions)
+        if "ask_if_risky" in request.GET:
+            outlook = _forecast(request, current, submission)
+            if outlook and outlook.is_risky:
+                return _game_page(request, current, submission, outlook=outlook, asks_to_confirm=True)
+        state = play_turn(current, posted_turn(request), submission.decisions)
     except StaleTurn:
         return _already_played(request, game_id)
     except BeyondKnownLuck as limit:
@@ -65,13 +71,13 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
         return _game_page(request, current, submission, error.faults)
     except (InvalidData, ArithmeticError):
         logger.exception("Game %d could not be played from turn %d.", game.pk, game.turn)
-        return _game_page(request, current, submission, _beyond_the_model())
+        return _game_page(request, current, submission, beyond_the_model())
     except (DatabaseFault, UnknownEngine):
         raise
     except Exception:
         logger.exception("The engine failed at turn %d of game %d.", game.turn, game.pk)
-        return _game_page(request, current, submission, _engine_failed())
-    if "repeat" in request.GET and _presenter_of(game).most_repeats:
+        return _game_page(request, current, submission, engine_failed())
+    if "repeat" in request.GET and presenter_of(game).most_repeats:
         _repeat(request, current, state)
     if _returns_to_board(game):
         return HttpResponseRedirect(game.get_absolute_url())
@@ -95,56 +101,52 @@ def _repeat(request: HttpRequest, previous: State, latest: State) -> None:
 def forecast(request: HttpRequest, game_id: int) -> HttpResponse:
     """Try the plan under throwaway luck. The page's script asks for the panel alone; without script, it is a page."""
     game = access.my_game(request, game_id)
-    presenter = _presenter_of(game)
+    presenter = presenter_of(game)
     if not presenter.has_forecast:
         raise Http404
     if request.method != "POST":
         return redirect(game)
-    panel_only = request.headers.get("X-Requested-With") == "fetch"
-    current, submission = _read_form(request, game)
+    panel_only = is_from_script(request)
+    if live := LiveSeat(game) if game.match_id else None:
+        submission = read_plan(request, game, live.view)
+    else:
+        current, submission = _read_form(request, game)
     outlook, faults = None, {}
     try:
-        outlook = presenter.forecast(*_checked_plan(request, current, submission), new_seed())
+        outlook = live_turns.forecast(request, live, submission) if live else _forecast(request, current, submission)
     except StaleTurn:
         if not panel_only:
-            return _already_played(request, game_id)
-        faults = {WHOLE_TURN: _("This turn has been played already, perhaps in another tab. Reload the page.")}
+            return live_turns.too_late(request, game, submission) if live else _already_played(request, game_id)
+        played = _("This turn has been played already, perhaps in another tab. Reload the page.")
+        faults = {WHOLE_TURN: _("This round has just closed.") if live else played}
     except IllegalDecision as error:
         faults = error.faults
     except ArithmeticError:
-        faults = _beyond_the_model()
+        faults = beyond_the_model()
     except DatabaseFault:
         raise
     except Exception:
         logger.exception("The forecast failed at turn %d of game %d.", game.turn, game.pk)
-        faults = _engine_failed()
+        faults = engine_failed()
+    if not panel_only and live:
+        return live_turns.page(request, live, submission, faults, outlook)
     if not panel_only:
         return _game_page(request, current, submission, faults, outlook)
     context = {"presenter": presenter, "forecast": outlook, "faults": submission.by_field(faults)}
     return render(request, "games/forecast.html", context)
 
 
-def _checked_plan(request: HttpRequest, current: State, submission: Submission) -> tuple[dict[str, Any], Decisions]:
-    """The player's view and settled decisions. Raises StaleTurn or IllegalDecision, as playing them would."""
+def _forecast(request: HttpRequest, current: State, submission: Submission) -> Any:
+    """Raises StaleTurn or IllegalDecision, as playing the plan would."""
     game = current.played_in
-    require_turn(game, _posted_turn(request))
-    rules = rules_of(game.rulebook_id)
-    view = rules.engine.view(current.data, game.seat)
-    decisions = permitted_decisions(rules, current, submission.decisions)
-    _seat, decisions = Turn(rules.engine, view, decisions, SeededLuck(0), game.seat).check()
-    return view, decisions
-
-
-def _risky_forecast(request: HttpRequest, current: State, submission: Submission) -> Any:
-    """The plan's forecast if it is risky, or else None."""
-    presenter = _presenter_of(current.played_in)
-    outlook = presenter.forecast(*_checked_plan(request, current, submission), new_seed())
-    return outlook if outlook and outlook.is_risky else None
+    require_turn(game, posted_turn(request))
+    view = rules_of(game.rulebook_id).engine.view(current.data, game.seat)
+    return forecast_of(game, view, view, submission.decisions)
 
 
 def _latest_states(game: Game) -> tuple[State, State | None]:
     """The current state and, if the page tells what led to it, the one before. It takes one query."""
-    if not (game.turn and _presenter_of(game).has_news):
+    if not (game.turn and presenter_of(game).has_news):
         return access.current_state(game), None
     states = game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "steps", "data", "report")
     previous, current = states.order_by("turn")
@@ -163,65 +165,45 @@ def _game_page(
 ) -> HttpResponse:
     game = current.played_in
     rules = rules_of(game.rulebook_id)
-    presenter = presenter_for(rules.engine, game)
+    presenter = presenter_of(game)
     view = rules.engine.view(current.data, game.seat)
-    is_player = game.player_id == request.user.pk
     halted = why_halted(current)
     # How far the other seats' replies go is known only once a move has been tried.
     may_try_another = is_at_limit and not halted
     if is_at_limit and faults:
         halted = faults[WHOLE_TURN]
-    can_play = is_player and not game.has_closed and not halted
-    field_faults = submission.by_field(faults or {}) if submission else {}
     plan = None if submission else plan_for_now(current)
-    start = presenter.filled_in(rules, view, plan) if plan else submission
-    draft = Draft(start, field_faults, reverse("game_equations", args=[game.pk]))
     has_notices = previous is not None or presenter.has_quick_turns
-    context = {
-        "game": game,
-        "engine": rules.engine,
-        "presenter": presenter,
-        "is_player": is_player,
-        "halted": halted,
-        "may_try_another": may_try_another,
-        "board": presenter.board(rules, view),
-        "form": presenter.form(rules, view, draft) if can_play else None,
-        "notices": grouped(presenter.corrected(current.report.get("notices", []))) if has_notices else [],
-        "report": presenter.report(rules, rules.engine.view(previous.data, game.seat), view) if previous else None,
-        "was_posted": submission is not None,
-        "faults": field_faults,
-        "forecast": outlook,
-        "asks_to_confirm": asks_to_confirm,
-    }
-    status = HTTPStatus.UNPROCESSABLE_ENTITY if faults else HTTPStatus.OK
-    return render(request, "games/play.html", context, status=status)
+    return game_page(
+        request,
+        game,
+        presenter,
+        view,
+        can_play=not game.has_closed and not halted,
+        filled_in=presenter.filled_in(rules, view, plan) if plan else submission,
+        faults=faults,
+        notices=current.report.get("notices", []) if has_notices else [],
+        report=presenter.report(rules, rules.engine.view(previous.data, game.seat), view) if previous else None,
+        was_posted=submission is not None,
+        forecast=outlook,
+        asks_to_confirm=asks_to_confirm,
+        halted=halted,
+        may_try_another=may_try_another,
+    )
 
 
 def _returns_to_board(game: Game) -> bool:
-    presenter = _presenter_of(game)
+    presenter = presenter_of(game)
     return (presenter.has_quick_turns or presenter.has_news) and not game.finished
 
 
-def _presenter_of(game: Game) -> Presenter:
-    return presenter_for(rules_of(game.rulebook_id).engine, game)
-
-
 def _read_form(request: HttpRequest, game: Game) -> tuple[State, Submission]:
-    current, rules, presenter = access.current_state(game), rules_of(game.rulebook_id), _presenter_of(game)
-    submission = presenter.read_form(rules, request)
-    presenter.fill_blanks(rules.engine.view(current.data, game.seat), submission.decisions)
-    return current, submission
-
-
-def _posted_turn(request: HttpRequest) -> int:
-    turn = request.POST.get("turn", "")
-    if not (turn.isascii() and turn.isdigit() and len(turn) < 10):
-        raise IllegalDecision({WHOLE_TURN: _("The form did not say which turn it was for. Send it again.")})
-    return int(turn)
+    current = access.current_state(game)
+    return current, read_plan(request, game, rules_of(game.rulebook_id).engine.view(current.data, game.seat))
 
 
 def _already_played(request: HttpRequest, game_id: int) -> HttpResponse:
-    game, asked_for = access.my_game(request, game_id), _posted_turn(request)
+    game, asked_for = access.my_game(request, game_id), posted_turn(request)
     if asked_for < game.turn and _returns_to_board(game):
         messages.info(request, _("That turn had been played already. This is how the game stands now."))
         return redirect(game)
@@ -230,18 +212,3 @@ def _already_played(request: HttpRequest, game_id: int) -> HttpResponse:
         return redirect("report", game.pk, asked_for + 1)
     messages.info(request, _("This game is over.") if game.finished else _("That form was not for this turn."))
     return redirect(game)
-
-
-def _engine_failed() -> dict[str, str]:
-    return {
-        WHOLE_TURN: _(
-            "The simulation failed, through no fault of yours. Your decisions are kept: send them again, try others,"
-            " or tell your instructor."
-        )
-    }
-
-
-def _beyond_the_model() -> dict[str, str]:
-    return {
-        WHOLE_TURN: _("This plan takes the game beyond the numbers it can hold. Try another, or tell your instructor.")
-    }
