@@ -19,7 +19,7 @@ from main.matches.record import holds_plans
 from main.models import Attendee, Room
 from main.models.offerings import LONGEST_BRIEFING
 from main.naming import display_name
-from main.presentation import advice_for
+from main.presentation import advice_for, presenter_for
 from main.presentation.delegation import DEFAULT, FIELD_PREFIX, RULE, STUDENTS
 from main.presentation.places import bot_title
 from main.web.edit_conflicts import ConflictCheck
@@ -132,9 +132,10 @@ class LobbyForm(RulesForm):
         super().__init__(data, room)
         self.initial = {**self.initial, "name": room.name, "briefing": room.briefing, "shared_luck": room.shared_luck}
         if len(self.sizes) > 1:
+            presenter = presenter_for(self.engine)
             field = forms.TypedChoiceField(
                 label=_("Seats at a table"),
-                choices=[(size, size if size > 1 else _("1: each student alone")) for size in self.sizes],
+                choices=[(size, presenter.describe_table(room.start, size)) for size in self.sizes],
                 coerce=int,
                 help_text=_("Bots fill the seats that are left over."),
             )

@@ -148,6 +148,10 @@ class Presenter(ABC):
     def seat_label(self, seat: int) -> str:
         return f"{gettext(self.seat_name)} {seat + 1}"
 
+    def describe_table(self, start: State, seats: int) -> str:
+        """A size of table, as an instructor chooses it in the lobby."""
+        return str(seats) if seats > 1 else gettext("1: each student alone")
+
     def events_file(self) -> Path | None:
         return events_file_of(self.engine)
 

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
 from engine.dilemma.pairs.game import STAND_IN, sparring_partner
@@ -89,6 +91,13 @@ class Board:
 
 class PairsPresenter(TwoButtons):
     folder = "pairs"
+
+    def describe_table(self, start: State, seats: int) -> str:
+        if seats == 2:
+            return _("2: one partner throughout")
+        if seats > start["variables"]["match_count"]:
+            return _("%d: a new partner for each match") % seats
+        return _("%(seats)d: %(partners)d partners, in rotation") % {"seats": seats, "partners": seats - 1}
 
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view, self.game)

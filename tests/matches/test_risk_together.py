@@ -124,12 +124,10 @@ def test_an_eliminated_student_is_told_once_and_watches_the_others_play_on(db, c
 
 def test_the_game_ends_when_only_bots_are_left(db):
     room = last_stand()
-    red, _blue, _green = games(room)
-    pass_turn(red)
+    red, blue, _green = games(room)
+    knock_out_red(red, blue)
     room.matches.get().seats.exclude(game=red).update(game=None)
-    while not Match.objects.get().is_finished:
-        if not rounds.resolve(red.match_id):
-            pass_turn(red)
+    assert rounds.resolve(red.match_id)
     red.refresh_from_db()
     last = Match.objects.get().steps.latest("number")
     assert (red.ending, last.data["variables"]["log"][-1]["kind"], last.was_stopped) == ("loss", "eliminate", True)
