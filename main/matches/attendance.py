@@ -45,9 +45,11 @@ def set_removed(room: Room, user_id: int, is_removed: bool) -> bool:
     seating.locked(room)
     if not room.attendees.filter(user=user_id, is_removed=not is_removed).update(is_removed=is_removed, table=None):
         return False
-    if game := Game.objects.filter(match__room=room, match__is_finished=False, player=user_id).first():
-        now, table = timezone.now(), Match.objects.filter(pk=game.match_id or 0)
-        table.update(revision=F("revision") + 1)
+    table = Match.objects.filter(
+        room=room, is_finished=False, pk__in=Game.objects.filter(player=user_id).values("match")
+    )
+    if table.update(revision=F("revision") + 1):
+        now, game = timezone.now(), Game.objects.get(match__room=room, player=user_id)
         Game.objects.filter(pk=game.pk).update(closes=now if is_removed else None)
         Seat.objects.filter(game=game).update(missed=MOST_MISSED if is_removed else 0, has_decided=False, seen=now)
         Submission.objects.filter(match=game.match_id, step=table.get().step, seat=game.seat).delete()

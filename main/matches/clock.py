@@ -1,5 +1,7 @@
 """A room's time: the instructor's controls, and the sweep that closes the rounds that are due."""
 
+import random
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -8,15 +10,13 @@ from django.utils import timezone
 
 from main.configurations.rules import rules_of
 from main.matches import rounds
-from main.matches.presence import MOST_MISSED, SILENCE
+from main.matches.presence import MOST_MISSED, OUTAGE, SILENCE, mark_seen
 from main.matches.record import holds_plans
 from main.matches.seating import locked
 from main.models import Match, Room, Seat
 
 BETWEEN_HEARTBEATS = timedelta(seconds=2)
-OUTAGE = timedelta(seconds=10)
-"""Clocks that no server has looked at for this long were running while nobody could play."""
-MOST_GIVEN_BACK = timedelta(minutes=2)
+LEAST_GIVEN_BACK, MOST_GIVEN_BACK = timedelta(seconds=10), timedelta(minutes=2)
 
 
 def _running(room: Room) -> QuerySet[Match]:
@@ -42,7 +42,7 @@ def resume(room: Room) -> bool:
     if room.status != Room.Status.PAUSED or not room.paused_at:
         return False
     _move_deadlines(room, now - room.paused_at)
-    Seat.objects.filter(match__room=room).update(seen=now)
+    mark_seen(Seat.objects.filter(match__room=room))
     return bool(Room.objects.filter(pk=room.pk).update(status=Room.Status.PLAYING, paused_at=None, heartbeat=now))
 
 
@@ -63,15 +63,20 @@ def restart_timers(room: Room) -> None:
     now = timezone.now()
     deadline = (room.paused_at or now) + timedelta(seconds=room.seconds) if room.seconds else None
     _running(room).filter(has_failed=False).update(deadline=deadline, revision=F("revision") + 1)
-    Seat.objects.filter(match__room=room).update(seen=now)
+    mark_seen(Seat.objects.filter(match__room=room))
 
 
 def advance(room: Room, seen_at: datetime) -> int:
     """Close the rounds that were open at `seen_at`, and count them. Two teachers who press together close each once."""
     now = timezone.now()
     due = _running(room).filter(opened__lte=seen_at).values_list("pk", flat=True)
-    count = sum(rounds.resolve(match_id, seen_at, now) for match_id in list(due))
-    _end_if_all_have_finished(room)
+    count, tried = 0, set[int]()
+    # A latecomer's table may be added meanwhile.
+    while untried := set(due.all()) - tried:
+        count += sum(rounds.resolve(match_id, seen_at, now) for match_id in sorted(untried))
+        tried |= untried
+    with transaction.atomic():
+        _end_those_that_have_finished([locked(room)])
     return count
 
 
@@ -84,56 +89,83 @@ def set_switches(room: Room, switches: dict[str, object]) -> None:
 
 
 def end(room: Room) -> bool:
-    """If this is cut short, calling it again ends the tables that it left."""
-    with transaction.atomic():
-        was_open = locked(room).status != Room.Status.ENDED
-        Room.objects.filter(pk=room.pk).update(status=Room.Status.ENDED, paused_at=None)
-    for match_id in list(_running(room).values_list("pk", flat=True)):
-        rounds.stop(match_id)
-    return was_open
+    """The room ends after its tables. So if this is cut short, the room is still there to be ended again."""
+    if not Room.objects.filter(pk=room.pk).exclude(status=Room.Status.ENDED).exists():
+        return False
+    while True:
+        with transaction.atomic():
+            locked(room)
+            if not (running := list(_running(room).values_list("pk", flat=True))):
+                Room.objects.filter(pk=room.pk).update(status=Room.Status.ENDED, paused_at=None)
+                return True
+        for match_id in running:
+            rounds.stop(match_id)
 
 
-def sweep() -> None:
-    """Any number of servers may call this at any time."""
-    playing = Room.objects.filter(status=Room.Status.PLAYING, course__archive=None)
-    for room in playing.defer("start", "briefing"):
-        keep_time(room)
+def timed_rooms() -> QuerySet[Room]:
+    """Those whose clocks are running."""
+    return Room.objects.filter(status=Room.Status.PLAYING, course__archive=None)
+
+
+def sweep(has_just_started: bool = False) -> None:
+    """Any number of servers may call this at any time. To one that has just started, even a short gap was an outage."""
+    _keep_time(timed_rooms(), timedelta() if has_just_started else OUTAGE)
 
 
 def keep_time(room: Room) -> None:
+    _keep_time(timed_rooms().filter(pk=room.pk), OUTAGE)
+
+
+def _keep_time(rooms: QuerySet[Room], outage: timedelta) -> None:
+    """It takes a few queries however many rooms there are, since a room may stand open for weeks."""
     now = timezone.now()
-    if now - room.heartbeat > BETWEEN_HEARTBEATS:
-        _beat(room, now)
+    if (unwatched := rooms.filter(heartbeat__lt=now - min(BETWEEN_HEARTBEATS, outage))).exists():
+        _beat(unwatched, now, outage)
     # In random order, so that servers which sweep together share the work.
-    for match_id in list(_running(room).filter(_might_be_due(room, now)).order_by("?").values_list("pk", flat=True)):
+    due = _might_be_due(rooms, now)
+    for match_id in random.sample(due, len(due)):
         rounds.resolve(match_id, now=now)
 
 
-def _might_be_due(room: Room, now: datetime) -> Q:
+def _might_be_due(rooms: QuerySet[Room], now: datetime) -> list[int]:
     """`rounds.resolve` has the last word. This spares it the tables that are plainly waiting for someone."""
-    here = Q(missed__lt=MOST_MISSED) & (Q() if room.seconds else Q(seen__gte=now - SILENCE))
+    here = Q(missed__lt=MOST_MISSED) & (Q(match__room__seconds__gt=0) | Q(seen__gte=now - SILENCE))
     students = Seat.objects.filter(match=OuterRef("pk"), is_out=False).exclude(game=None)
     awaited = students.filter(is_to_move=True, has_decided=False)
     is_complete = ~Exists(awaited) | (~Exists(awaited.filter(here)) & Exists(students.filter(here)))
-    if room.pacing != Room.Pacing.TABLE and holds_plans(rules_of(room.rulebook_id).engine, room.table_size):
-        return Q(deadline__lte=now)
-    return Q(deadline__lte=now) | (Q(has_failed=False) & is_complete)
+    paces = list(rooms.values_list("pk", "pacing", "rulebook", "table_size"))
+    is_due = Q(deadline__lte=now)
+    if self_paced := [pk for pk, *pace in paces if _closes_when_complete(*pace)]:
+        is_due |= Q(room__in=self_paced, has_failed=False) & is_complete
+    running = Match.objects.filter(room__in=[pk for pk, *_pace in paces], is_finished=False)
+    return list(running.filter(is_due).values_list("pk", flat=True))
+
+
+def _closes_when_complete(pacing: str, rulebook_id: str, table_size: int) -> bool:
+    return pacing == Room.Pacing.TABLE or not holds_plans(rules_of(rulebook_id).engine, table_size)
 
 
 @transaction.atomic
-def _beat(room: Room, now: datetime) -> None:
+def _beat(unwatched: QuerySet[Room], now: datetime, outage: timedelta) -> None:
+    rooms = list(unwatched.select_for_update(of=["self"]).only("heartbeat").order_by("pk"))
+    Room.objects.filter(pk__in=[room.pk for room in rooms]).update(heartbeat=now)
+    for room in rooms:
+        if now - room.heartbeat > outage:
+            _give_back_time(room, now)
+    _end_those_that_have_finished(rooms)
+
+
+def _give_back_time(room: Room, now: datetime) -> None:
     """After an outage, each table gets back the time that it had left, so that the return times nobody out."""
-    if not Room.objects.filter(pk=room.pk, heartbeat=room.heartbeat).update(heartbeat=now):
-        return
-    if now - room.heartbeat > OUTAGE:
-        Seat.objects.filter(match__room=room).update(seen=now)
-        for match in _running(room).exclude(deadline=None):
-            left = min(max((match.deadline or now) - room.heartbeat, OUTAGE), MOST_GIVEN_BACK)
-            late = Match.objects.filter(pk=match.pk, deadline__lt=now + left)
-            late.update(deadline=now + left, revision=F("revision") + 1)
-    _end_if_all_have_finished(room)
+    for match in _running(room).exclude(deadline=None):
+        left = min(max((match.deadline or now) - room.heartbeat, LEAST_GIVEN_BACK), MOST_GIVEN_BACK)
+        late = Match.objects.filter(pk=match.pk, deadline__lt=now + left)
+        late.update(deadline=now + left, revision=F("revision") + 1)
+    mark_seen(Seat.objects.filter(match__room=room))
 
 
-def _end_if_all_have_finished(room: Room) -> None:
-    under_way = Room.objects.filter(pk=room.pk, status__in=[Room.Status.PLAYING, Room.Status.PAUSED])
-    under_way.filter(~Exists(_running(room))).update(status=Room.Status.ENDED, paused_at=None)
+def _end_those_that_have_finished(rooms: Sequence[Room]) -> None:
+    """The caller has locked them, so no latecomer is adding a table."""
+    under_way = Room.objects.filter(pk__in=[room.pk for room in rooms]).exclude(status=Room.Status.LOBBY)
+    running = Match.objects.filter(room=OuterRef("pk"), is_finished=False)
+    under_way.filter(~Exists(running)).update(status=Room.Status.ENDED, paused_at=None)

@@ -8,6 +8,7 @@ from typing import Any
 from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -100,6 +101,7 @@ def delete_room(room: Room) -> bool:
     room = seating.locked(room)
     if room.is_under_way and not room.is_rehearsal:
         return False
+    room.matches.update(revision=F("revision") + 1)  # So that no step is stored meanwhile.
     Game.objects.filter(match__room=room).delete()
     room.delete()
     return True

@@ -40,6 +40,11 @@ class Play:
         return engine.rounds(engine.view(self.table.state, 0))
 
     @property
+    def is_mid_round(self) -> bool:
+        engine = self.table.engine
+        return engine.is_mid_round(engine.view(self.table.state, 0))
+
+    @property
     def to_move(self) -> list[int]:
         return [] if self.table.finished else list(self.table.engine.to_move(self.table.state))
 

@@ -2,9 +2,14 @@
 
 A step is computed first, and stored only if the table's revision is still the one that was read. Every plan raises the
 revision, so one that was acknowledged is never left out, and of those who resolve a step together only one stores it.
+
+Rows are locked in one order throughout this package, or PostgreSQL could deadlock: the Room, its Matches, and then
+their Games and Seats. Whoever locks several Matches holds their Room.
 """
 
 import logging
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
@@ -20,7 +25,7 @@ from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from main.configurations.event_failures import record_failures
 from main.configurations.rules import rules_of
-from main.matches.presence import MOST_MISSED, is_gone
+from main.matches.presence import MOST_MISSED, is_gone, open_seat
 from main.matches.record import Play, holds_plans, latest_step, resume
 from main.models import Game, Match, MatchStep, Room, Seat, State, Submission
 from main.playing import StaleTurn, permitted_decisions, summary_of, trouble_of
@@ -42,10 +47,10 @@ def submit(game: Game, step: int, decisions: Decisions, typed: dict[str, Any] | 
     `step` is the one that the student was looking at. Raises StaleTurn or IllegalDecision, having stored nothing.
     """
     match = match_of(game.match_id or 0)
-    if match.step != step or match.is_finished or not match.room.is_under_way:
+    if match.step != step or match.is_finished or not match.room.is_under_way or game.has_closed:
         raise StaleTurn
     rules, whole = rules_of(game.rulebook_id), latest_step(match).data
-    is_held = holds_plans(rules.engine, rules.engine.seats(whole))
+    is_held = holds_plans(rules.engine, match.room.table_size)
     if match.room.status == Room.Status.PAUSED and not is_held:
         raise IllegalDecision({WHOLE_TURN: _("The instructor has paused the game.")})
     decisions = permitted_decisions(rules, State(game=game, data=whole), decisions)
@@ -60,9 +65,12 @@ def submit(game: Game, step: int, decisions: Decisions, typed: dict[str, Any] | 
             unique_fields=["match", "step", "seat"],
             update_fields=["decisions", "typed", "received"],
         )
-        Seat.objects.filter(game=game).update(has_decided=True, missed=0, seen=timezone.now())
+        if not open_seat(game).update(has_decided=True, missed=0, seen=timezone.now()):
+            raise StaleTurn
     if match.room.pacing == Room.Pacing.TABLE or not is_held:
-        resolve(match.pk)
+        # The plan is safe by now, and the sweep will close a round that this could not.
+        with suppress(DatabaseFault):
+            resolve(match.pk)
 
 
 def resolve(match_id: int, cut_off: datetime | None = None, now: datetime | None = None) -> bool:
@@ -70,40 +78,64 @@ def resolve(match_id: int, cut_off: datetime | None = None, now: datetime | None
 
     With a `cut_off` it is also due if its round or turn was open by then. That is the instructor's Advance, which
     therefore never closes a round that the instructor has not seen.
+    The deadline counts only with `now`, which the clock gives once it has made up for any outage.
     """
-    while True:
-        sitting = Sitting(match_of(match_id), now or timezone.now())
-        is_forced = sitting.has_run_out or (cut_off is not None and sitting.match.opened <= cut_off)
-        if not sitting.can_play or not (is_forced or sitting.is_complete):
-            return False
-        try:
-            if sitting.store(sitting.play(is_forced)):
-                return True
-        except DatabaseFault:
-            raise
-        except Exception:
-            logger.exception("The engine failed at step %d of match %d.", sitting.match.step, match_id)
-            Match.objects.filter(pk=match_id, step=sitting.match.step).update(has_failed=True, deadline=None)
-            return False
+
+    def play_if_due(sitting: Sitting) -> Play | None:
+        is_forced = bool(now and sitting.has_run_out) or bool(cut_off and sitting.match.opened <= cut_off)
+        return sitting.play(is_forced) if sitting.can_play and (is_forced or sitting.is_complete) else None
+
+    return _store_step(match_id, play_if_due, now)
 
 
 def apply_switches(match_id: int) -> None:
     """Bring in the room's switches now, unless someone has decided under the old ones. Then the next round has them."""
-    while (sitting := Sitting(match_of(match_id), timezone.now())).can_play:
-        if sitting.plans or not sitting.latest.is_between_rounds:
-            return
+
+    def switch(sitting: Sitting) -> Play | None:
+        if not sitting.can_play or sitting.plans or not sitting.latest.is_between_rounds:
+            return None
         play = sitting.resume()
         play.switch(sitting.room.switches)
-        if not play.switches or sitting.store(play):
-            return
+        return play if play.switches else None
+
+    _store_step(match_id, switch)
 
 
 def stop(match_id: int) -> None:
     """End the table's game where it stands. Plans for the open round are not played."""
-    while not (sitting := Sitting(match_of(match_id), timezone.now())).match.is_finished:
+
+    def stopped(sitting: Sitting) -> Play | None:
+        if sitting.match.is_finished:
+            return None
         play = sitting.resume()
         play.stop()
-        sitting.store(play)
+        return play
+
+    if _store_step(match_id, stopped):
+        return
+    with transaction.atomic():  # A table ends even if its engine fails, though without a last step.
+        if Match.objects.filter(pk=match_id, is_finished=False).update(is_finished=True, revision=F("revision") + 1):
+            Game.objects.filter(match=match_id).update(closes=timezone.now())
+
+
+def _store_step(match_id: int, make: Callable[["Sitting"], Play | None], now: datetime | None = None) -> bool:
+    """Store what `make` plays, if anything, and tell whether it did. If the table changes meanwhile, begin again."""
+    while True:
+        try:
+            sitting = Sitting(match_of(match_id), now or timezone.now())
+        except Match.DoesNotExist:  # A rehearsal can be deleted while it is played.
+            return False
+        try:
+            if (play := make(sitting)) is None:
+                return False
+            if sitting.store(play):
+                return True
+        except DatabaseFault:
+            raise
+        except Exception:
+            if sitting.change(has_failed=True, deadline=None):
+                logger.exception("The engine failed at step %d of match %d.", sitting.match.step, match_id)
+                return False
 
 
 class Sitting:
@@ -112,8 +144,11 @@ class Sitting:
     def __init__(self, match: Match, now: datetime) -> None:
         self.match, self.room, self.now = match, match.room, now
         self.rules = rules_of(self.room.rulebook_id)
-        self.seats = list(match.seats.select_related("game").defer("game__briefing"))
-        self.is_held = holds_plans(self.rules.engine, len(self.seats))
+        self.is_held = holds_plans(self.rules.engine, self.room.table_size)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        return list(self.match.seats.select_related("game").defer("game__briefing"))
 
     @cached_property
     def latest(self) -> MatchStep:
@@ -155,9 +190,7 @@ class Sitting:
         play = self.resume()
         if self.is_held:
             for number in play.to_move:
-                if number in self.plans:
-                    play.submit(number, self.plans[number])
-                else:
+                if not self._play_plan(play, number):
                     play.stand_in(self.seats[number])
         else:
             self._play_in_turn(play, is_forced)
@@ -165,12 +198,22 @@ class Sitting:
             play.switch(self.room.switches)
         return play
 
+    def _play_plan(self, play: Play, number: int) -> bool:
+        """False without a plan, or with one that has become illegal while it waited. That must not hold up a table."""
+        if number not in self.plans:
+            return False
+        try:
+            play.submit(number, self.plans[number])
+        except IllegalDecision as error:
+            logger.warning("The plan of seat %d of match %d is no longer legal: %s", number, self.match.pk, error)
+            return False
+        return True
+
     def _play_in_turn(self, play: Play, is_forced: bool) -> None:
         """The waiting move or, if time is up, the rest of the turn; and then the seats that nobody waits for."""
         turn = _turn_of(play)
         for number in play.to_move:
-            if number in self.plans:
-                play.submit(number, self.plans[number])
+            self._play_plan(play, number)
         while (to_move := play.to_move) and len(play.moves) < MOST_MOVES_A_STEP:
             if self._all_students_are_out(play):
                 play.stop()
@@ -191,30 +234,41 @@ class Sitting:
         changes: dict[str, Any] = {"rounds": step.rounds, "is_finished": play.table.finished or play.was_stopped}
         if changes["is_finished"]:
             changes["deadline"] = None
-        elif self.is_held or _turn_has_passed(before, play):
+        elif match.has_failed or (play.moves and (self.is_held or _turn_has_passed(before, play))):
             changes |= {"opened": timezone.now(), "deadline": self._next_deadline()}
         turns = [self._turn(play, before, seat.game) for seat in self.seats if seat.game and self._is_news(play, seat)]
+        for seat in self.seats:
+            self._count_moves(play, seat)
+            play.mark(seat)
         with transaction.atomic():
-            unchanged = Match.objects.filter(pk=match.pk, revision=match.revision)
-            if not unchanged.update(step=step.number, revision=match.revision + 1, has_failed=False, **changes):
+            if not self.change(step=step.number, has_failed=False, **changes):
                 return False
             step.save()
             State.objects.bulk_create([state for state, _summary in turns])
             for state, summary in turns:
                 Game.objects.filter(pk=state.played_in.pk).update(**summary)
                 record_failures(state.played_in, state)
-            for seat in self.seats:
-                self._count_moves(play, seat)
-                play.mark(seat)
-                Seat.objects.filter(pk=seat.pk).update(**{name: getattr(seat, name) for name in _SEAT_FIELDS})
+            # They all exist, so this is an update, and a much cheaper one than `bulk_update`.
+            Seat.objects.bulk_create(
+                self.seats, update_conflicts=True, unique_fields=["id"], update_fields=_SEAT_FIELDS
+            )
             if changes["is_finished"] and not play.table.finished:
                 match.games.update(closes=self.now)
         return True
 
+    def change(self, **fields: Any) -> bool:
+        """False, having changed nothing, if the table is no longer as it was read."""
+        unchanged = Match.objects.filter(pk=self.match.pk, revision=self.match.revision)
+        return bool(unchanged.update(revision=self.match.revision + 1, **fields))
+
     def _next_deadline(self) -> datetime | None:
         if not self.room.seconds:
             return None
-        return (self.room.paused_at or self.now) + timedelta(seconds=self.room.seconds)
+        length, last = timedelta(seconds=self.room.seconds), self.match.deadline
+        # Tables that share a timer would drift apart if each counted from when its own round was resolved.
+        if self.room.pacing == Room.Pacing.TIMER and last and self.has_run_out and self.now - last < length / 4:
+            return last + length
+        return (self.room.paused_at or self.now) + length
 
     def _is_news(self, play: Play, seat: Seat) -> bool:
         """Whether the seat's Game gets a turn. Where seats move in turn, it skips the steps that it only watches."""
@@ -235,9 +289,8 @@ class Sitting:
             if not state.moves:
                 # Marks go back to the seat's last move, so its last turn has some of these.
                 state.marks = [mark for mark in state.marks if list(mark) not in marked]
-        # A step within a round, such as a vote, would repeat the notices of the round before.
-        has_notices = not self.is_held or play.rounds > self.match.rounds
-        told = self.rules.events if has_notices else ()
+        # A step that only ends the game would repeat the notices of the round before.
+        told = self.rules.events_for(state.data) if play.moves or not self.is_held else []
         state.report = events.report(told, earlier, state.data, decides=self.rules.decides(state.data), seat=game.seat)
         state.report["failures"] |= self.rules.broken_events
         return state, {"turn": state.turn, **summary_of(game, play.table), **trouble_of(state.report["notices"])}

@@ -10,14 +10,14 @@ from typing import Any
 from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Max, Min
+from django.db.models import F, Max
 from django.utils import timezone
 
 from engine.luck import derive_seed
 from engine.registry import get_engine
 from engine.table import Table
 from main.configurations.rules import freeze, rules_of
-from main.matches.record import Play, latest_step, resume
+from main.matches.record import Play, holds_plans, latest_step, resume
 from main.models import Attendee, Configuration, CourseSection, Game, Match, Room, Seat, State, UserInput
 from main.naming import unused_name
 from main.playing import start_on_terms, summary_of
@@ -72,13 +72,10 @@ def enter(room: Room, user: User) -> Game | None:
         Attendee.objects.get_or_create(room=room, user=user)
     if not room.is_under_way:
         return None
-    spare = Seat.objects.filter(match__room=room, match__is_finished=False, game=None, bot="", is_out=False)
-    # A seat that another student has played keeps its bot, since its view holds what they did.
-    if seat := spare.filter(own_moves=0, stand_in_moves=0).order_by("match__number", "number").first():
-        return _take_over(room, seat, user)
+    if game := _take_over_a_bot(room, user):
+        return game
     so_far = room.matches.aggregate(tables=Max("number"))["tables"] or 0
-    rounds = room.matches.filter(is_finished=False).aggregate(rounds=Min("rounds"))["rounds"] or 0
-    return _begin_match(room, so_far + 1, [user], from_round=rounds).games.get()
+    return _begin_match(room, so_far + 1, [user], alongside=_table_to_follow(room)).games.get()
 
 
 @transaction.atomic
@@ -114,8 +111,16 @@ def dealt(attendees: Sequence[Attendee], places: int) -> list[list[Attendee]]:
     return tables
 
 
-def _begin_match(room: Room, number: int, students: Sequence[User], from_round: int = 0) -> Match:
-    """Bots play a late table up to `from_round`, so that it meets each round with the rest of the class."""
+def _table_to_follow(room: Room) -> Match | None:
+    """The slowest or, where all rounds close together, the first to close. Seats that move in turn follow none."""
+    if not holds_plans(rules_of(room.rulebook_id).engine, room.table_size):
+        return None
+    running = room.matches.filter(is_finished=False, has_failed=False)
+    return running.order_by(*["rounds"] if room.pacing == Room.Pacing.TABLE else ["-rounds", "-opened"]).first()
+
+
+def _begin_match(room: Room, number: int, students: Sequence[User], alongside: Match | None = None) -> Match:
+    """Bots play a late table until it is `alongside` another, so that it meets each round with the class."""
     rules = rules_of(room.rulebook_id)
     seed = room.seed if room.shared_luck else derive_seed(room.seed, f"table#{number}") >> 1  # The column is signed.
     match = Match(room=room, number=number, seed=seed)
@@ -123,53 +128,85 @@ def _begin_match(room: Room, number: int, students: Sequence[User], from_round: 
     occupants: list[User | str] = [*students, *room.house_bots]
     occupants = random.sample(occupants + [""] * (room.table_size - len(occupants)), room.table_size)
     seats = [Seat(match=match, number=at, bot=one if isinstance(one, str) else "") for at, one in enumerate(occupants)]
+    players = {at: one for at, one in enumerate(occupants) if not isinstance(one, str)}
 
     start = rules.engine.switched(rules.engine.seated(room.start, room.table_size), room.switches)
     play = Play(rules, Table.begin(rules.engine, start := rules.valid_start(start), seed))
-    while play.to_move and play.rounds < from_round:
-        play.stand_in(seats[play.to_move[0]])
-    if play.table.finished:
-        play = Play(rules, Table.begin(rules.engine, start, seed))
-    step = play.as_step(match, 0)
-    match.rounds, step.begun_from = step.rounds, start
     if room.seconds:
-        shared = room.matches.aggregate(last=Max("deadline"))["last"] if room.pacing == Room.Pacing.TIMER else None
-        match.deadline = shared or (room.paused_at or timezone.now()) + timedelta(seconds=room.seconds)
+        match.deadline = (room.paused_at or timezone.now()) + timedelta(seconds=room.seconds)
+    if alongside:
+        is_in_step = room.pacing != Room.Pacing.TABLE
+        _catch_up(play, seats, alongside.rounds, is_in_step and not latest_step(alongside).is_between_rounds)
+        if play.table.finished or any(rules.engine.is_out(play.table.state, at) for at in players):
+            play = Play(rules, Table.begin(rules.engine, start, seed))
+        if is_in_step:
+            match.opened, match.deadline = alongside.opened, alongside.deadline
+    step = play.as_step(match, 0, is_between_rounds=not play.is_mid_round)
+    match.rounds, step.begun_from = step.rounds, start
     match.save()
     step.save()
-    for seat, occupant in zip(seats, occupants, strict=True):
+    for game in _new_games(room, match, players, play):
+        seats[game.seat].game = game
+    for seat in seats:
         play.mark(seat)
-        seat.game = None if isinstance(occupant, str) else _new_game(room, match, seat, occupant, play)
     Seat.objects.bulk_create(seats)
     return match
 
 
-def _take_over(room: Room, seat: Seat, user: User) -> Game:
-    Match.objects.filter(pk=seat.match_id).update(revision=F("revision") + 1)
-    match = Match.objects.get(pk=seat.match_id)
-    game = _new_game(room, match, seat, user, resume(rules_of(room.rulebook_id), match, latest_step(match)))
-    Seat.objects.filter(pk=seat.pk).update(game=game, seen=timezone.now())
-    return game
+def _catch_up(play: Play, seats: Sequence[Seat], rounds: int, is_mid_round: bool) -> None:
+    while play.to_move and (play.rounds, play.is_mid_round) < (rounds, is_mid_round):
+        state, steps, moves = play.table.state, play.table.steps, len(play.moves)
+        for number in play.to_move:
+            play.stand_in(seats[number])
+        if play.rounds > rounds:  # At this table the round had only one stage, so take it back.
+            play.table.state, play.table.steps, play.moves = state, steps, play.moves[:moves]
+            return
 
 
-def _new_game(room: Room, match: Match, seat: Seat, user: User, play: Play) -> Game:
+def _take_over_a_bot(room: Room, user: User) -> Game | None:
+    bots = Seat.objects.filter(match__room=room, match__is_finished=False, game=None, bot="", is_out=False)
+    # A seat that another student has played keeps its bot, since its view holds what they did.
+    spare = bots.filter(own_moves=0, stand_in_moves=0)
+    for seat in spare.order_by("match__number", "number"):
+        Match.objects.filter(pk=seat.match_id).update(revision=F("revision") + 1)
+        if not spare.filter(pk=seat.pk).exists():
+            continue  # A round was stored while this waited for the table, and put the seat out or ended the game.
+        match = Match.objects.get(pk=seat.match_id)
+        play = resume(rules_of(room.rulebook_id), match, latest_step(match))
+        (game,) = _new_games(room, match, {seat.number: user}, play)
+        Seat.objects.filter(pk=seat.pk).update(game=game, seen=timezone.now())
+        return game
+    return None
+
+
+def _new_games(room: Room, match: Match, players: Mapping[int, User], play: Play) -> list[Game]:
+    """`players` is by seat."""
+    users = list(players.values())
+    names = list(Game.objects.filter(player__in=users).values_list("player", "name"))
     sections = CourseSection.objects.filter(course=room.course_id)
-    game = Game(
-        name=unused_name(room.name, set(user.games.values_list("name", flat=True))),
-        player=user,
-        course_id=room.course_id,
-        section=sections.filter(students=user).first() or sections.get(is_default=True),
-        starting_state_id=room.starting_state_id,
-        briefing=room.briefing,
-        is_practice=room.is_rehearsal or room.course.is_true_faculty(user),
-        configuration_id=room.configuration_id,
-        user_input_id=room.user_input_id,
-        rulebook_id=room.rulebook_id,
-        match=match,
-        seat=seat.number,
-        seed=match.seed,
-    )
-    game.set_summary(summary_of(game, play.table))
-    game.save()
-    play.as_turn(game, 0).save()
-    return game
+    placed = dict(sections.filter(students__in=users).reverse().values_list("students", "pk"))
+    default = sections.values_list("pk", flat=True).get(is_default=True)
+    faculty = set(Course.objects.filter(pk=room.course_id).values_list("faculty_group__user", flat=True))
+    games = [
+        Game(
+            name=unused_name(room.name, [name for player, name in names if player == user.pk]),
+            player=user,
+            course_id=room.course_id,
+            section_id=placed.get(user.pk, default),
+            starting_state_id=room.starting_state_id,
+            briefing=room.briefing,
+            is_practice=room.is_rehearsal or user.pk in faculty,
+            configuration_id=room.configuration_id,
+            user_input_id=room.user_input_id,
+            rulebook_id=room.rulebook_id,
+            match=match,
+            seat=seat,
+            seed=match.seed,
+        )
+        for seat, user in players.items()
+    ]
+    for game in games:
+        game.set_summary(summary_of(game, play.table))
+    Game.objects.bulk_create(games)
+    State.objects.bulk_create(play.as_turn(game, 0) for game in games)
+    return games

@@ -26,8 +26,6 @@ def notice_deadlines(room: Room) -> bool:
     """Close the room's rounds that are due, unless a thread does that. Tells whether the room may have changed."""
     if _is_running.is_set() or room.status != Room.Status.PLAYING:
         return False
-    if not Room.objects.filter(pk=room.pk, course__archive=None).exists():
-        return False
     clock.keep_time(room)
     return True
 
@@ -47,10 +45,10 @@ def sweeping() -> Iterator[None]:
 
 
 def _sweep_until(stopping: threading.Event) -> None:
-    rest, is_failing = 0.0, False
+    rest, is_failing, is_first = 0.0, False, True
     while not stopping.wait(rest):
         try:
-            rest, is_failing = _sweep(), False
+            rest, is_failing, is_first = _sweep(is_first), False, False
         except Exception:
             if not is_failing:
                 logger.exception("The clocks of live games could not be kept. Trying again each second.")
@@ -59,13 +57,13 @@ def _sweep_until(stopping: threading.Event) -> None:
     db.connections.close_all()
 
 
-def _sweep() -> float:
+def _sweep(is_first: bool) -> float:
     """Gives the seconds until the next one."""
-    playing = Room.objects.filter(status=Room.Status.PLAYING, course__archive=None)
+    playing = clock.timed_rooms()
     if not playing.exists():
         return SECONDS_WHILE_IDLE
     began = timezone.now()
-    clock.sweep()
+    clock.sweep(has_just_started=is_first)
     soonest = Match.objects.filter(room__in=playing, deadline__gt=began).aggregate(at=Min("deadline"))["at"]
     if soonest is None:
         return SECONDS_WHILE_PLAYING

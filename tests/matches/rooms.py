@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db.models import F
+from django.utils import timezone
 
 from main.matches import rounds, seating
 from main.models import Game, Match, Room, State
@@ -50,6 +51,7 @@ def decide(game, decisions=None):
 def let_pass(room, seconds):
     """As if this long had gone by with a server running."""
     gone = timedelta(seconds=seconds)
+    Room.objects.filter(pk=room.pk).update(heartbeat=timezone.now())
     room.matches.update(deadline=F("deadline") - gone, opened=F("opened") - gone)
     for match in room.matches.all():
         match.seats.update(seen=F("seen") - gone)

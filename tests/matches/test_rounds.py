@@ -10,7 +10,7 @@ from main.playing import StaleTurn
 from tests.matches.rooms import decide, games, let_pass, lobby, new_student, playing, step_of
 
 pytestmark = pytest.mark.django_db
-THREE = {"table_size": 3, "coefficients": {"families": 3}}
+THREE = {"key": "village-2/shared-lake", "table_size": 3}
 
 
 def makers(game):
@@ -97,8 +97,8 @@ def test_a_pause_and_an_outage_both_give_back_the_time_that_was_left():
     let_pass(room, 3600)
     clock.sweep()
     assert [clock.resume(room), clock.resume(room)] == [True, False]
-    Room.objects.update(heartbeat=an_hour_ago)
     let_pass(room, 3600 + 20)
+    Room.objects.update(heartbeat=an_hour_ago)
     clock.sweep()
     match = room.matches.get()
     assert (match.step, (match.deadline - timezone.now()).total_seconds()) == (0, pytest.approx(40, abs=15))
