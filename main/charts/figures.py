@@ -22,6 +22,13 @@ class Figures(NamedTuple):
     """By series, with the score."""
     marks: list[Mark]
     """Those that this turn made."""
+    is_interlude: bool = False
+    """It has no results of its own: it was a vote before the round, or the instructor's ending of the game."""
+
+
+def plays_whole_rounds(engine: Engine) -> bool:
+    """Whether a round's results all come in its last turn."""
+    return engine.turn_is_round or engine.is_simultaneous
 
 
 class FigureReader:
@@ -39,17 +46,18 @@ class FigureReader:
             at, shown = rounds, self._at_the_start(series)
         else:
             at, shown = round_reached(self.complete, rounds), {**series, **self._just_ended(series)}
+        is_interlude = rounds == self.complete and plays_whole_rounds(self.engine)
         are_new = at == rounds or self.engine.marks_each_turn
         self.complete, self.previous = rounds, series
         shown[SCORE] = score
         # Most figures stay as they were from one turn to the next, and rounding them is most of a long game's cost.
         was, figures = self.last_shown, self.last_figures
         values = {
-            name: figures[name] if was.get(name) == value else self._rounded(name, value)
+            name: figures[name] if was.get(name) == value else self.rounded(name, value)
             for name, value in shown.items()
         }
         self.last_shown, self.last_figures = shown, dict(values)  # A copy, since callers may change theirs.
-        return Figures(at, at == rounds, values, [Mark(*mark) for mark in marks] if are_new else [])
+        return Figures(at, at == rounds, values, [Mark(*mark) for mark in marks] if are_new else [], is_interlude)
 
     def _at_the_start(self, series: Mapping[str, float]) -> dict[str, float]:
         """There is no harvest before the first season, which is not the same as a harvest of nothing."""
@@ -61,7 +69,7 @@ class FigureReader:
         gone = sorted(self.previous.keys() - series.keys())
         return {name: 0 for name in gone if name.partition("/")[0] in self.presenter.series_ending_at_zero}
 
-    def _rounded(self, name: str, value: float) -> float:
+    def rounded(self, name: str, value: float) -> float:
         """A whole figure is an int, so that a file says 3104 and not 3104.0."""
         if type(value) is int:
             return value
@@ -73,6 +81,8 @@ def by_round(turns: Iterable[Figures]) -> dict[int, Figures]:
     """The start, and each row of the list of reports: its last turn's figures, with the marks of all its turns."""
     rounds: list[Figures] = []
     for turn in turns:
+        if turn.is_interlude:
+            continue
         if rounds and not rounds[-1].is_complete:
             turn = turn._replace(marks=list(dict.fromkeys([*rounds.pop().marks, *turn.marks])))
         rounds.append(turn)

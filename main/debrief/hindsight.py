@@ -20,8 +20,11 @@ logger = logging.getLogger(__name__)
 
 
 def hindsight_of(game: Game, latest: State) -> list[Hindsight]:
-    """It uses only the luck of turns that were played, which is all that a what-if may meet."""
-    if not game.finished:
+    """It uses only the luck of turns that were played, which is all that a what-if may meet.
+
+    A live game has none: its States are views, which cannot be played again.
+    """
+    if not game.finished or game.match_id:
         return []
     rules = rules_of(game.rulebook_id)
     hides = rules.engine.view(latest.data, game.seat) != latest.data

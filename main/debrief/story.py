@@ -1,6 +1,6 @@
 """A game round by round, and the rounds on which it turned. It reads no blobs, and no other seat's moves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
@@ -13,10 +13,10 @@ from engine.series import Mark
 from engine.table import Move
 from engine.text import number
 from engine.units import quantity
-from main.charts.figures import FigureReader, Figures
+from main.charts.figures import FigureReader, Figures, plays_whole_rounds
 from main.configurations.rules import rules_of
 from main.debrief.decisions import Describer
-from main.models import Game
+from main.models import Game, State
 from main.presentation.notices import NoticeGroup, grouped
 
 MOST_TURNING_POINTS = 6
@@ -40,6 +40,8 @@ class Round:
     series: dict[str, float] = field(default_factory=dict)
     decisions: list[list[str]] = field(default_factory=list)
     """For each of the player's turns in it."""
+    stood_in: str = ""
+    """Says so if a stand-in made any of those decisions."""
     marks: list[Mark] = field(default_factory=list)
     notices: dict[str, NoticeGroup] = field(default_factory=dict)
     """By name, without mere notes."""
@@ -83,6 +85,27 @@ def figures_of(game: Game, rows: Iterable[Row]) -> list[Figures]:
     return [reader.read(row.rounds, row.score, row.series, row.marks) for row in rows]
 
 
+def stand_in_note(moves: Iterable[Mapping[str, Any]]) -> str:
+    """Empty unless a stand-in made some of a live seat's moves."""
+    makers = {move.get("by") for move in moves}
+    if "stand-in" not in makers:
+        return ""
+    return _("Partly played by a stand-in") if "student" in makers else _("Played by a stand-in")
+
+
+def compared_turns(game: Game, turn: int, *columns: str) -> list[State]:
+    """The turn, after the one that its report starts from, if any.
+
+    The turn in which an instructor ended the game played nothing, so its report is of the last round that was played.
+    """
+    states = game.states.only("game", "rounds", *columns, *(["moves"] if game.match_id else [])).order_by("turn")
+    pair = list(states.filter(turn__in=[turn - 1, turn]))
+    if game.match_id and not pair[-1].moves and plays_whole_rounds(rules_of(game.rulebook_id).engine):
+        earlier = states.filter(rounds__lt=pair[-1].rounds).last() if pair[0].rounds == pair[-1].rounds else None
+        return [earlier, pair[-1]] if earlier else pair
+    return pair
+
+
 def rounds_of(game: Game, last_turn: int | None = None) -> list[Round]:
     return rounds_from(game, rows_of(game, last_turn))
 
@@ -92,10 +115,16 @@ def rounds_from(game: Game, rows: Iterable[Row], read: Sequence[Figures] = ()) -
     rows, describe = list(rows), Describer(rules_of(game.rulebook_id))
     rounds: list[Round] = []
     decided: Decisions = {}
+    moves: list[Move] = []
     for (before, state), figures in zip(pairwise(rows), (read or figures_of(game, rows))[1:], strict=True):
+        if figures.is_interlude and not state.moves:
+            continue
         if not rounds or rounds[-1].number != before.rounds + 1:
             rounds.append(Round(before.rounds + 1, state.turn))
+            moves = []
         current = rounds[-1]
+        moves += state.moves
+        current.stood_in = stand_in_note(moves)
         current.last_turn, current.score, current.series = state.turn, state.score, figures.values
         current.last_number = figures.round
         current.closing_points = describe.presenter.scoring.closing_points(state.score, state.series)

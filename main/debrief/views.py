@@ -23,7 +23,7 @@ from main.debrief.hindsight import hindsight_of
 from main.debrief.paths import key_figures
 from main.debrief.reflections import ReflectionForm
 from main.debrief.stored import or_what_is_stored
-from main.debrief.story import figures_of, rounds_from, rows_of, turning_points
+from main.debrief.story import compared_turns, figures_of, rounds_from, rows_of, turning_points
 from main.debrief.what_if import branch, why_no_what_if
 from main.debrief.yardstick import yardstick_of
 from main.models import Game
@@ -115,9 +115,9 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
     rules, rows = rules_of(game.rulebook_id), rows_of(game)
     read = figures_of(game, rows)
     rounds = rounds_from(game, rows, read)
-    engine, presenter = rules.engine, presenter_for(rules.engine)
+    engine, presenter = rules.engine, presenter_for(rules.engine, game)
     is_player = game.player_id == request.user.pk
-    states = list(game.states.filter(turn__in=[game.turn - 1, game.turn]).only("game", "data").order_by("turn"))
+    states = compared_turns(game, game.turn, "data")
     views = [engine.view(state.data, game.seat) for state in states]
     obstacle = why_no_what_if(game) if is_player else ""
     yardstick = yardstick_of(game)
@@ -131,6 +131,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "hindsight": hindsight_of(game, states[-1]),
         "report": presenter.report(rules, *views) if game.finished and game.turn else None,
         "rounds": rounds,
+        "joined_after": rows[0].rounds if game.match_id else 0,
         "turning_points": turning_points(rounds),
         "figures": key_figures(rules),
         "charts": game_charts(paths_from({game: read}, rules), rules) if rounds else [],

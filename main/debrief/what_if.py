@@ -33,6 +33,10 @@ _INHERITED = (
 
 
 def why_no_what_if(game: Game) -> str:
+    if game.match_id:
+        return _(
+            "A game that was played live has no what-ifs, because its luck and its moves belong to the whole class."
+        )
     horizon = horizon_of(game.original or game)
     if horizon and horizon.keeps_secrets:
         return horizon.reason

@@ -33,9 +33,9 @@ class Yardstick(NamedTuple):
 
 
 def yardstick_of(game: Game) -> Yardstick | None:
-    """None unless the game is over and faculty allow it. A practice game needs no permission."""
+    """None unless the game was played alone, is over, and faculty allow it. Practice needs no permission."""
     is_allowed = game.is_practice or (game.offering and game.offering.shows_yardstick)
-    if game.original_id or not game.finished or not is_allowed:
+    if game.original_id or game.match_id or not game.finished or not is_allowed:
         return None
     horizon = horizon_of(game)
     if horizon and horizon.keeps_secrets:

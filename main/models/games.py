@@ -95,6 +95,11 @@ class Game(models.Model):
         return bool(self.ending)
 
     @property
+    def is_over(self) -> bool:
+        """Finished, or ended by the instructor at a point where the engine has no ending for it."""
+        return self.finished or (self.closes is not None and self.match is not None and self.match.is_finished)
+
+    @property
     def has_closed(self) -> bool:
         return self.archived is not None or (self.closes is not None and self.closes <= timezone.now())
 

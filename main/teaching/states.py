@@ -47,6 +47,10 @@ def copy_state(course: Course, state: State) -> State:
     if not state.game:
         name = _("%s (copy)") % state.name if state.course_id else _("%s (ours)") % state.name
         return create_state(course, state.configuration, name, state.description, state.data)
+    if state.game.match_id:
+        raise InvalidData(
+            Faults({"": _("A turn of a live game holds only one seat’s view, so no game can start from it.")})
+        )
     engine = state.configuration.engine
     if engine.ending(state.data, 0):
         raise InvalidData(Faults({"": _("The game is over at this turn. Choose an earlier one.")}))

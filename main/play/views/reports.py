@@ -7,9 +7,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
+from main.charts.figures import plays_whole_rounds
 from main.configurations.rules import rules_of
 from main.debrief.hindsight import hindsight_of
 from main.debrief.stored import or_what_is_stored
+from main.debrief.story import compared_turns, stand_in_note
 from main.debrief.what_if import why_no_room, why_no_what_if
 from main.playing import why_halted
 from main.presentation import presenter_for
@@ -24,10 +26,9 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         raise Http404
     rules = rules_of(game.rulebook_id)
     engine, presenter = rules.engine, presenter_for(rules.engine, game)
-    states = game.states.filter(turn__in=[turn - 1, turn]).only("game", "series", "data", "report")
-    previous, state = states.order_by("turn")
+    previous, state = compared_turns(game, turn, "series", "data", "report")
     before, after = engine.view(previous.data, game.seat), engine.view(state.data, game.seat)
-    is_player, hides_nothing = game.player_id == request.user.pk, after == state.data
+    is_player, hides_nothing = game.player_id == request.user.pk, after == state.data and not game.match_id
     context = {
         "game": game,
         "engine": engine,
@@ -37,6 +38,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "state": state,
+        "stood_in": stand_in_note(state.moves) if game.match_id else "",
         "is_faculty": access.teaches(request, game),
         "round": engine.rounds(before) + 1,
         "last_round": engine.rounds(after),
@@ -53,15 +55,20 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, game_id: int) -> HttpResponse:
     game = access.visible_game(request, game_id)
-    states = game.states.order_by("turn").values_list("turn", "rounds", "report", named=True)
+    states = game.states.order_by("turn").values_list("turn", "rounds", "moves", "report", named=True)
     engine = rules_of(game.rulebook_id).engine
     presenter = presenter_for(engine, game)
     rows = []
     # The moves of one round share a row.
     for rounds_before, steps in groupby(pairwise(states), key=lambda step: step[0].rounds):
         played = [after for _before, after in steps]
+        moves = [move for state in played for move in state.moves]
+        if plays_whole_rounds(engine) and not moves and played[-1].rounds == rounds_before:
+            continue  # The instructor ended the game.
         notices = grouped(presenter.corrected([notice for state in played for notice in state.report["notices"]]))
-        rows.append((rounds_before + 1, played[-1].rounds, [state.turn for state in played], notices))
+        rows.append(
+            (rounds_before + 1, played[-1].rounds, [state.turn for state in played], notices, stand_in_note(moves))
+        )
     context = {
         "game": game,
         "engine": engine,
