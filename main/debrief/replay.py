@@ -8,11 +8,12 @@ from engine.logic import IllegalDecision
 from engine.table import Table
 from main.configurations.rules import rules_of
 from main.configurations.schemas import InvalidData
-from main.models import Game
+from main.models import Game, State
 from main.playing import summary_of, turn_state
 
 # Reports and marks are left out: their words follow the site's language.
-CONFIRMED_FIELDS = ("data", "steps", "rounds", "score", "series")
+CONFIRMED_FIELDS = ("data", "steps", "rounds", "score")
+UNPLAYABLE = (IllegalDecision, InvalidData, ArithmeticError, LookupError, TypeError)
 LONGEST_VALUE = 80
 _ABSENT: Any = object()
 
@@ -26,7 +27,10 @@ class Difference(NamedTuple):
 
 
 def replay(game: Game) -> Difference | None:
-    """The first place where the stored game differs from its recomputation, or None if there is none."""
+    """The first place where the stored game differs from its recomputation, or None if there is none.
+
+    A game that was played live replays only with its table: see `match_replay`.
+    """
     rules = rules_of(game.rulebook_id)
     turn = 0
     for stored in game.states.filter(turn__lte=game.turn).order_by("turn").iterator(chunk_size=50):
@@ -38,28 +42,42 @@ def replay(game: Game) -> Difference | None:
             for move in stored.moves:
                 table.submit(move["seat"], move["decisions"])
             recomputed = turn_state(game, rules, table, turn)
-        except (IllegalDecision, InvalidData, ArithmeticError, KeyError, TypeError) as error:
-            return Difference(turn, f"what is stored cannot be played: {' '.join(str(error).split())}")
-        # An engine may come to graph more or fewer things without a new version of its rules.
-        graphed = stored.series.keys() & recomputed.series.keys()
-        for state in (stored, recomputed):
-            state.series = {name: value for name, value in state.series.items() if name in graphed}
-        for name in CONFIRMED_FIELDS:
-            if what := _differs(name, getattr(stored, name), getattr(recomputed, name)):
-                return Difference(turn, what)
+        except UNPLAYABLE as error:
+            return Difference(turn, unplayable(error))
+        if what := state_differs(stored, recomputed):
+            return Difference(turn, what)
         # Going on from what is stored keeps a difference in the last digit from growing.
         table.state = stored.data
         turn += 1
     if turn <= game.turn:
         return Difference(turn, "its State is missing")
+    return Difference(game.turn, what) if (what := summary_differs(game, table)) else None
+
+
+def unplayable(error: Exception) -> str:
+    return f"what is stored cannot be played: {' '.join(str(error).split())}"
+
+
+def state_differs(stored: State, recomputed: State) -> str:
+    found = (differs(name, getattr(stored, name), getattr(recomputed, name)) for name in CONFIRMED_FIELDS)
+    return next(filter(None, found), "") or series_differ(stored.series, recomputed.series)
+
+
+def series_differ(stored: dict[str, float], recomputed: dict[str, float]) -> str:
+    """An engine may come to graph more or fewer things without a new version of its rules."""
+    found = (differs(f"series.{name}", stored[name], value) for name, value in recomputed.items() if name in stored)
+    return next(filter(None, found), "")
+
+
+def summary_differs(game: Game, table: Table) -> str:
     summary = summary_of(game, table)
-    for name in ("rounds", "score", "ending"):
-        if what := _differs(f"the game's {name}", getattr(game, name), summary[name]):
-            return Difference(game.turn, what)
-    return None
+    found = (
+        differs(f"the game's {name}", getattr(game, name), summary[name]) for name in ("rounds", "score", "ending")
+    )
+    return next(filter(None, found), "")
 
 
-def _differs(path: str, stored: Any, recomputed: Any) -> str:
+def differs(path: str, stored: Any, recomputed: Any) -> str:
     if stored == recomputed or _differ_in_last_digits(stored, recomputed):
         return ""
     if isinstance(stored, dict) and isinstance(recomputed, dict):
@@ -68,7 +86,7 @@ def _differs(path: str, stored: Any, recomputed: Any) -> str:
         parts = list(zip(range(len(stored)), stored, recomputed, strict=True))
     else:
         return f"{path} is stored as {_written(stored)}, but replays as {_written(recomputed)}"
-    return next(filter(None, (_differs(f"{path}.{key}", one, other) for key, one, other in parts)), "")
+    return next(filter(None, (differs(f"{path}.{key}", one, other) for key, one, other in parts)), "")
 
 
 def _differ_in_last_digits(stored: Any, recomputed: Any) -> bool:
