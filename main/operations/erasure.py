@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from main.jobs import attempts
-from main.models import Job, Reflection
+from main.matches.leaving import vacate
+from main.models import ChatLine, Job, Reflection
 from main.operations import traces
 from main.tournaments.access import EVENT
 
@@ -27,6 +28,7 @@ def what_would_go(user: User) -> dict[str, int]:
     return {
         _("Games"): user.games.count(),
         _("Reflections"): Reflection.objects.filter(game__player=user).count(),
+        _("Lines of chat"): ChatLine.objects.filter(game__player=user).count(),
         _("Tournament entries"): user.tournament_entries.count(),
         _("Experiments and trials"): user.jobs.count(),
         _("Roster entries"): user.roster_entries.count(),
@@ -44,6 +46,7 @@ def erase(user: User) -> None:
     attempts.end(user.jobs.all(), Job.Status.CANCELLED)
     for rows in [*traces.sign_in_attempts(user), traces.admin_entries(user), traces.sessions(user)]:
         rows.delete()
+    vacate(user.games.all())
     User.objects.filter(pk=user.pk).delete()
     transaction.on_commit(lambda: logger.info("Erased: user=%d", user.pk))
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from engine.registry import UnknownEngine
 from main.configurations.rules import rules_of
-from main.models import CampusIdentity, Game, Job, Reflection
+from main.models import CampusIdentity, Game, Job, Match, Reflection
 from main.operations import traces
 from main.tournaments.standings import ranking_of
 
@@ -33,6 +33,10 @@ def export_student(user: User) -> str:
         "invitations": [_in_course(one, "as_faculty") for one in user.invitations.all()],
         "roster_entries": [_in_course(one, "username name email identifiers") for one in user.roster_entries.all()],
         "games": [_game(game) for game in user.games.select_related("course", "section").order_by("pk")],
+        "rooms": [
+            {**_in_course(one.room, "name"), **_fields(one, "joined table is_removed")}
+            for one in user.attendances.select_related("room__course").order_by("pk")
+        ],
         "tournament_entries": [
             {"tournament": _in_course(entry.tournament, "name"), **_fields(entry, "name genome genes saved")}
             for entry in user.tournament_entries.all()
@@ -70,6 +74,8 @@ def _game(game: Game) -> Record:
     for state in game.states.order_by("turn").iterator(chunk_size=50):
         turn = _fields(state, "turn rounds score series")
         turn["decisions"] = [move["decisions"] for move in state.moves if move["seat"] == game.seat]
+        if game.match_id:
+            turn["decided_by"] = [move["by"] for move in state.moves]
         turn["notices"] = state.report.get("notices", [])
         with suppress(UnknownEngine):  # Only the engine knows what is hidden.
             turn["view"] = engine.view(state.data, game.seat)
@@ -81,6 +87,20 @@ def _game(game: Game) -> Record:
         "engine_version": engine.version,
         "reflection": reflection and _fields(reflection, "text written"),
         "turns": turns,
+        **({"live": _live(game, game.match)} if game.match else {}),
+    }
+
+
+def _live(game: Game, match: Match) -> Record:
+    """Their own plans and chat, and nobody else's."""
+    plans = match.submissions.filter(seat=game.seat).order_by("step")
+    return {
+        "room": match.room.name,
+        "table": match.number,
+        "seat": game.seat + 1,
+        **_fields(game.place, "own_moves stand_in_moves seen"),
+        "plans": [_fields(plan, "step decisions received") for plan in plans],
+        "chat": [_fields(line, "text sent") for line in game.chat.all()],
     }
 
 

@@ -69,7 +69,7 @@ def move_games(games: QuerySet[Game], section: CourseSection) -> None:
     """Where the section offers the same starting state, a game counts as an attempt there and closes when it does."""
     games = games.exclude(section=section)
     for offering in section.offerings.filter(state__in=games.values("starting_state")):
-        games.filter(starting_state=offering.state_id, is_practice=False).update(
+        games.filter(starting_state=offering.state_id, is_practice=False, match=None).update(
             offering=offering, closes=offering.closes
         )
     games.update(section=section)

@@ -6,6 +6,7 @@ from courseaffils.models import Course
 from django import forms
 from django.contrib import messages
 from django.db import Error as DatabaseFault
+from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from engine.registry import UnknownEngine
 from main import access
 from main.configurations.schemas import InvalidData
+from main.matches.leaving import vacate
 from main.models import Configuration, Game, Offering, State
 from main.people.invitations import invitations_for
 from main.play.agenda import Choice, agenda_of
@@ -138,7 +140,9 @@ def delete(request: HttpRequest, game_id: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "games/delete.html", {"game": game})
     if game.is_practice:
-        game.delete()
+        with transaction.atomic():
+            vacate(Game.objects.filter(pk=game.pk))
+            game.delete()
         messages.success(request, _("“%s” has been deleted.") % game.name)
     else:
         Game.objects.filter(pk=game.pk).update(is_removed=True)

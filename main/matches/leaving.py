@@ -1,0 +1,16 @@
+"""Giving up seats for good, before their games are deleted."""
+
+from django.db.models import F, QuerySet
+
+from main.models import Game, Match, Seat, Submission
+
+
+def vacate(games: QuerySet[Game]) -> None:
+    """Bots play on in these games' seats. The moves that were played stay in the tables' records, under no name.
+
+    Call it in the transaction that deletes the games.
+    """
+    for match_id, seat in games.exclude(match=None).order_by("match").values_list("match", "seat"):
+        Match.objects.filter(pk=match_id).update(revision=F("revision") + 1)
+        Submission.objects.filter(match=match_id, seat=seat).delete()
+        Seat.objects.filter(match=match_id, number=seat).update(game=None, has_decided=False)
