@@ -120,6 +120,8 @@ class Engine(ABC):
     """The coefficients that an instructor may change while a class plays together."""
     table_figures: Sequence[Variable] = ()
     """Labels and units for `table_series`. The projector charts the first."""
+    conduct: Variable | None = None
+    """Names and labels the series that tells what a seat took or gave in a round. A class's debrief compares it."""
     extremes: Mapping[str, str] = {}
     """Words, by the name of a bot, for a table of that bot alone: "All cooperate". A class is compared with each."""
 

@@ -8,7 +8,6 @@ from django.db.models import Avg
 from django.utils.translation import gettext as _
 
 from engine.charts.lines import Line, LineChart, Look, Panel
-from engine.text import listed
 from engine.variables import Variable
 from main.live.overview import Overview
 from main.models import MatchStep, State
@@ -21,7 +20,7 @@ Series = Mapping[int, Mapping[int, float]]
 """By table and round."""
 
 
-def room_chart(overview: Overview, figure_name: str = "", with_names: bool = False) -> LineChart | None:
+def room_chart(overview: Overview, figure_name: str = "") -> LineChart | None:
     """None until there is a point to draw. An engine without `table_figures` gets the students' score."""
     figures = overview.engine.table_figures
     figure = next((one for one in figures if one.name == figure_name), figures[0] if figures else None)
@@ -29,12 +28,10 @@ def room_chart(overview: Overview, figure_name: str = "", with_names: bool = Fal
     if not series:
         return None
     is_few = len(series) <= TOLD_APART
-    students = {table.match.number: [one.name for one in table.students] for table in overview.tables}
     colours = [colour for colour in range(TOLD_APART + 1) if colour != INK]
     lines = []
     for at, (table, values) in enumerate(sorted(series.items())[:MOST_LINES]):
-        label = _("Table %d") % table + (f": {listed(students[table])}" if with_names and students.get(table) else "")
-        lines.append(_line(label, values, Look(colours[at], 1 + at % 3) if is_few else Look(None)))
+        lines.append(_line(_("Table %d") % table, values, Look(colours[at], 1 + at % 3) if is_few else Look(None)))
     legend = [(line.label, line.look) for line in lines] if is_few else [(_("Each table"), Look(None))]
     if len(series) > MOST_LINES:
         legend = [(_("The first %d tables") % MOST_LINES, Look(None))]
@@ -47,7 +44,11 @@ def room_chart(overview: Overview, figure_name: str = "", with_names: bool = Fal
     if figure and figure.unit_after_caption:
         title += f" ({_(figure.unit)})"
     note = _("An upright line marks a change of rules.") if changes else ""
-    return LineChart(_(overview.engine.round_name), [Panel(title, lines, legend)], note, dividers=changes)
+    # On its whole scale, a lake that dips a little does not look like one that collapses.
+    reach = (
+        (figure.minimum, figure.maximum) if figure and figure.minimum is not None and figure.maximum is not None else ()
+    )
+    return LineChart(_(overview.engine.round_name), [Panel(title, lines, legend, reach=reach)], note, dividers=changes)
 
 
 def _line(label: str, values: Mapping[int, float], look: Look) -> Line:

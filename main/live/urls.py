@@ -3,12 +3,15 @@
 from django.urls import include, path
 
 from main.live import polling
+from main.live.afterwards import views as afterwards
 from main.live.views import arranging, controls, entering, hosting
 
 room_patterns = [
     path("", hosting.room, name="room"),
     path("projector/", hosting.projector, name="projector"),
     path("qr.svg", hosting.qr_code, name="room_qr"),
+    path("debrief/", afterwards.room_debrief, name="room_debrief"),
+    path("moves.csv", afterwards.export_room, name="export_room"),
     path("delete/", hosting.delete, name="delete_room"),
     path("control/", controls.control, name="control_room"),
     path("end/", controls.end, name="end_room"),

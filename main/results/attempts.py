@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
+from django.db.models import IntegerField
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from main.naming import display_name, name_from
 from main.results.cohort import Cohort
+
+OWN_MOVES = Coalesce("place__own_moves", "turn", output_field=IntegerField())
+"""Of a Game. In a live one, a stand-in's moves are not the student's."""
 
 
 class Attempt(NamedTuple):
@@ -27,6 +32,7 @@ class Attempt(NamedTuple):
     trouble_severity: str
     is_removed: bool
     last_played: datetime
+    own_moves: int
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Records(NamedTuple):
 def records_of(cohort: Cohort) -> Records:
     attempts = defaultdict(list)
     players = {}
-    rows = cohort.games_of_anyone().order_by("attempt", "pk")
+    rows = cohort.games_of_anyone().annotate(own_moves=OWN_MOVES).order_by("attempt", "pk")
     for player, first, last, username, section, *summary in rows.values_list(
         "player", "player__first_name", "player__last_name", "player__username", "section__name", *Attempt._fields
     ):
@@ -89,8 +95,8 @@ RULES = {
 
 
 def grades_by(rule: str, records: list[Record]) -> dict[int, float | None]:
-    """By student. A game with no turn played is passed over, so a stray click on Start costs nobody a grade."""
-    played = {record.student_id: [one for one in record.attempts if one.turn] for record in records}
+    """By student. A game in which they made no move is passed over, so a stray click on Start costs nobody a grade."""
+    played = {record.student_id: [one for one in record.attempts if one.own_moves] for record in records}
     if rule == "participation":
         return {student: int(bool(attempts)) for student, attempts in played.items()}
     return {student: choose_attempt(rule, attempts).score if attempts else None for student, attempts in played.items()}

@@ -1,5 +1,6 @@
-"""The games that a class page is about: those of one starting state, in one section or in all."""
+"""The games that a class page is about: those of one starting state or one room, in one section or in all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
@@ -9,8 +10,9 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest
 
+from engine.contract import Engine
 from main import access
-from main.models import CourseSection, Game, Offering, State
+from main.models import CourseSection, Game, Offering, Room, State
 from main.people.students import students_by_section, students_of
 from main.presentation.grouping import by_game
 
@@ -21,12 +23,30 @@ HIDING_NAMES = "hiding_names"
 @dataclass(frozen=True)
 class Cohort:
     course: Course
-    state: State | None
-    """None only when the course has neither offered nor played any."""
+    subject: State | Room | None
+    """None only when the course has neither offered nor played anything."""
     section: CourseSection | None
     states: list[State]
     sections: list[CourseSection]
     hides_names: bool = False
+    rooms: Sequence[Room] = ()
+
+    @property
+    def state(self) -> State | None:
+        """The starting state, if this is about games that were played alone."""
+        return self.subject if isinstance(self.subject, State) else None
+
+    @property
+    def room(self) -> Room | None:
+        return self.subject if isinstance(self.subject, Room) else None
+
+    @property
+    def key(self) -> str:
+        return _key_of(self.subject) if self.subject else ""
+
+    @property
+    def engine(self) -> Engine | None:
+        return self.subject.configuration.engine if self.subject else None
 
     def games(self) -> QuerySet[Game]:
         """The attempts that count, finished or not, of those who are students of the course now."""
@@ -34,7 +54,10 @@ class Cohort:
 
     def games_of_anyone(self) -> QuerySet[Game]:
         """With those of students who have since been removed."""
-        games = Game.objects.filter(course=self.course, starting_state=self.state, is_practice=False)
+        games = Game.objects.filter(course=self.course, is_practice=False)
+        games = (
+            games.filter(match__room=self.room) if self.room else games.filter(starting_state=self.state, match=None)
+        )
         return games.filter(section=self.section) if self.section else games
 
     @cached_property
@@ -52,19 +75,23 @@ class Cohort:
     @property
     def query(self) -> str:
         """The query string that asks for this cohort again."""
-        chosen = {"state": self.state, "section": self.section}
+        chosen = {"state": self.key, "section": self.section and self.section.pk}
         names = "&names=hidden" if self.hides_names else ""
-        return urlencode({name: row.pk for name, row in chosen.items() if row}) + names
+        return urlencode({name: value for name, value in chosen.items() if value}) + names
 
     def identity(self) -> object:
         """Changes whenever one of its games does."""
         return self.course.pk, self.query, self.games().aggregate(Count("pk"), Max("pk"), Max("last_played"))
 
 
+def _key_of(subject: State | Room) -> str:
+    return f"room-{subject.pk}" if isinstance(subject, Room) else str(subject.pk)
+
+
 def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
-    """By `?state=` and `?section=`. Without them: the starting state played most recently, in every section."""
+    """By `?state=`, which may be `room-12`, and `?section=`. Without them: what was played last, in every section."""
     course = access.taught_course(request, course_id)
-    counted = Game.objects.filter(course=course, starting_state=OuterRef("pk"), is_practice=False)
+    counted = Game.objects.filter(course=course, starting_state=OuterRef("pk"), is_practice=False, match=None)
     offered = Offering.objects.filter(section__course=course, state=OuterRef("pk"))
     states = list(
         access.course_states(course)
@@ -73,13 +100,23 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
         .filter(Q(last_played__isnull=False) | Exists(offered))
     )
     sections = list(CourseSection.objects.filter(course=course))
-    played = [state for state in states if state.last_played]
-    usual = max(played, key=lambda state: state.last_played) if played else next(iter(states), None)
+    rooms = list(
+        Room.objects.filter(course=course, is_rehearsal=False)
+        .exclude(status=Room.Status.LOBBY)
+        .select_related("configuration")
+        .defer("start", "briefing")
+        .annotate(last_played=Max("matches__games__last_played"))
+        .order_by("-pk")
+    )
+    subjects: list[State | Room] = [*states, *rooms]
+    times = {one: one.last_played for one in states} | {one: one.last_played for one in rooms}
+    played = [one for one in subjects if times[one]]
+    usual = max(played, key=times.__getitem__) if played else next(iter(subjects), None)
     try:
-        state = {"": usual, **{str(one.pk): one for one in states}}[request.GET.get("state", "")]
+        subject = {"": usual, **{_key_of(one): one for one in subjects}}[request.GET.get("state", "")]
         section = {"": None, **{str(one.pk): one for one in sections}}[request.GET.get("section", "")]
     except KeyError:
         raise Http404 from None
     names = request.GET.get("names")
     hides_names = names != "shown" if names else request.session.get(HIDING_NAMES, False)
-    return Cohort(course, state, section, list(states), sections, hides_names)
+    return Cohort(course, subject, section, list(states), sections, hides_names, rooms)

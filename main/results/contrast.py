@@ -83,7 +83,9 @@ def _habits(engine: Engine, entries: Sequence[Entry], last_round: int | None) ->
                 break  # The turns that follow are in the next round.
         # A game's turns repeat the same keys, so parsing them together is quicker.
         moves = chain.from_iterable(json.loads(f"[{','.join(texts)}]"))
-        own: list[Decisions] = [move["decisions"] for move in moves if move["seat"] == seats[pk]]
+        own: list[Decisions] = [
+            move["decisions"] for move in moves if move["seat"] == seats[pk] and move.get("by") != "stand-in"
+        ]
         for variable in declared:
             given = [decisions[variable.name] for decisions in own if variable.name in decisions]
             if given:

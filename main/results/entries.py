@@ -23,7 +23,7 @@ from main.configurations.rules import rules_of
 from main.models import Game, State
 from main.models.json_field import Searchable
 from main.naming import name_from
-from main.results.attempts import choose_attempt
+from main.results.attempts import OWN_MOVES, choose_attempt
 from main.results.cohort import Cohort
 
 T = TypeVar("T")
@@ -54,8 +54,8 @@ class Entry(NamedTuple):
 
 
 def entries_of(cohort: Cohort, attempt: str, hide_names: bool) -> list[Entry]:
-    """The highest score first. A game in which no turn was played is passed over."""
-    games = cohort.games().filter(turn__gt=0).order_by("attempt", "pk")
+    """The highest score first. A game in which the student made no move is passed over."""
+    games = cohort.games().alias(own_moves=OWN_MOVES).filter(own_moves__gt=0).order_by("attempt", "pk")
     rows = games.values_list("player__username", "player__first_name", "player__last_name", *Entry._fields[1:])
     by_student = defaultdict(list)
     for username, first, last, *rest in rows:

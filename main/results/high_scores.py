@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from main.models import Game, State
+from main.models import Game, Room, State
 from main.naming import name_from
 from main.playing import digest_of
-from main.results.attempts import choose_attempt
+from main.results.attempts import OWN_MOVES, choose_attempt
 
 PLACES_FOR_STUDENTS = 10
 
@@ -47,10 +47,10 @@ def alias_of(student_id: int, section_id: int, state_id: int) -> str:
     return " ".join(parts)
 
 
-def boards_of(games: QuerySet[Game], state: State) -> dict[int, list[Board]]:
+def boards_of(games: QuerySet[Game], subject: State | Room) -> dict[int, list[Board]]:
     """By section: a board for each version that was played, the current one first and then the newest."""
     attempts: defaultdict[tuple[int, str], dict[int, list[Place]]] = defaultdict(dict)
-    played = games.filter(starting_state=state, turn__gt=0).order_by("-pk")
+    played = games.alias(own_moves=OWN_MOVES).filter(own_moves__gt=0).order_by("-pk")
     names = ("player__first_name", "player__last_name", "player__username")
     for section, version, player, first, last, username, game, score, ending in played.values_list(
         "section", "start_digest", "player", *names, "pk", "score", "ending"
@@ -58,10 +58,10 @@ def boards_of(games: QuerySet[Game], state: State) -> dict[int, list[Board]]:
         place = Place(0, player, name_from(first, last, username), "", game, score, bool(ending))
         attempts[section, version].setdefault(player, []).insert(0, place)
 
-    current, boards = digest_of(state), defaultdict(list)
+    current, boards = digest_of(subject) if isinstance(subject, State) else "", defaultdict(list)
     for section, version in sorted(attempts, key=lambda key: key[1] != current):
         best = [
-            choose_attempt("best", theirs)._replace(alias=alias_of(player, section, state.pk))
+            choose_attempt("best", theirs)._replace(alias=alias_of(player, section, subject.pk))
             for player, theirs in attempts[section, version].items()
         ]
         boards[section].append(Board(version, version == current, _ranked(best)))

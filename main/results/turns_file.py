@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 
-from engine.table import Move
 from main.charts.figures import SCORE, FigureReader
 from main.configurations.rules import rules_of
 from main.models import Game, State
@@ -16,37 +15,48 @@ Row = list[object]
 _ABOUT_A_TURN = [
     "username", "name", "section", "starting_state", "version", "game", "attempt", "ending", "turn", "round",
 ]  # fmt: skip
+_ABOUT_A_SEAT = ["table", "seat", "stand_in"]
 _AT_ONCE = 100
 
 
 class _Turn(NamedTuple):
     about: Row
+    table: int | None
     seat: int
     score: float
-    moves: list[Move]
+    moves: list[dict[str, Any]]
     series: dict[str, float]
 
+    @property
+    def about_the_seat(self) -> Row:
+        """A live game's seats count from 1, as its pages have them."""
+        return [self.table, self.seat + 1, int(any(move.get("by") == "stand-in" for move in self.moves))]
 
-def row_for_each_turn(games: QuerySet[Game]) -> Iterator[Row]:
+
+def row_for_each_turn(games: QuerySet[Game], is_live: bool = False) -> Iterator[Row]:
     """The student's decisions beside what came of them. A decision that is a list is given as JSON."""
     decisions, results = _columns(games)
-    yield [*_ABOUT_A_TURN, "score", *(f"decision.{name}" for name in decisions), *(f"result.{one}" for one in results)]
+    about = _ABOUT_A_TURN + _ABOUT_A_SEAT * is_live
+    yield [*about, "score", *(f"decision.{name}" for name in decisions), *(f"result.{one}" for one in results)]
     for turn in _turns(games):
         decided = next((move["decisions"] for move in turn.moves if move["seat"] == turn.seat), {})
-        yield [*turn.about, turn.score, *(_cell(decided.get(one)) for one in decisions), *map(turn.series.get, results)]
+        start = turn.about + turn.about_the_seat if is_live else turn.about
+        yield [*start, turn.score, *(cell_of(decided.get(one)) for one in decisions), *map(turn.series.get, results)]
 
 
-def row_for_each_value(games: QuerySet[Game]) -> Iterator[Row]:
+def row_for_each_value(games: QuerySet[Game], is_live: bool = False) -> Iterator[Row]:
     """Everything: each seat's moves taken apart, and the series that come and go, such as one person's health."""
-    yield [*_ABOUT_A_TURN, "kind", "move", "seat", "variable", "value"]
+    yield [*_ABOUT_A_TURN, *(["table", "stand_in"] if is_live else []), "kind", "move", "seat", "variable", "value"]
     for turn in _turns(games):
+        table, seat, stand_in = turn.about_the_seat
+        about, seat = ([*turn.about, table, stand_in], seat) if is_live else (turn.about, turn.seat)
         for number, move in enumerate(turn.moves, start=1):
             kind = "decision" if move["seat"] == turn.seat else "opponent"
             for path, value in _leaves(move["decisions"]):
-                yield [*turn.about, kind, number, move["seat"], path, _cell(value)]
-        yield [*turn.about, "score", None, turn.seat, "score", turn.score]
+                yield [*about, kind, number, seat if kind == "decision" else move["seat"], path, cell_of(value)]
+        yield [*about, "score", None, seat, "score", turn.score]
         for name, value in turn.series.items():
-            yield [*turn.about, "result", None, turn.seat, name, value]
+            yield [*about, "result", None, seat, name, value]
 
 
 LAYOUTS = {"turns": row_for_each_turn, "values": row_for_each_value}
@@ -55,19 +65,30 @@ LAYOUTS = {"turns": row_for_each_turn, "values": row_for_each_value}
 def _turns(games: QuerySet[Game]) -> Iterator[_Turn]:
     summaries = games.order_by("player__username", "attempt", "pk").values_list(
         "pk", "rulebook", "seat", "turn", "attempt", "ending", "start_digest", "section__name", "starting_state__name",
-        "player__username", "player__first_name", "player__last_name",
+        "match__number", "player__username", "player__first_name", "player__last_name",
     )  # fmt: skip
     for summary in summaries.iterator(_AT_ONCE):
-        game, rulebook, seat, latest, attempt, ending, version, section, start, username, *name = summary
-        about = [username, " ".join(name).strip(), section, start, version_name(version), game, attempt, ending]
+        game, rulebook, seat, latest, attempt, ending, version, section, start, table, username, *name = summary
+        about = [
+            username,
+            " ".join(name).strip(),
+            section,
+            start,
+            version_name(version) if table is None else "",
+            game,
+            attempt,
+            ending,
+        ]
         # A turn that is played during the download would not agree with the ending above.
         states = State.objects.filter(game=game, turn__lte=latest).order_by("turn")
         columns = states.values_list("turn", "rounds", "score", "moves", "series")
         reader = FigureReader(rules_of(rulebook).engine)
         for turn, rounds, score, moves, series in columns.iterator(_AT_ONCE):
-            at, _is_complete, values, _marks = reader.read(rounds, score, series)
+            at, _is_complete, values, _marks, is_interlude = reader.read(rounds, score, series)
+            if is_interlude and not moves:
+                continue  # The instructor ended the game.
             shown_score = values[SCORE] if SCORE in series else values.pop(SCORE)
-            yield _Turn([*about, turn, at], seat, shown_score, moves, values)
+            yield _Turn([*about, turn, at], table, seat, shown_score, moves, values)
 
 
 def version_name(digest: str) -> str:
@@ -98,7 +119,7 @@ def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
             yield from _leaves(part, f"{path}.{name}" if path else str(name))
 
 
-def _cell(value: Any) -> object:
+def cell_of(value: Any) -> object:
     if isinstance(value, dict | list):
         return json.dumps(value, ensure_ascii=False)
     return int(value) if isinstance(value, bool) else value

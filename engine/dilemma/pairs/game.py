@@ -61,6 +61,8 @@ class Pairs(SeriesOfMatches, Simultaneous):
         ),
         Variable("mean_payoff", "float", gettext_noop("Average payoff"), unit="points"),
     )
+    conduct = Variable("cooperated", "bool", gettext_noop("Chose to cooperate"), category=gettext_noop("Cooperation"))
+    derived = (*SeriesOfMatches.derived, conduct)
     extremes = {"cooperator": gettext_noop("All cooperate"), "defector": gettext_noop("All defect")}
     scenarios = (
         Scenario(
@@ -91,6 +93,10 @@ class Pairs(SeriesOfMatches, Simultaneous):
 
     def ending(self, state: State, seat: int) -> str | None:
         return rules.ending(state, seat)
+
+    def derived_series(self, view: State) -> Mapping[str, float]:
+        chosen = {"cooperated": int(view["variables"]["move"] == "cooperate")} if self.rounds(view) else {}
+        return {**super().derived_series(view), **chosen}
 
     def table_sizes(self, start: State) -> Sequence[int]:
         return TABLE_SIZES

@@ -71,6 +71,7 @@ class VillageV2(Simultaneous, Village):
     kit = "engine.village.v2.kit:VillageV2Kit"
     switches = together.SWITCHES
     table_figures = together.FIGURES
+    conduct = together.CONDUCT
     extremes = together.EXTREMES
     scenarios = SCENARIOS
     events_file = Path(__file__).with_name("events.csv")

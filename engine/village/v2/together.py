@@ -21,6 +21,7 @@ RULE_LABELS = {
     "wardens": gettext_noop("A voted quota, with wardens and fines"),
 }
 EXTREMES = {"restrained": gettext_noop("All restrained"), "greedy": gettext_noop("All greedy")}
+CONDUCT = Variable("fish", "float", gettext_noop("Catch a season"), unit="fish")
 FIGURES = (
     Variable("lake_full", "float", gettext_noop("How full the lake is"), unit="%", minimum=0, maximum=100),
     Variable("mean_catch", "float", gettext_noop("A family’s mean catch"), unit="fish"),

@@ -97,9 +97,8 @@ def _attempt(request: HttpRequest) -> str:
 def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
     """None until somebody has played a turn. A variable that these games lack gives way to the score."""
     hide_names = cohort.hides_names
-    if not cohort.state or not (entries := entries_of(cohort, _attempt(request), hide_names)):
+    if not (engine := cohort.engine) or not (entries := entries_of(cohort, _attempt(request), hide_names)):
         return None
-    engine = cohort.state.configuration.engine
     labels = {name: label for group in series_choices(entries).values() for name, label in group.items()}
     usual = pace if (pace := presenter_for(engine).scoring.pace) in labels else SCORE
     series = series if (series := request.GET.get("series", "")) in labels else usual

@@ -26,7 +26,7 @@ class GradesForm(GradebookForm):
         choices=list(RULES.items()),
         widget=forms.RadioSelect,
         help_text=_(
-            "An unfinished game counts as it stands, and one with no turn played is passed over. "
+            "An unfinished game counts as it stands, and one in which the student made no move is passed over. "
             "A student with no score gets an empty cell."
         ),
     )
@@ -47,7 +47,7 @@ class GradesForm(GradebookForm):
     field_order = ("rule", "system", "title")
 
     def __init__(self, asked: dict[str, str], cohort: Cohort) -> None:
-        super().__init__(asked, grades.people_of(cohort.course, cohort.students), "best", f"MVSim {cohort.state}")
+        super().__init__(asked, grades.people_of(cohort.course, cohort.students), "best", f"MVSim {cohort.subject}")
 
     def clean(self) -> None:
         if self.cleaned_data.get("rule") == "participation":
@@ -98,7 +98,7 @@ def export_turns(request: HttpRequest, course_id: int) -> StreamingHttpResponse:
     if layout not in LAYOUTS:
         raise Http404
     return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], csv_pieces(LAYOUTS[layout](cohort.games()))),
+        chain([BYTE_ORDER_MARK], csv_pieces(LAYOUTS[layout](cohort.games(), is_live=bool(cohort.room)))),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": attachment(_file_name(cohort, layout), "csv")},
     )
@@ -106,10 +106,10 @@ def export_turns(request: HttpRequest, course_id: int) -> StreamingHttpResponse:
 
 def _cohort_with_state(request: HttpRequest, course_id: int) -> Cohort:
     cohort = taught_cohort(request, course_id)
-    if cohort.state is None:
+    if cohort.subject is None:
         raise Http404
     return cohort
 
 
 def _file_name(cohort: Cohort, kind: str) -> str:
-    return f"{kind} {cohort.state} {cohort.section.name if cohort.section else ''}"
+    return f"{kind} {cohort.subject} {cohort.section.name if cohort.section else ''}"

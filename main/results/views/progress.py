@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from engine.contract import Engine
 from main import access
-from main.models import Offering, State
+from main.models import Offering
 from main.models.offerings import HighScores
 from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page, records_shown
@@ -62,7 +63,7 @@ def statistics(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_safe
 def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = cohort_of_page(request, course_id)
-    boards = boards_of(cohort.games(), cohort.state) if cohort.state else {}
+    boards = boards_of(cohort.games(), cohort.subject) if cohort.subject else {}
     offered = Offering.objects.filter(section__course=cohort.course, state=cohort.state)
     offerings = {offering.section_id: offering for offering in offered}
     sections = [
@@ -105,18 +106,18 @@ def high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpR
         "boards": boards_of(games, offering.state).get(offering.section_id, []),
         "by_name": offering.high_scores == HighScores.NAMES,
         "places": PLACES_FOR_STUDENTS,
-        "note_for_ranks": _note_for_ranks(offering.state),
+        "note_for_ranks": _note_for_ranks(offering.state.configuration.engine),
     }
     return render(request, "results/high_scores_student.html", context)
 
 
 def _render(request: HttpRequest, template: str, cohort: Cohort, context: dict[str, Any]) -> HttpResponse:
     shared = {"course": cohort.course, "cohort": cohort, "game_url": _game_route("game")}
-    return render(request, template, shared | {"note_for_ranks": _note_for_ranks(cohort.state)} | context)
+    return render(request, template, shared | {"note_for_ranks": _note_for_ranks(cohort.engine)} | context)
 
 
-def _note_for_ranks(state: State | None) -> str:
-    return presenter_for(state.configuration.engine).scoring.note_for_ranks if state else ""
+def _note_for_ranks(engine: Engine | None) -> str:
+    return presenter_for(engine).scoring.note_for_ranks if engine else ""
 
 
 def _game_route(name: str) -> Callable[[int], str]:

@@ -1,0 +1,91 @@
+"""A figure of each of a room's tables, round by round, and its lines in a chart."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import Avg
+from django.utils.translation import gettext as _
+
+from engine.charts.lines import Line, Look, Panel
+from engine.text import listed
+from engine.variables import Variable
+from main.models import MatchStep, Room, State
+
+MOST_LINES = 60
+INK = 5
+COLOURS = (0, 1, 2, 3, 4, 6, 7)
+"""Up to this many tables have a look of their own."""
+Series = Mapping[int, Mapping[int, float]]
+"""By table and round."""
+Changes = Mapping[int, Mapping[int, Mapping[str, Any]]]
+"""The switches that changed, by table and by the number of rounds that it had played."""
+
+
+class History(NamedTuple):
+    figures: Mapping[str, Series]
+    changes: Changes
+
+    def dividers(self, tables: int) -> list[int]:
+        """The rounds after which at least half of the tables met new rules."""
+        counts = Counter(rounds for changes in self.changes.values() for rounds in changes if rounds)
+        return sorted(rounds for rounds, count in counts.items() if 2 * count >= tables)
+
+
+def history_of(room: Room) -> History:
+    figures: defaultdict[str, defaultdict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    changes: defaultdict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
+    steps = MatchStep.objects.filter(match__room=room, is_between_rounds=True).order_by("number")
+    for table, rounds, values, switches in steps.values_list("match__number", "rounds", "series", "switches"):
+        for name, value in values.items():
+            figures[name][table][rounds] = value
+        if switches:
+            changes[table].setdefault(rounds, {}).update(switches)
+    return History({name: dict(series) for name, series in figures.items()}, dict(changes))
+
+
+def mean_scores(room: Room) -> Series:
+    """Of each table's students."""
+    series: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    turns = State.objects.filter(game__match__room=room)
+    for table, rounds, score in turns.values_list("game__match__number", "rounds").annotate(Avg("score")):
+        series[table][rounds] = score
+    return dict(series)
+
+
+def heading_of(figure: Variable) -> str:
+    return _(figure.caption) + (f" ({_(figure.unit)})" if figure.unit_after_caption else "")
+
+
+def tables_panel(
+    title: str, series: Series, names: Mapping[int, list[str]], colours: Collection[int] = COLOURS
+) -> Panel:
+    """A line for each table, and their mean. If there are more tables than `colours`, they all look alike."""
+    is_few = len(series) <= len(colours)
+    looks = [Look(colour, 1 + at % 3) for at, colour in enumerate(colours)] if is_few else [Look(None)] * MOST_LINES
+    lines = [
+        line_of(_("Table %d") % table + (f": {listed(names[table])}" if names.get(table) else ""), values, look)
+        for (table, values), look in zip(sorted(series.items()), looks, strict=False)
+    ]
+    if len(series) == 1:
+        return Panel(title, [line_of(lines[0].label, *series.values(), Look(next(iter(colours), INK)))])
+    legend = [(line.label, line.look) for line in lines] if is_few else [(_("Each table"), Look(None))]
+    if len(series) > MOST_LINES:
+        legend = [(_("The first %d tables") % MOST_LINES, Look(None))]
+    mean = line_of(_("Mean"), mean_by_round(series.values()), Look(INK))
+    return Panel(title, [*lines, mean], [*legend, (mean.label, mean.look)])
+
+
+def line_of(label: str, values: Mapping[int, float], look: Look) -> Line:
+    rounds = sorted(values)
+    return Line(label, rounds, [round(values[at], 2) for at in rounds], look)
+
+
+def mean_by_round(tables: Collection[Mapping[int, float]]) -> dict[int, float]:
+    """Of the rounds that at least half of the tables have played, so that one quick table does not speak for all."""
+    by_round = defaultdict(list)
+    for values in tables:
+        for rounds, value in values.items():
+            by_round[rounds].append(value)
+    return {rounds: fmean(values) for rounds, values in by_round.items() if 2 * len(values) >= len(tables)}
