@@ -5,7 +5,7 @@ A lesson is a function from a number of games to its findings, and is listed in 
 
 from collections.abc import Callable, Iterable, Mapping
 
-from benchmarks.lessons import goods, pace, skill, trap, tricks
+from benchmarks.lessons import goods, lake, pace, skill, trap, tricks
 from benchmarks.lessons.games import Finding
 
 GAMES = 200
@@ -19,6 +19,8 @@ LESSONS: Mapping[str, Callable[[int], Iterable[Finding]]] = {
     "goods": goods.nothing_is_useless,
     "pace": pace.something_new,
     "long": pace.a_hundred_seasons,
+    "lake": lake.open_access,
+    "wardens": lake.under_wardens,
 }
 
 

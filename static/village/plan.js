@@ -48,6 +48,7 @@ function showHours(available) {
   const tasks = all("[data-task]");
   const spare = available - sum(tasks.map(amountOf));
   const cell = document.getElementById("tally-hours");
+  if (!cell) return;
   const { exact, over } = cell.dataset;
   cell.textContent = spare ? fill(spare > 0 ? cell.dataset.spare : over, Math.abs(spare)) : fill(exact, available);
   cell.className = spare < 0 ? "over" : spare > 0 && !("shared" in cell.dataset) ? "unused" : "";

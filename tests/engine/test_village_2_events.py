@@ -152,7 +152,6 @@ def test_advice_waits_until_the_family_hands_the_matter_over(seasons, is_advised
     start = village(left_to_family=[{"matter": "fishing", "seasons": seasons}], max_rainfall=1.0, droughts_after=0)
     notices = told(*by_plans(start, {}))
     assert ("Fishing does not depend on rain" in notices["Drought"]) == is_advised
-    assert ("Now up to you" in notices) == is_advised
 
 
 def test_no_advice_names_what_the_village_cannot_build():
@@ -162,10 +161,9 @@ def test_no_advice_names_what_the_village_cannot_build():
 
 
 @pytest.mark.parametrize("matter", get_args(Matter))
-def test_a_matter_is_not_handed_over_if_the_terms_withhold_it(matter):
-    (turn,) = by_plans(village(left_to_family=[{"matter": matter, "seasons": 1}]), {})
-    assert "Now up to you" in told(turn)
-    assert "Now up to you" not in told(turn, allowed=())
+def test_a_matter_is_not_the_players_if_the_terms_withhold_it(matter):
+    assert VILLAGE.player_decides(village(), VILLAGE.decisions, matter)
+    assert not VILLAGE.player_decides(village(), (), matter)
 
 
 def test_a_misspelt_decision_is_refused():

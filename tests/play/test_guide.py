@@ -26,5 +26,6 @@ def test_advice_appears_as_the_family_hands_a_matter_over(as_student, student, c
     game.refresh_from_db()
     assert "see the doctor early" in guide_of(as_student, game)
     notices = {notice["name"]: notice["message"] for notice in current_state(game).report["notices"]}
-    assert "who sees the doctor" in notices["Now up to you"]
+    page = text_of(as_student.get(game.get_absolute_url()))
+    assert "Now yours to decide: the doctor." in page
     assert "Fishing" not in notices["Drought"]

@@ -1,5 +1,7 @@
 """The village's page from season to season: what it asks, what carries over, and repeating quiet seasons."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -37,7 +39,8 @@ def start(student, course):
 
 
 def test_ending_a_season_shows_the_next_with_its_news_and_wellbeing(as_student, game):
-    assert "Well-being – of 100" in text_of(as_student.get(game.get_absolute_url()))
+    opening = text_of(as_student.get(game.get_absolute_url()))
+    assert re.search(r"Well-being [1-9]\d of 100 at this pace .* Health 2\d /25 .* Schooling 15 /15", opening)
     page = send_plan(as_student, game, follow=True)
     assert page.redirect_chain == [(game.get_absolute_url(), 302)]
     for words in ("Season 2 of 20", "Last season", f"Well-being {round(variables_of(game)['wellbeing'])} of 100"):

@@ -33,8 +33,9 @@ def agenda(view: State) -> list[str]:
 def motions(v: Variables, c: Coefficients) -> list[str]:
     """What several families vote on in this season: those of the players' own decisions that have an effect."""
     has_limits, left = rule_in_force(v, c) in RULES_WITH_LIMITS, left_to_family(v, c)
-    can_build = any(project not in v.built for project in Prices(v, c).full_projects)
-    has_effect = {"tax_rate": True, "fishing_limit": has_limits, "wood_limit": has_limits, "build": can_build}
+    projects = Prices(v, c).full_projects
+    can_build, has_costs = any(one not in v.built for one in projects), bool(projects) or c.commons_rule == "wardens"
+    has_effect = {"tax_rate": has_costs, "fishing_limit": has_limits, "wood_limit": has_limits, "build": can_build}
     return [name for name in VOTES if has_effect[name] and MATTER_OF_DECISION[name] not in left]
 
 

@@ -1,13 +1,19 @@
 """The village's pages."""
 
+from typing import Any
+
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from engine.contract import Decisions, State
 from engine.hindsight import Hindsight, Past
 from engine.text import rounded
 from engine.village import Village
+from engine.village.expectations import worth_of
 from engine.village.forecast import forecast
 from engine.village.hindsight import as_given, hindsight
+from engine.village.v2 import meeting
 from engine.village.v2.forecast import forecast as forecast_v2
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
@@ -15,16 +21,29 @@ from main.presentation.village.advice import VillageAdvice
 from main.presentation.village.advice_v2 import VillageV2Advice
 from main.presentation.village.asked import Asked
 from main.presentation.village.board import Board
+from main.presentation.village.commons import Commons
 from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan
-from main.presentation.village.form import PlanForm, starting_plan
+from main.presentation.village.form import Form, PlanForm, starting_plan
 from main.presentation.village.outlook import Outlook, OutlookV2
+from main.presentation.village.outlook_shared import SharedOutlook
 from main.presentation.village.posted import as_typed, fill_blank_rations, read_plan
 from main.presentation.village.quiet import why_not_repeat
 from main.presentation.village.report import SeasonReport
 from main.presentation.village.report_v2 import SeasonReportV2
+from main.presentation.village.resolution import ballot_in_words
 from main.presentation.village.scoring import Wellbeing
+from main.presentation.village.voting import VoteForm, VoteOutlook, starting_ballot
 
-_PICTURES = {"fever": "net", "malaria": "net", "lake": "lake", "long": "baobab", "trap": "dry", "trap-transfer": "oxen"}
+_PICTURES = {
+    "fever": "net",
+    "malaria": "net",
+    "lake": "lake",
+    "shared-lake": "lake",
+    "governed-lake": "lake",
+    "long": "baobab",
+    "trap": "dry",
+    "trap-transfer": "oxen",
+}
 FORECAST_SEED = 0
 """Always the same, so that a forecast changes only when the plan does, and the server's check agrees with the page."""
 
@@ -61,7 +80,7 @@ class VillagePresenter(Presenter):
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)
 
-    def form(self, rules: Rules, view: State, draft: Draft) -> PlanForm:
+    def form(self, rules: Rules, view: State, draft: Draft) -> Form:
         return PlanForm(self.engine, view, self._asked(rules, view), draft)
 
     def _asked(self, rules: Rules, view: State) -> Asked:
@@ -107,9 +126,45 @@ class VillageV2Presenter(VillagePresenter):
     end_charge_part = ""
     rounding = ROUNDING_V2
     report_type = SeasonReportV2
+    stylesheets = (*VillagePresenter.stylesheets, "village/commons.css")
+    seat_name = gettext_noop("Family")
 
     def end_charge(self, before: State, after: State) -> float:
         return 0
 
-    def forecast(self, view: State, decisions: Decisions, seed: int) -> Outlook:
-        return OutlookV2(view, forecast_v2(view, decisions, FORECAST_SEED))
+    def board(self, rules: Rules, view: State) -> Board:
+        return Board(view, Commons(view, self.seat, self.places, self.seat_label) if _has_neighbours(view) else None)
+
+    def form(self, rules: Rules, view: State, draft: Draft) -> Form:
+        if meeting.agenda(view):
+            return VoteForm(view, self._asked(rules, view), draft, worth_of(self.engine, view))
+        return super().form(rules, view, draft)
+
+    def submit_label(self, view: State) -> str:
+        return _("Cast your vote") if meeting.agenda(view) else ""
+
+    def suggested_plan(self, rules: Rules, view: State) -> Decisions:
+        return (
+            starting_ballot(self._asked(rules, view)) if meeting.agenda(view) else super().suggested_plan(rules, view)
+        )
+
+    def describe_move(self, decisions: Decisions) -> str | None:
+        return ballot_in_words(decisions) if decisions and set(decisions) <= set(meeting.VOTES) else None
+
+    def offers_repeats(self, view: State) -> bool:
+        return not _has_neighbours(view)
+
+    def why_not_repeat(self, rules: Rules, before: State, after: State) -> str:
+        if _has_neighbours(after):
+            return _("The neighbours may change their plans.")
+        return super().why_not_repeat(rules, before, after)
+
+    def forecast(self, view: State, decisions: Decisions, seed: int) -> Any:
+        if meeting.agenda(view):
+            return VoteOutlook(view, decisions)
+        tried = forecast_v2(view, decisions, FORECAST_SEED)
+        return SharedOutlook(view, decisions, tried) if _has_neighbours(view) else OutlookV2(view, tried)
+
+
+def _has_neighbours(view: State) -> bool:
+    return bool(view["coefficients"]["families"] > 1)

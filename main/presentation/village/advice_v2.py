@@ -13,9 +13,11 @@ from engine.village.units import Project
 from engine.village.v2 import inventions
 from engine.village.v2.goods import Prices
 from engine.village.v2.matters import MATTER_LABELS, MATTER_OF_DECISION
+from engine.village.v2.together import RULE_LABELS
 from main.presentation.choices import Choices
 from main.presentation.delegation import Delegation, Matter
 from main.presentation.village.advice import VillageAdvice
+from main.presentation.village.commons import NEIGHBOURS
 
 _SHARED = {
     **dict.fromkeys(("farm_supplies", "nets", "fuel"), ("buy",)),
@@ -74,6 +76,8 @@ class VillageV2Advice(VillageAdvice):
     search_words = {
         **VillageAdvice.search_words,
         "left_to_family": gettext_noop("who decides decisions stages delegate automatic"),
+        "families": gettext_noop("several players neighbours shared lake commons"),
+        "commons_rule": gettext_noop("open access public catches quota wardens fines lake"),
         "custom_crops": gettext_noop("invent add new own sorghum millet"),
         "custom_fuels": gettext_noop("invent add new own charcoal"),
         "custom_equipment": gettext_noop("invent add new own tools solar cooker"),
@@ -97,6 +101,8 @@ class VillageV2Advice(VillageAdvice):
         deciders = DELEGATION.choices()
         return {
             "equipment": Choices(blank | equipment, ("custom_equipment",)),
+            "commons_rule": Choices({rule: _(label) for rule, label in RULE_LABELS.items()}),
+            "neighbour_bots": Choices({bot: _(label) for bot, label in NEIGHBOURS.items()}),
             "fuel_store.fuel": Choices(blank, ("custom_fuels",)),
             **dict.fromkeys(("built", "subsidy_offers", "subsidy_timetable.project"), any_project),
             "custom_diseases.protections": Choices(

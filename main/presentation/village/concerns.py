@@ -47,7 +47,7 @@ def lacks_fuel(f: Forecast) -> bool:
     return bool(f.fuel.short_in and f.meals.short_in)
 
 
-def shared_concerns(f: Forecast) -> Iterator[Concern]:
+def family_concerns(f: Forecast) -> Iterator[Concern]:
     """Within each tone, the gravest come first. The template tells who may die."""
     if f.hunger >= 1:
         loss = quantity(round(f.hunger), "health points")
@@ -70,6 +70,9 @@ def shared_concerns(f: Forecast) -> Iterator[Concern]:
     if f.loan_unpaid.high >= 1:
         detail = _("%s CFA short. The bank takes it from the business, or adds it to the arrears.")
         yield Concern("critical", _("The loan goes unpaid"), detail % span(f.loan_unpaid))
+
+
+def stock_concerns(f: Forecast) -> Iterator[Concern]:
     if f.fish_stock.is_overused:
         yield _overuse(f.fish_stock, _("The lake is being emptied"), _("The lake is overfished"))
     if f.wood_stock.is_overused:
@@ -120,5 +123,5 @@ def losses(f2: ForecastV2) -> Iterator[Concern]:
         figures = {"upkeep": whole(f2.upkeep), "project": _(words(v.built[-1]))}
         detail = _("Next season’s upkeep is %(upkeep)s CFA. Without more tax, the village gives up: %(project)s.")
         yield Concern(tone, verdict, detail % figures)
-    if f2.fined_in:
+    if f2.fined_in and f2.trial.c.families == 1:
         yield Concern("warning", _("The wardens may fine you"), _("The catch is over the village’s limit."))

@@ -9,6 +9,7 @@ from engine.village.bank import payment_due
 from engine.village.carry_over import affordable_food, carried_over
 from engine.village.decisions import food_units_short, why_no_child
 from engine.village.expectations import worth_of
+from engine.village.goods import FARM_SUPPLIES
 from engine.village.people import Person
 from engine.village.units import DAYS_IN_SEASON
 from engine.village.v2.carry_over import with_supplies
@@ -22,6 +23,7 @@ from main.presentation.base import Draft
 from main.presentation.village.asked import Asked
 from main.presentation.village.offers import Offer, Offers
 from main.presentation.village.posted import as_typed
+from main.presentation.village.resolution import resolution_of
 from main.presentation.village.scene import Portrait, portrait_of
 
 
@@ -48,6 +50,8 @@ class HelpFacts(NamedTuple):
     project_upkeep: float
     childbirth_risk: float
     childbirth_risk_with_clinic: float
+    has_neighbours: bool
+    buys_farm_supplies: bool
 
 
 def starting_plan(engine: Village, view: State, asked: Asked) -> Decisions:
@@ -57,15 +61,60 @@ def starting_plan(engine: Village, view: State, asked: Asked) -> Decisions:
     return with_supplies(view, plan, asked.fields, asked.trades_in) if isinstance(asked.prices, PricesV2) else plan
 
 
-class PlanForm:
-    def __init__(self, engine: Village, view: State, asked: Asked, draft: Draft) -> None:
+class Form:
+    """What the form of a vote has in common with that of a plan."""
+
+    is_vote = False
+
+    def __init__(self, version: int, asked: Asked, draft: Draft, start: Decisions) -> None:
         self.asked, self.asks, self.prices = asked, asked.fields, asked.prices
-        self.v, self.c = v, c = self.prices.v, self.prices.c
-        self.version = engine.version
+        self.v, self.c = self.prices.v, self.prices.c
+        c, self.version = self.c, version
         submission, self.faults, self.equations_url = draft
-        plan = starting_plan(engine, view, asked)
-        self.typed: dict[str, list[str]] = submission.typed if submission and submission.typed else as_typed(plan)
+        self.typed: dict[str, list[str]] = submission.typed if submission and submission.typed else as_typed(start)
         self.values = {name: texts[0] for name, texts in self.typed.items() if texts}
+        self.has_neighbours = getattr(c, "families", 1) > 1
+        self.fund_to_spend = self.prices.fund_to_spend
+        self.upkeep, self.limits_apply, self.pays_wardens = 0.0, True, False
+        if isinstance(self.prices, PricesV2):
+            rule = rule_in_force(self.prices.v, self.prices.c)
+            self.upkeep, self.limits_apply = self.prices.upkeep, rule in RULES_WITH_LIMITS
+            self.pays_wardens = self.prices.c.commons_rule == "wardens"
+        self.help = HelpFacts(
+            frozenset(self.asks),
+            version,
+            self.equations_url,
+            math.floor(c.calories_needed / DAYS_IN_SEASON),
+            c.debt_limit,
+            c.loan_term,
+            c.business_depreciation,
+            getattr(c, "project_upkeep", 0.0),
+            c.childbirth_risk,
+            c.childbirth_risk_with_clinic,
+            self.has_neighbours,
+            any(item in self.prices.market and asked.trades_in(item) for item in FARM_SUPPLIES),
+        )
+
+    def in_use(self, *names: str) -> bool:
+        """Whether any of these fields has a value or a fault, so that it must not be folded away."""
+        return any(self.values.get(name, "") not in ("", "0") or name in self.faults for name in names)
+
+    def any_chosen(self, offers: list[Offer]) -> bool:
+        return self.in_use(*(offer.field for offer in offers))
+
+    def has_fault_in(self, *endings: str) -> bool:
+        return any(name.endswith(endings) for name in self.faults)
+
+
+class PlanForm(Form):
+    def __init__(self, engine: Village, view: State, asked: Asked, draft: Draft) -> None:
+        plan = starting_plan(engine, view, asked)
+        super().__init__(engine.version, asked, draft, plan)
+        v, c = self.v, self.c
+        self.resolution = resolution_of(view)
+        is_voted = "fishing_limit" in (agreed := view["variables"].get("resolution", {}))
+        self.may_break_quota = self.has_neighbours and self.limits_apply and "exceed_limit" in self.asks
+        self.may_break_quota &= not is_voted or bool(agreed["fishing_limit"])
         self.hours_available = sum(person["hours"] for person in plan["family_plan"])
         self.asks_every_task = self.asks.issuperset(TASKS)
         has_fixed_hours = "other_work" in asked.left and self.asks.isdisjoint({"hours", "school", "try_for_child"})
@@ -92,34 +141,6 @@ class PlanForm:
         self.food_affordable = affordable_food(v, c)
         self.payment_due = payment_due(v, c) if v.loan_balance else 0.0
         self.soil_good_until = v.last_fertilized_year + YEARS_THAT_FERTILIZER_LASTS
-        self.fund_to_spend = self.prices.fund_to_spend
-        self.upkeep, self.limits_apply, self.pays_wardens = 0.0, True, False
-        if isinstance(self.prices, PricesV2):
-            rule = rule_in_force(self.prices.v, self.prices.c)
-            self.upkeep, self.limits_apply = self.prices.upkeep, rule in RULES_WITH_LIMITS
-            self.pays_wardens = self.prices.c.commons_rule == "wardens"
-        self.help = HelpFacts(
-            frozenset(self.asks),
-            engine.version,
-            self.equations_url,
-            math.floor(c.calories_needed / DAYS_IN_SEASON),
-            c.debt_limit,
-            c.loan_term,
-            c.business_depreciation,
-            getattr(c, "project_upkeep", 0.0),
-            c.childbirth_risk,
-            c.childbirth_risk_with_clinic,
-        )
 
     def person_fields(self, part: str) -> list[str]:
         return [f"{member.field}.{part}" for member in self.members]
-
-    def in_use(self, *names: str) -> bool:
-        """Whether any of these fields has a value or a fault, so that it must not be folded away."""
-        return any(self.values.get(name, "") not in ("", "0") or name in self.faults for name in names)
-
-    def any_chosen(self, offers: list[Offer]) -> bool:
-        return self.in_use(*(offer.field for offer in offers))
-
-    def has_fault_in(self, *endings: str) -> bool:
-        return any(name.endswith(endings) for name in self.faults)

@@ -10,15 +10,17 @@ from engine.contract import State
 from engine.text import number
 from engine.village.forecast import CHANCES_OF_BIRTH, Forecast, Likely, Prospect
 from engine.village.stocks import Stock
+from engine.village.units import LARGEST
 from engine.village.v2.forecast import ForecastV2
 from main.presentation.village.concerns import (
     VERY_WEAK,
     Concern,
     Tone,
+    family_concerns,
     lacks_fuel,
     losses,
-    shared_concerns,
     span,
+    stock_concerns,
     tone_of,
     tone_of_stock,
     weakest,
@@ -37,6 +39,7 @@ class Row(NamedTuple):
 
 
 class Outlook:
+    is_vote = False
     other_crops: Mapping[str, Likely] = {}
     family_decides: Sequence[str] = ()
 
@@ -45,7 +48,8 @@ class Outlook:
         self.is_risky = forecast.is_risky
 
     def find_concerns(self) -> Iterator[Concern]:
-        return shared_concerns(self.f)
+        yield from family_concerns(self.f)
+        yield from stock_concerns(self.f)
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -79,8 +83,8 @@ class Outlook:
         yield Row("cash", _("Cash at the end"), _cfa(Likely(held(f.cash.low), held(f.cash.high))))
         name, health = weakest(f)[:2]
         yield Row("health", _("Lowest health"), f"{name} {span(health)}", "warning" if health.low < VERY_WEAK else "")
-        yield Row("lake", _("Lake"), _heading(f.fish_stock), tone_of_stock(f.fish_stock))
-        yield Row("forest", _("Forest"), _heading(f.wood_stock), tone_of_stock(f.wood_stock))
+        yield Row("lake", _("Lake"), heading(*f.fish_stock.shares[:2]), tone_of_stock(f.fish_stock))
+        yield Row("forest", _("Forest"), heading(*f.wood_stock.shares[:2]), tone_of_stock(f.wood_stock))
 
     def _food(self) -> Iterator[Row]:
         f, label = self.f, _("Food next season")
@@ -128,6 +132,10 @@ class Outlook:
             taxes = Likely(*map(_roughly, yields["village_taxes"]))
             yield Row("tax_rate", _("Tax"), _("%s for the fund") % _cfa(taxes))
 
+    def lake_rows(self) -> Iterator[Row]:
+        """Where the lake depends on the neighbours: how it ends, by what they do."""
+        return iter(())
+
     def health(self) -> str:
         return ", ".join(f"{person.name or _('Baby')} {span(person.health)}" for person in self.f.people)
 
@@ -171,6 +179,6 @@ def _take(own: Likely, stock: Stock) -> dict[str, str]:
     return {name: number(_roughly(round(amount, 1))) for name, amount in amounts.items()}
 
 
-def _heading(stock: Stock) -> str:
-    now, then = (round(100 * share) for share in stock.shares[:2])
+def heading(share_now: float, share_then: float) -> str:
+    now, then = (round(100 * min(share, LARGEST)) for share in (share_now, share_then))
     return _("%s%% full") % (now if now == then else f"{now} → {then}")

@@ -21,7 +21,7 @@ from main.presentation.base import FORM_MACHINERY, Submission, whole_number
 _PERSON_FIELD = re.compile(r"family_plan\.([0-9]{1,3})\.(\w+)")
 _ORDER_FIELD = re.compile(r"(buy|sell|plant)\.([^.]+)")
 _ORDER_KEYS = {"buy": ("item", "quantity"), "sell": ("item", "quantity"), "plant": ("crop", "plots")}
-_BOXES = {"try_for_child", "doctor", "school"}
+_BOXES = {"try_for_child", "exceed_limit", "doctor", "school"}
 # Blank means "none" for these. For the others it is a fault, or last season's figure would be played unseen.
 _ZERO_IF_BLANK = {"food_to_buy", "business_investment", "borrow", "fishing_limit", "wood_limit", "quantity"}
 

@@ -13,6 +13,7 @@ from engine.village.season import Season
 from engine.village.units import LARGEST
 from engine.village.variables import Variables
 from main.presentation.village.delegated import Decided
+from main.presentation.village.resolution import Resolved
 from main.web.rounding import held, round_to_total
 
 
@@ -36,6 +37,9 @@ class HealthAccount(NamedTuple):
 class SeasonReport:
     season_type: ClassVar[type[Season]] = Season
     has_wellbeing = False
+    has_neighbours = False
+    resolution: Sequence[Resolved] = ()
+    """If the step was only a vote, its result."""
 
     def __init__(self, before: State, after: State) -> None:
         self.before, self.after = before, after

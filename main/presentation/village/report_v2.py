@@ -1,17 +1,25 @@
 """What version 2 adds to a season's report."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple, cast
 
 from django.utils.translation import gettext as _
 
+from engine.contract import State
+from engine.text import number
+from engine.village.v2 import lake
 from engine.village.v2.coefficients import Coefficients
+from engine.village.v2.matters import is_about_fishing
 from engine.village.v2.score import most_points
 from engine.village.v2.season import Season
 from engine.village.v2.series import SCORE_LABELS
 from engine.village.v2.variables import Variables
+from main.presentation.village.commons import bot_neighbours
 from main.presentation.village.delegated import Decided, family_choices
 from main.presentation.village.report import Account, SeasonReport, account, cash_account
+from main.presentation.village.resolution import resolution_of
+from main.web.templating import whole
 
 
 class WellbeingPart(NamedTuple):
@@ -28,6 +36,36 @@ class SeasonReportV2(SeasonReport):
     c: Coefficients
     season_type = Season
     has_wellbeing = True
+
+    def __init__(self, before: State, after: State) -> None:
+        super().__init__(before, after)
+        self.has_neighbours = self.c.families > 1
+        self.is_about_fishing = is_about_fishing(self.was, self.c)
+        self.resolution = resolution_of(after)
+        self.sat_out = self.has_neighbours and not self.v.health_ledgers and not self.resolution
+        """The family was gone by the last season that its neighbours played."""
+
+    @property
+    def bot_neighbours(self) -> list[str]:
+        return bot_neighbours(self.after)
+
+    @property
+    def breach(self) -> str:
+        """What came of breaking the quota."""
+        v, c = self.v, self.c
+        if v.fish_over_limit < 1:
+            return ""
+        worth = lake.worth(v.fish_over_limit, v, c)
+        figures = {"fish": whole(v.fish_over_limit), "worth": whole(worth), "fine": whole(v.fine)}
+        figures["multiple"] = number(c.fine_multiple)
+        told = _("You took %(fish)s fish over the quota, worth %(worth)s CFA.") % figures
+        if not v.fine:
+            outcome = _("You paid no fine this time.") if v.wardens_on_duty else _("No wardens were watching.")
+        elif math.isclose(v.fine, c.fine_multiple * worth):
+            outcome = _("The wardens fined you %(multiple)s times that: %(fine)s CFA.") % figures
+        else:
+            outcome = _("The fine is %(multiple)s times that, so it took all your cash: %(fine)s CFA.") % figures
+        return f"{told} {outcome}"
 
     @cached_property
     def cash(self) -> Account:
