@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from main.live import polling
 from main.live.afterwards import views as afterwards
-from main.live.views import arranging, controls, entering, hosting
+from main.live.views import arranging, controls, entering, hosting, talking
 
 room_patterns = [
     path("", hosting.room, name="room"),
@@ -15,6 +15,7 @@ room_patterns = [
     path("delete/", hosting.delete, name="delete_room"),
     path("control/", controls.control, name="control_room"),
     path("end/", controls.end, name="end_room"),
+    path("chat/", talking.room_chat, name="room_chat"),
     path("settings/", arranging.settings, name="room_settings"),
     path("tables/", arranging.tables, name="room_tables"),
     path("students/<int:user_id>/remove/", arranging.remove, name="remove_from_room"),

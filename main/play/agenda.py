@@ -1,8 +1,10 @@
 """Sorts a player's games, and what they may start, by what needs them first."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from main.live.open_rooms import OpenRoom
 from main.models import Game, Offering
 
 
@@ -22,6 +24,7 @@ class Due(NamedTuple):
 
 
 class Agenda(NamedTuple):
+    rooms: Sequence[OpenRoom]
     due: list[Due]
     """The soonest first."""
     under_way: list[Game]
@@ -30,18 +33,19 @@ class Agenda(NamedTuple):
     """Those that are not due."""
 
     @property
-    def next_up(self) -> Game | Choice | None:
+    def next_up(self) -> OpenRoom | Game | Choice | None:
         """What the page's one primary button is for."""
         due = [one.game or one.choice for one in self.due]
         games = [game for game in self.under_way if not game.original_id]
-        return next(iter([*due, *games, *(choice for choice in self.choices if not choice.obstacle)]), None)
+        choices = [choice for choice in self.choices if not choice.obstacle]
+        return next(iter([*self.rooms, *due, *games, *choices]), None)
 
 
-def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool) -> Agenda:
+def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool, rooms: Sequence[OpenRoom] = ()) -> Agenda:
     """A starting state is due from when it opens until it closes, or until the player has finished a game of it."""
-    listed = [game for game in games if not game.is_removed]
+    listed = [game for game in games if not game.is_removed and all(one.game is not game for one in rooms)]
     going = [game for game in listed if not (game.finished or game.has_closed) and game.configuration.is_installed]
-    settled = {game.starting_state_id for game in games if game.finished and not game.is_practice}
+    settled = {game.starting_state_id for game in games if game.finished and not (game.is_practice or game.match_id)}
     due = []
     for game in going:
         if game.closes and game.starting_state_id not in settled:
@@ -51,6 +55,7 @@ def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool) -> 
         if choice.offering.closes and not choice.obstacle and choice.offering.state_id not in settled:
             due.append(Due(choice.offering.closes, choice=choice))
     return Agenda(
+        rooms,
         sorted(due, key=lambda one: one.closes),
         [game for game in going if all(one.game is not game for one in due)],
         [game for game in listed if game not in going],

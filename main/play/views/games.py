@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from engine.registry import UnknownEngine
 from main import access
 from main.configurations.schemas import InvalidData
+from main.live.open_rooms import any_open_room, open_rooms
 from main.matches.leaving import vacate
 from main.models import Configuration, Game, Offering, State
 from main.people.invitations import invitations_for
@@ -46,7 +47,9 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     mine = player.games.filter(course=course).select_related("configuration").defer("plans")
     mine = mine.annotate(state_key=F("starting_state__key"), archived=F("course__archive__since"))  # type: ignore[no-redef]
     games: list[Game] = list(mine.order_by("-last_played", "-pk"))
-    agenda = agenda_of(games, choices, has_deadlines=not is_faculty and not course.archived)
+    has_rooms = dict(access.my_courses(request).values_list("pk", any_open_room()))
+    rooms = open_rooms(course, player, games) if has_rooms.get(course.pk) else []
+    agenda = agenda_of(games, choices, has_deadlines=not is_faculty and not course.archived, rooms=rooms)
     context = {
         "course": course,
         "agenda": agenda,
@@ -58,7 +61,7 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
         "choices_by_game": by_game(agenda.choices, lambda choice: choice.offering.state),
         "invitations": invitations_for(player),
         "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
-        "several_courses": access.my_courses(request).count() > 1,
+        "several_courses": len(has_rooms) > 1,
         "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
@@ -137,6 +140,9 @@ def rename(request: HttpRequest, game_id: int) -> HttpResponse:
 def delete(request: HttpRequest, game_id: int) -> HttpResponse:
     """Only practice is really deleted. A game that counts just leaves its player's own list."""
     game = access.my_game(request, game_id)
+    if game.match_id and not game.is_over:
+        messages.error(request, _("“%s” is being played live, so it stays on your list until it ends.") % game.name)
+        return redirect("my_games", game.course_id)
     if request.method != "POST":
         return render(request, "games/delete.html", {"game": game})
     if game.is_practice:
