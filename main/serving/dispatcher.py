@@ -15,6 +15,11 @@ MOST_WAITING_FOR_A_VISITOR = 30
 SECONDS_TO_FINISH = 5.0
 SHARE_WHILE_BUSY = 0.05
 """The most of a process's time that one side lane takes while the main lane has work."""
+HEAD_START_SECONDS = 0.04
+"""How long a request has before the next of its lane begins beside it.
+
+Threads that compute at once hand the GIL to and fro, and so take more CPU in all than they would one after the other.
+"""
 
 
 class LaneIsFull(Exception):
@@ -39,6 +44,7 @@ class _Queue:
         self.by_visitor: OrderedDict[str, deque[_Request]] = OrderedDict()
         self.running = 0
         self.rests_until = 0.0
+        self.head_start_until = 0.0
         self.changed = threading.Condition(lock)
 
     def take(self) -> tuple[str, _Request]:
@@ -46,10 +52,12 @@ class _Queue:
         if len(requests) == 1:
             del self.by_visitor[visitor]
         self.running += 1
+        self.head_start_until = time.monotonic() + HEAD_START_SECONDS
         return visitor, requests.popleft()
 
     def finish(self, visitor: str, cpu_seconds: float) -> None:
         self.running -= 1
+        self.head_start_until = 0.0
         self.rests_until = time.monotonic() + cpu_seconds * (1 / SHARE_WHILE_BUSY - 1)
         if visitor in self.by_visitor:
             self.by_visitor.move_to_end(visitor)
@@ -131,7 +139,7 @@ class Dispatcher:
         if not queue.by_visitor:
             return None
         if queue is self._queues[MAIN] or not self._queues[MAIN].has_work:
-            return 0
+            return max(0, queue.head_start_until - time.monotonic())
         due = min(requests[0].due for requests in queue.by_visitor.values())
         return max(0, max(due, queue.rests_until) - time.monotonic())
 

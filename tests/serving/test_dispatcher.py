@@ -36,6 +36,24 @@ def test_a_side_lane_that_has_worked_rests_while_the_main_lane_is_busy(monkeypat
     queues.shutdown()
 
 
+def test_a_request_waits_for_the_one_before_unless_that_is_slow(monkeypatch):
+    monkeypatch.setattr(dispatcher, "HEAD_START_SECONDS", 600)
+    queues, gate, second = dispatcher.Dispatcher(100), threading.Event(), threading.Event()
+    queues.add(lambda: gate.wait(60))
+    queues.add(second.set)
+    assert not second.wait(0.2)
+    gate.set()
+    assert second.wait(60)
+    queues.shutdown()
+
+    monkeypatch.setattr(dispatcher, "HEAD_START_SECONDS", 0.01)
+    queues, everyone = dispatcher.Dispatcher(100), threading.Barrier(lanes.MAIN.threads + 1)
+    for _ in range(lanes.MAIN.threads):
+        queues.add(lambda: everyone.wait(60))
+    everyone.wait(60)
+    queues.shutdown()
+
+
 def test_requests_whose_browsers_have_left_do_not_fill_a_lane(monkeypatch):
     patient = lanes.FORECASTS._replace(gives_way_for=600)
     monkeypatch.setattr(dispatcher, "SIDE_LANES", [patient])
