@@ -26,6 +26,7 @@ from main.debrief.stored import or_what_is_stored
 from main.debrief.story import compared_turns, figures_of, rounds_from, rows_of, turning_points
 from main.debrief.what_if import branch, why_no_what_if
 from main.debrief.yardstick import yardstick_of
+from main.matches.sequels import sequel_of
 from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
@@ -123,6 +124,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
     yardstick = yardstick_of(game)
     context = {
         "game": game,
+        "sequel": sequel_of(game) if is_player else None,
         "engine": engine,
         "presenter": presenter,
         "is_player": is_player,

@@ -156,6 +156,6 @@ main.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-main.addEventListener("submit", () => (scrolled = [byId("world-window").scrollLeft, byId("world-window").scrollTop]));
+main.addEventListener("turn-leaving", () => (scrolled = [byId("world-window").scrollLeft, byId("world-window").scrollTop]));
 main.addEventListener("turn-shown", start);
 start();

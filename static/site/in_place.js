@@ -33,6 +33,7 @@ export function replacePage(page) {
   const fresh = [...page.getElementById("main").childNodes];
   const [kept, at] = [main.querySelector(":scope > [data-kept]"), fresh.indexOf(page.querySelector("[data-kept]"))];
 
+  main.dispatchEvent(new Event("turn-leaving"));
   document.title = page.title;
   if (kept && at >= 0) {
     for (const old of [...main.childNodes]) if (old !== kept) old.remove();

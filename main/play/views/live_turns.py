@@ -123,11 +123,12 @@ def _carried_over(request: HttpRequest, live: LiveSeat, submission: Submission, 
     if step == live.match.step and live.is_open:
         return page(request, live, submission)
     outcome = what_became_of(live, step, submission, was_sent)
-    if live.game.finished:
+    if not live.is_open:
         messages.info(request, outcome.words)
+        return redirect(live.game)
     is_kept = not outcome.was_played and has_same_form(live, step)
     response = page(request, live, submission if is_kept else None, late=outcome.words)
-    if was_sent and response.status_code == HTTPStatus.OK and not outcome.was_played:
+    if was_sent and not outcome.was_played:
         response.status_code = HTTPStatus.CONFLICT
     return response
 

@@ -13,6 +13,7 @@ from main.debrief.hindsight import hindsight_of
 from main.debrief.stored import or_what_is_stored
 from main.debrief.story import compared_turns, stand_in_note
 from main.debrief.what_if import why_no_room, why_no_what_if
+from main.matches.sequels import sequel_of
 from main.playing import why_halted
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
@@ -37,6 +38,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "can_branch": is_player and not (why_no_room(game) if hides_nothing else why_no_what_if(game)),
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
+        "sequel": sequel_of(game) if is_player and turn == game.turn else None,
         "state": state,
         "stood_in": stand_in_note(state.moves) if game.match_id else "",
         "is_faculty": access.teaches(request, game),
