@@ -39,11 +39,16 @@ def village_offering(course: Any, version: int = 1) -> Any:
     return Offering.objects.get_or_create(section=course.sections.get(is_default=True), state=state)[0]
 
 
+def cookies_of(user: Any) -> str:
+    """The Cookie header of a browser in which the user has signed in."""
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_SECRET}"
+
+
 class Visitor:
     def __init__(self, user: Any) -> None:
-        client = Client()
-        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-        self.cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_SECRET}"
+        self.cookies = cookies_of(user)
         self.application = get_wsgi_application()
 
     def cpu_time(self, path: str, form: Mapping[str, Any] | None = None, expect: int = 200) -> float:

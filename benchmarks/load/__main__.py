@@ -2,20 +2,16 @@
 
 import argparse
 import math
-import re
 import statistics
-import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from collections.abc import Collection
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from django.conf import settings
-
 from benchmarks.load.kinds import PLAYING, STATIC
+from benchmarks.load.running import errors_in, positive, serving, zero_or_more
 from benchmarks.site import temporary_site
 from tests.postgres_cluster import cluster
 
@@ -34,15 +30,15 @@ def options_from(arguments: list[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--database", choices=["sqlite", "postgres"], default="sqlite", help="either is made afresh, and is durable")
-    add("--processes", type=_positive, default=2, metavar="N", help="server processes")
-    add("--students", type=_positive, default=300, metavar="N", help="the size of the class")
-    add("--join", type=_positive, default=120, metavar="SECONDS", help="the time in which they all join")
-    add("--play", type=_positive, default=180, metavar="SECONDS", help="the time for which they then play")
-    add("--every", type=_positive, default=10, metavar="SECONDS", help="the time between a student's seasons")
-    add("--forecasts", type=_count, default=3, metavar="N", help="pauses in a student's typing in a season")
-    add("--debriefs", type=_count, metavar="N", help="students who open a debrief and graphs; None is a third")
-    add("--experiments", type=_count, metavar="N", help="students who run an experiment; None is a third")
-    add("--steps", type=_positive, metavar="SECONDS", help="instead of --play, go faster in steps this long until slow")
+    add("--processes", type=positive, default=2, metavar="N", help="server processes")
+    add("--students", type=positive, default=300, metavar="N", help="the size of the class")
+    add("--join", type=positive, default=120, metavar="SECONDS", help="the time in which they all join")
+    add("--play", type=positive, default=180, metavar="SECONDS", help="the time for which they then play")
+    add("--every", type=positive, default=10, metavar="SECONDS", help="the time between a student's seasons")
+    add("--forecasts", type=zero_or_more, default=3, metavar="N", help="pauses in a student's typing in a season")
+    add("--debriefs", type=zero_or_more, metavar="N", help="students who open a debrief and graphs; None is a third")
+    add("--experiments", type=zero_or_more, metavar="N", help="students who run an experiment; None is a third")
+    add("--steps", type=positive, metavar="SECONDS", help="instead of --play, go faster in steps this long until slow")
     options = parser.parse_args(arguments)
     for name in ("debriefs", "experiments"):
         if getattr(options, name) is None:
@@ -50,31 +46,6 @@ def options_from(arguments: list[str]) -> argparse.Namespace:
         elif getattr(options, name) > options.students:
             parser.error(f"--{name} is more than --students")
     return options
-
-
-def _count(text: str) -> int:
-    return 0 if text == "0" else _positive(text)
-
-
-def _positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 1 <= int(text) <= 3600):
-        raise argparse.ArgumentTypeError("it is a number from 1 to 3600")
-    return int(text)
-
-
-@contextmanager
-def serving(processes: int) -> Iterator[tuple[int, Path]]:
-    """Gives the port and the log."""
-    command = [sys.executable, "-m", "mvsim", "serve", "--port=0", f"--processes={processes}"]
-    log = settings.MVSIM_DATA_DIR / "load.log"
-    with log.open("w") as file, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=file, text=True) as server:
-        try:
-            assert server.stdout
-            if not (address := re.search(r":(\d+)/", server.stdout.readline())):
-                sys.exit(f"The server did not start.\n{log.read_text()}")
-            yield int(address[1]), log
-        finally:
-            server.terminate()
 
 
 def percentile(spell: "Spell", share: float, kinds: Collection[str] = ()) -> float:
@@ -138,7 +109,7 @@ def main(arguments: list[str]) -> int:
         was_quick = (steps if options.steps else lecture)(hall, options)
         own_share = (time.process_time() - cpu_before) / (time.monotonic() - began)
         faults = hall.storage_faults()
-        hall.errors += re.findall(r" (?:ERROR|CRITICAL) (.*)", log.read_text())
+        hall.errors += errors_in(log)
         abandoned = sum(student.forecasts_abandoned for student in hall.students)
         print(f"Forecasts still awaited when their season ended: {abandoned:,}.")
         print(f"Turns acknowledged: {hall.acknowledged().total():,}. Errors: {len(hall.errors)}.")
