@@ -170,7 +170,7 @@ if (matchMedia("(max-width: 575px)").matches) {
 // A link to a field at fault unfolds it, and closes the sheet that would hide it.
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#field-"]');
-  if (!link) return;
+  if (!link || !form.isConnected) return;
   showSheet(false);
   document.getElementById(link.getAttribute("href").slice(1))?.closest("details")?.setAttribute("open", "");
 });

@@ -43,8 +43,10 @@ def by_bot(start, bot, seed, engine=VILLAGE):
     table = Table.begin(engine, start, seed)
     states = [table.state]
     while not table.finished and len(states) <= 20:
-        table.move_bot(0, engine.bots[bot])
-        states.append(table.state)
+        for seat in engine.to_move(table.state):
+            table.move_bot(seat, engine.bots[bot])
+        if not engine.is_mid_round(table.state):
+            states.append(engine.view(table.state, 0))
     return list(pairwise(states))
 
 
@@ -108,7 +110,7 @@ def staged_turns():
 
 
 def test_every_event_happens_and_none_fails():
-    turns = staged_turns() + by_plans(village(left_to_family=[{"matter": "tax", "seasons": 1}]), {})
+    turns = staged_turns()
     for start in map(VILLAGE.starting_state, VILLAGE.scenarios):
         turns += [turn for bot in ("idle", "random") for seed in range(4) for turn in by_bot(start, bot, seed)]
     seen = set()

@@ -4,7 +4,9 @@ import pytest
 from django.urls import reverse
 
 from main.access import current_state
-from tests.helpers import begin, form_of, let_bot_play, send_plan, text_of, variables_of
+from main.models import Job, State
+from main.playtests import starting
+from tests.helpers import address, begin, form_of, let_bot_play, run_jobs, send_plan, text_of, variables_of
 
 FETCH = {"route": "forecast", "headers": {"X-Requested-With": "fetch"}}
 
@@ -137,6 +139,17 @@ def test_a_what_if_can_begin_at_either_stage(as_student, start, turn, asked):
     form = form_of(as_student.post(reverse("what_if", args=[game.pk]), {"turn": turn}, follow=True))
     played = game.states.get(turn=turn).moves[0]["decisions"]
     assert form[asked] == [str(played[asked])]
+
+
+def test_test_play_steps_through_votes_and_seasons(as_teacher, course, monkeypatch):
+    monkeypatch.setattr(starting, "GAMES", 2)
+    as_teacher.post(reverse("start_playtest", args=[course.pk, State.objects.get(key="village-2/governed-lake").pk]))
+    run_jobs()
+    job = Job.objects.get()
+    assert (job.status, job.failure) == ("done", "")
+    assert as_teacher.get(address("playtest", job)).status_code == 200
+    for turn, words in [(0, "70% full"), (1, "The families have voted"), (2, "Family 5"), (99, "The lake ended")]:
+        assert words in text_of(as_teacher.get(address("playtest_game", job), {"turn": turn}))
 
 
 def test_a_family_that_dies_out_gets_its_ending_while_the_bots_play_on(as_student, start):

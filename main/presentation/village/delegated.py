@@ -63,9 +63,9 @@ def _describe(matter: Matter, v: Variables, c: Coefficients) -> str:
         case "tax":
             return _if_any(_("a tax of %s"), v.tax_rate, "%")
         case "fishing_limit":
-            return _if_any(_("a limit of %s"), v.fishing_limit, "fish")
+            return _if_any(_("a limit of %s"), v.agreed_fishing_limit and v.fishing_limit, "fish")
         case "wood_limit":
-            return _if_any(_("a limit of %s of wood"), v.wood_limit, "tonnes")
+            return _if_any(_("a limit of %s of wood"), v.agreed_wood_limit and v.wood_limit, "tonnes")
         case "projects":
             return _who(_("build %s"), (_(words(project)) for project in v.build))
 

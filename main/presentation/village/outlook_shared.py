@@ -84,13 +84,13 @@ class SharedOutlook(OutlookV2):
                 yield row
 
     def _fishing(self) -> str:
-        figures = {"catch": span(self.catch), "over": whole(self.over_quota), "rate": whole(self.an_hour)}
+        figures = {"catch": span(self.catch), "over": whole(self.over_quota)}
         if self.over_quota:
             return _("%(catch)s fish: up to %(over)s over the quota") % figures
         if self.quota and self.an_hour and self.catch.high >= self.quota:
             figures["hours"] = quantity(enough(self.quota, self.an_hour, LARGEST), "hours")
             return _("%(catch)s fish. The quota takes about %(hours)s") % figures
-        return _("%(catch)s fish, at about %(rate)s for each hour") % figures
+        return (_("%(catch)s fish, within the quota") if self.quota else _("%(catch)s fish")) % figures
 
 
 def _if_all_did(stock: Stock, verdict: str) -> Concern:

@@ -64,9 +64,10 @@ class VoteOutlook:
         if self.quota:
             yield Row("lake", _("Lake"), heading(self.lake_now, self.lake_next))
             yield Row("cash", _("The quota sells for"), quantity(round(lake.worth(self.quota, v, c)), "CFA"))
-            if an_hour := fishing_prospects(self.view, {})[1]:
-                hours = quantity(enough(self.quota, an_hour, LARGEST), "hours a day")
-                yield Row("hours", _("Catching it takes"), hours)
+            free, an_hour = fishing_prospects(self.view, {})
+            hours = enough(self.quota, an_hour, free + 1) if an_hour else free + 1
+            needs = quantity(hours, "hours") if hours <= free else _("over %s") % quantity(free, "hours")
+            yield Row("hours", _("With your gear, it takes"), needs)
         if "tax_rate" in self.ballot and v.seasons_played:
             own = self.ballot["tax_rate"] / 100 * max(0.0, v.income)
             yield Row("tax", _("Your tax, on last season’s income"), quantity(round(own), "CFA"))
