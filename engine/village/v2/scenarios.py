@@ -45,15 +45,18 @@ _BY_THE_LAKE = {"fish_stock": 8_400_000.0, "village_fund": 100_000.0}
 
 _STAGES: dict[int, tuple[Matter, ...]] = {
     1: ("fishing_gear", "food"),
-    2: ("other_work", "doctor"),
+    2: ("other_work",),
     3: ("loans", "fuel"),
     4: ("tax", "projects"),
     5: ("nets", "fishing_limit"),
     7: ("business", "crops"),
-    9: ("school", "wood_limit"),
+    9: ("school", "wood_limit", "doctor"),
     0: ("rest", "child"),
 }
-"""What the player takes over after so many seasons; 0 is never."""
+"""What the player takes over after so many seasons; 0 is never.
+
+The doctor comes last, because illness that nobody treats leaves too little strength to fetch water, and soon kills.
+"""
 
 SCENARIOS = (
     Scenario(
