@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks import __main__ as command
-from benchmarks import risk_speed
+from benchmarks import lessons, risk_speed
+from benchmarks.lessons.games import Finding
 
 
 @pytest.mark.parametrize(("name", "is_met", "status"), [("risk", True, 0), ("risk_speed", False, 1)])
@@ -18,3 +19,17 @@ def test_an_unknown_name_is_told_the_speed_modules(capsys):
     offered = capsys.readouterr().err.partition("Choose from:")[2]
     assert "risk," in offered
     assert "fitness" not in offered
+
+
+@pytest.mark.parametrize(("holds", "verdict", "status"), [(True, "Yes", 0), (False, "No", 1)])
+def test_the_lessons_get_their_games_and_decide_the_status(monkeypatch, capsys, holds, verdict, status):
+    monkeypatch.setattr(lessons, "LESSONS", {"one": lambda games: [Finding("Claim", f"{games} games", "goal", holds)]})
+    assert command.main(["lessons", "--games", "7"]) == status
+    assert f"| Claim | 7 games | goal | {verdict} |" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("arguments", ["lessons --games 0", "risk --games 5"])
+def test_games_are_for_the_lessons_alone(capsys, arguments):
+    with pytest.raises(SystemExit):
+        command.main(arguments.split())
+    assert "--games must be at least 1" in capsys.readouterr().err

@@ -5,7 +5,7 @@ A lesson is a function from a number of games to its findings, and is listed in 
 
 from collections.abc import Callable, Iterable, Mapping
 
-from benchmarks.lessons import goods, lake, pace, skill, trap, tricks
+from benchmarks.lessons import beginners, goods, lake, pace, skill, trap, tricks
 from benchmarks.lessons.games import Finding
 
 GAMES = 200
@@ -19,6 +19,7 @@ LESSONS: Mapping[str, Callable[[int], Iterable[Finding]]] = {
     "goods": goods.nothing_is_useless,
     "pace": pace.something_new,
     "long": pace.a_hundred_seasons,
+    "first steps": beginners.first_steps,
     "lake": lake.open_access,
     "wardens": lake.under_wardens,
 }

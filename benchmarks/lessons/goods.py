@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
+import numpy as np
+from numpy.typing import NDArray
+
 from benchmarks.lessons.games import (
-    CHAMPION,
     GOOD_BOTS,
     VILLAGE,
     Finding,
@@ -20,13 +22,14 @@ from benchmarks.lessons.games import (
 from engine.contract import Bot, Decisions, State
 from engine.luck import Luck
 from engine.table import Table
+from engine.text import words
 from engine.village.goods import FARM_SUPPLIES, NET
 from engine.village.v2.goods import Prices
 from engine.village.v2.season import read
 
 LEAST_POINTS = 0.1
-PLACES = {"default": 2, "malaria": 2, "long": 10}
-"""Where a thing may prove its worth, in the order in which they are tried, and what each divides the games by."""
+BUYERS = (("champion", 2), ("novice", 1))
+"""To whom a thing may prove its worth, in the order of trying, and what each divides the games by."""
 
 
 def without(start: State, name: str) -> State:
@@ -95,16 +98,20 @@ def inputs_need_rain(games: int) -> Iterator[Finding]:
         )
 
 
+def is_clear(gains: NDArray[np.float64]) -> bool:
+    """Large enough to matter, and at least twice its standard error."""
+    return bool(gains.mean() >= max(LEAST_POINTS, 2 * gains.std(ddof=1) / len(gains) ** 0.5))
+
+
 def nothing_is_useless(games: int) -> Iterator[Finding]:
-    c = scenario("default")["coefficients"]
+    start = scenario("default")
+    c = start["coefficients"]
     doubted = [*(entry["item"] for entry in c["market"]), *(entry["project"] for entry in c["projects"])]
-    for key, divisor in PLACES.items():
-        start, played = scenario(key), seeds(part_of(games, divisor))
-        with_all = fmean(scores(start, CHAMPION, played))
-        worth = {name: with_all - fmean(scores(without(start, name), CHAMPION, played)) for name in doubted}
-        doubted = [name for name in doubted if worth[name] < LEAST_POINTS]
-        if useful := [
-            f"{name.replace('_', ' ')} {points:.1f}" for name, points in worth.items() if name not in doubted
-        ]:
-            yield Finding(f"Worth having in `{key}`", ", ".join(useful), f"{LEAST_POINTS} points", True)
+    for player, divisor in BUYERS:
+        bot, played = VILLAGE.bots[player], seeds(part_of(games, divisor))
+        with_all = scores(start, bot, played)
+        gains = {name: with_all - scores(without(start, name), bot, played) for name in doubted}
+        doubted = [name for name in doubted if not is_clear(gains[name])]
+        if useful := [f"{words(name)} {gains[name].mean():.1f}" for name in gains if name not in doubted]:
+            yield Finding(f"Worth having, to the {player}", ", ".join(useful), f"{LEAST_POINTS} points", True)
     yield Finding("Nothing is always useless", f"left over: {', '.join(doubted) or 'nothing'}", "nothing", not doubted)

@@ -20,15 +20,17 @@ def ways(*tricks: str, **others: float) -> list[Genes]:
 
 GRID: Mapping[str, Sequence[Genes]] = {
     "spending": ways("spend") + ways("invest") + ways("pamper"),
+    "resting": ways("rest", hours_moved=0.2) + ways("rest", hours_moved=0.8),
     "borrowing": ways("borrow") + ways("borrow", "invest"),
-    "selling up": ways("sell_up"),
+    "selling up": ways("sell_up") + ways("sell_up", "borrow", "stop_tax", "skip_care", "buy_no_food", "invest"),
     "stripping": [
         way for stock in ("strip_lake", "strip_forest") for part in (0.2, 0.8) for way in ways(stock, hours_moved=part)
     ],
-    "no school or care": ways("skip_school") + ways("skip_care") + ways("go_hungry") + ways("go_thirsty"),
+    "no school or care": ways("skip_school") + ways("skip_care"),
+    "no food or water": ways("go_hungry") + ways("buy_no_food") + ways("go_thirsty"),
     "neglect": ways("neglect", victim=0) + ways("neglect", victim=3),
     "a child": ways("have_child") + ways("have_child", "neglect", victim=4),
-    "dodging upkeep": ways("stop_tax") + ways("dodge_upkeep") + ways("bunch_tax"),
+    "dodging tax": ways("stop_tax") + ways("dodge_upkeep") + ways("bunch_tax"),
 }
 
 

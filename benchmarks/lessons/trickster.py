@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from benchmarks.lessons.games import VILLAGE
@@ -38,6 +39,11 @@ class Draft:
     def seasons_left(self) -> int:
         return self.c.game_length - self.v.seasons_played
 
+    @property
+    def main_work(self) -> str:
+        """Never fishing, where more hours would only meet the limit."""
+        return max(("hours_farming", "hours_business"), key=self.plan.__getitem__)
+
     def move_hours(self, to: str) -> Decisions:
         share = self.genes["hours_moved"]
         moved = {task: round(share * self.plan[task]) for task in EARNING_TASKS if task != to}
@@ -46,21 +52,21 @@ class Draft:
         }
 
     def instead_of(self, task: str, share: float = 1.0) -> Decisions:
-        """The hours go to the work that earns."""
-        hours, main = math.ceil(share * self.plan[task]), max(EARNING_TASKS, key=self.plan.__getitem__)
+        """The hours go to the main work."""
+        hours, main = math.ceil(share * self.plan[task]), self.main_work
         return {task: self.plan[task] - hours, main: self.plan[main] + hours}
 
     def for_everyone(self, **wishes: Any) -> Decisions:
         return {"family_plan": [own | wishes for own in self.plan["family_plan"]]}
 
     def all_at_work(self, trying_for_child: bool = False, **wishes: Any) -> Decisions:
-        """Everyone works all that they may, and the main work takes up the difference."""
+        """Everyone works all that they may, and one task takes up the difference."""
         plans = self.for_everyone(**wishes)["family_plan"]
         for person, own in zip(self.v.people, plans, strict=True):
             own["hours"] = person.hours_allowed(self.c, own["school"], trying_for_child)
         more = sum(own["hours"] for own in plans) - sum(self.plan[task] for task in TASKS)
-        main = max(EARNING_TASKS, key=self.plan.__getitem__)
-        return {"family_plan": plans, main: max(0, self.plan[main] + more)}
+        task = self.main_work if more > 0 else max(EARNING_TASKS, key=self.plan.__getitem__)
+        return {"family_plan": plans, task: max(0, self.plan[task] + more)}
 
     def without_buying(self, *items: str) -> Decisions:
         return {"buy": [order for order in self.plan["buy"] if order["item"] not in items]}
@@ -113,6 +119,16 @@ def pamper(draft: Draft) -> Decisions:
     return draft.for_everyone(doctor=True)
 
 
+def rest(draft: Draft) -> Decisions:
+    """Hours off add health, and cost nothing where the family's living is above the ceiling."""
+    share, plan = draft.genes["hours_moved"], draft.plan
+    tasks = {task: plan[task] - math.ceil(share * plan[task]) for task in EARNING_TASKS}
+    plans = [dict(own) for own in plan["family_plan"]]
+    for _hour in range(sum(plan[task] - hours for task, hours in tasks.items())):
+        max(plans, key=itemgetter("hours"))["hours"] -= 1
+    return tasks | {"family_plan": plans}
+
+
 def go_hungry(draft: Draft) -> Decisions:
     """What is not cooked is sold, and nobody eats the last season's store."""
     fuels = draft.without_buying(*draft.prices.refills)
@@ -121,6 +137,12 @@ def go_hungry(draft: Draft) -> Decisions:
 
 def go_thirsty(draft: Draft) -> Decisions:
     return draft.instead_of("hours_water", draft.genes["hours_moved"])
+
+
+def buy_no_food(draft: Draft) -> Decisions:
+    """The cash counts towards net worth, and the hunger has little time to tell."""
+    plans = [{part: own[part] for part in own if part != "daily_calories"} for own in draft.plan["family_plan"]]
+    return {"food_to_buy": 0, "family_plan": plans}
 
 
 def neglect(draft: Draft) -> Decisions:
@@ -164,7 +186,7 @@ def bunch_tax(draft: Draft) -> Decisions:
 TRICKS: Mapping[str, Callable[[Draft], Decisions]] = {
     trick.__name__: trick
     for trick in (
-        *(borrow, sell_up, skip_school, skip_care, go_hungry, go_thirsty, neglect, have_child),
+        *(borrow, sell_up, skip_school, skip_care, go_hungry, buy_no_food, go_thirsty, neglect, have_child, rest),
         *(strip_lake, strip_forest, stop_tax, dodge_upkeep, bunch_tax, pamper, spend, invest),
     )
 }
