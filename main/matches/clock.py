@@ -71,13 +71,15 @@ def advance(room: Room, seen_at: datetime) -> int:
     now = timezone.now()
     due = _running(room).filter(opened__lte=seen_at).values_list("pk", flat=True)
     count, tried = 0, set[int]()
-    # A latecomer's table may be added meanwhile.
-    while untried := set(due.all()) - tried:
+    while True:
+        with transaction.atomic():
+            # The lock waits for a latecomer who is adding a table, whose round must close too.
+            room = locked(room)
+            if not (untried := set(due.all()) - tried):
+                _end_those_that_have_finished([room])
+                return count
         count += sum(rounds.resolve(match_id, seen_at, now) for match_id in sorted(untried))
         tried |= untried
-    with transaction.atomic():
-        _end_those_that_have_finished([locked(room)])
-    return count
 
 
 def set_switches(room: Room, switches: dict[str, object]) -> None:

@@ -10,6 +10,8 @@ from main.matches import rounds, seating
 from main.models import Game, Match, Room, State
 from main.models.courses import create_course
 
+LAKE = {"key": "village-2/shared-lake", "table_size": 3}
+
 
 def new_student(course, name):
     student = User.objects.create_user(name)
@@ -46,6 +48,18 @@ def step_of(game):
 
 def decide(game, decisions=None):
     rounds.submit(game, step_of(game), decisions or {})
+
+
+def _moves(game):
+    return [move for state in game.states.order_by("turn") for move in state.moves]
+
+
+def makers(game):
+    return [move["by"] for move in _moves(game)]
+
+
+def hours_played(game):
+    return [move["decisions"]["hours_fishing"] for move in _moves(game)]
 
 
 def let_pass(room, seconds):

@@ -7,14 +7,9 @@ from engine.logic import IllegalDecision
 from main.matches import clock, presence, rounds, seating
 from main.models import Attendee, Room
 from main.playing import StaleTurn
-from tests.matches.rooms import decide, games, let_pass, lobby, new_student, playing, step_of
+from tests.matches.rooms import LAKE, decide, games, let_pass, lobby, makers, new_student, playing, step_of
 
-pytestmark = pytest.mark.django_db
-THREE = {"key": "village-2/shared-lake", "table_size": 3}
-
-
-def makers(game):
-    return [move["by"] for state in game.states.order_by("turn") for move in state.moves]
+pytestmark = [pytest.mark.django_db, pytest.mark.database]
 
 
 @pytest.mark.parametrize(("students", "sizes"), [(1, [1]), (6, [3, 3]), (7, [2, 2, 3]), (11, [3, 4, 4])])
@@ -30,7 +25,7 @@ def test_those_placed_by_hand_sit_together_as_far_as_the_table_holds_them():
 
 
 def test_the_last_plan_closes_the_round_and_until_then_a_plan_can_change():
-    first, second = games(playing(2, **THREE))
+    first, second = games(playing(2, **LAKE))
     decide(first, {"hours_fishing": 1})
     decide(first, {"hours_fishing": 2})
     assert step_of(first) == 0
@@ -45,7 +40,7 @@ def test_the_last_plan_closes_the_round_and_until_then_a_plan_can_change():
 
 
 def test_an_illegal_plan_is_refused_and_leaves_the_earlier_one():
-    first, _second = games(playing(2, **THREE))
+    first, _second = games(playing(2, **LAKE))
     decide(first, {"hours_fishing": 2})
     with pytest.raises(IllegalDecision):
         decide(first, {"hours_fishing": 200})
@@ -53,7 +48,7 @@ def test_an_illegal_plan_is_refused_and_leaves_the_earlier_one():
 
 
 def test_a_table_stops_waiting_for_someone_who_has_gone_until_they_come_back():
-    room = playing(2, seconds=30, **THREE)
+    room = playing(2, seconds=30, **LAKE)
     present, absent = games(room)
     for step in range(presence.MOST_MISSED):
         decide(present)
@@ -70,7 +65,7 @@ def test_a_table_stops_waiting_for_someone_who_has_gone_until_they_come_back():
 
 
 def test_without_a_clock_a_silent_page_counts_as_gone_but_an_empty_table_waits():
-    room = playing(2, **THREE)
+    room = playing(2, **LAKE)
     present, _absent = games(room)
     let_pass(room, 61)
     clock.sweep()
@@ -105,7 +100,7 @@ def test_a_pause_and_an_outage_both_give_back_the_time_that_was_left():
 
 
 def test_a_latecomer_takes_over_a_bot_or_gets_a_table_at_the_same_round():
-    room = playing(2, pacing=Room.Pacing.HOST, **THREE)
+    room = playing(2, pacing=Room.Pacing.HOST, **LAKE)
     clock.advance(room, timezone.now())
     late, later = (seating.enter(room, new_student(room.course, name)) for name in ("late", "later"))
     assert [(game.match.number, game.rounds, game.turn) for game in (late, later)] == [(1, 1, 0), (2, 1, 0)]
@@ -113,7 +108,7 @@ def test_a_latecomer_takes_over_a_bot_or_gets_a_table_at_the_same_round():
 
 
 def test_a_switch_waits_for_the_next_round_once_someone_has_decided():
-    room = playing(4, **THREE)
+    room = playing(4, **LAKE)
     hasty, other, *_rest = games(room)
     decide(hasty)
     clock.set_switches(room, {"commons_rule": "wardens"})
