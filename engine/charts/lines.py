@@ -49,6 +49,8 @@ class Panel:
     lines: Sequence[Line]
     legend: Sequence[tuple[str, Look]] = ()
     is_yes_no: bool = False
+    reach: Sequence[float] = ()
+    """Values that its axis takes in, whether or not a line does."""
 
 
 @dataclass(frozen=True)
@@ -186,6 +188,8 @@ def _draw_panel(axes: "Axes", panel: Panel, chart: LineChart) -> None:
     for line in panel.lines:
         dots = None if chart.is_scatter else _dotted_points(line)
         axes.plot(_gapped(line.xs), _gapped(line.ys), markevery=dots, **_pen(line.look, chart.is_scatter))
+    if panel.reach:
+        axes.update_datalim([(0, value) for value in panel.reach], updatex=False)
     _scale(axes.yaxis, panel.is_yes_no, [y for line in panel.lines for y in line.ys])
 
 

@@ -136,7 +136,7 @@ def _plot(
         traces, size = [_yes_no_row(line, own, x, most) for line, own in lines], "rows"
     else:
         size = "low" if panel.is_yes_no else "tall" if len(chart.panels) == 1 or len(lines) > 4 else "medium"
-        values = {value for own in points for _x, value in own if value is not None}
+        values = {value for own in points for _x, value in own if value is not None} | set(panel.reach)
         y = yes_no_scale() if panel.is_yes_no else value_scale(values, steps=6 if size == "tall" else 4)
         if chart.is_scatter:
             traces = [Trace(line.label, _pen(line.look, True), symbols=_placed(own, x, y)) for line, own in lines]

@@ -163,7 +163,7 @@ class LobbyForm(RulesForm):
                 field = forms.ChoiceField(label=gettext(matter.label), choices=options, required=False)
                 self._add(FIELD_PREFIX + key, field, deciders[key])
         if any(row.initial != STUDENTS for row in self.rows(FIELD_PREFIX)):
-            label = _("Students decide everything, whatever the rows below say")
+            label = _("Students decide everything, leaving nothing to a rule")
             self.fields["everything"] = forms.BooleanField(label=label, required=False)
 
     def clean(self) -> None:
@@ -179,6 +179,8 @@ class LobbyForm(RulesForm):
     def terms(self) -> dict[str, Any]:
         own = ("name", "briefing", "shared_luck", "table_size", "house_bots")
         terms = {name: self.cleaned_data[name] for name in own if name in self.fields}
+        if terms.get("table_size") == 1:
+            terms["has_chat"] = False
         return super().terms() | terms | {"start": self._start()}
 
     def _start(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The projector's chart: a line for each table, and their mean."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from statistics import fmean
@@ -36,7 +37,8 @@ def room_chart(overview: Overview, figure_name: str = "") -> LineChart | None:
     if len(series) > MOST_LINES:
         legend = [(_("The first %d tables") % MOST_LINES, Look(None))]
     if len(series) > 1:
-        lines.append(_line(_("Mean"), _mean(series), Look(INK)))
+        slowest = min((match.rounds for match in overview.running if not match.has_failed), default=math.inf)
+        lines.append(_line(_("Mean"), _mean(series, up_to=slowest), Look(INK)))
         legend.append((_("Mean"), Look(INK)))
     else:
         lines, legend = [_line(lines[0].label, *series.values(), Look(colours[0]))], []
@@ -67,7 +69,8 @@ def _figure_series(overview: Overview, figure: Variable) -> tuple[Series, list[i
         if switches and rounds:
             switched.add((table, rounds))
     counts = Counter(rounds for _table, rounds in switched)
-    return series, sorted(rounds for rounds, count in counts.items() if 2 * count >= len(series))
+    drawn = {rounds for values in series.values() for rounds in values}
+    return series, sorted(rounds for rounds, count in counts.items() if 2 * count >= len(series) and rounds in drawn)
 
 
 def _scores(overview: Overview) -> Series:
@@ -78,10 +81,11 @@ def _scores(overview: Overview) -> Series:
     return series
 
 
-def _mean(series: Series) -> dict[int, float]:
-    """Of the rounds that at least half of the tables have played, so that one quick table does not speak for all."""
+def _mean(series: Series, up_to: float) -> dict[int, float]:
+    """Of the rounds that at least half of the tables have, so that a few quick or lasting ones do not speak for all."""
     by_round = defaultdict(list)
     for values in series.values():
         for rounds, value in values.items():
-            by_round[rounds].append(value)
+            if rounds <= up_to:
+                by_round[rounds].append(value)
     return {rounds: fmean(values) for rounds, values in by_round.items() if 2 * len(values) >= len(series)}

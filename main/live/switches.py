@@ -40,10 +40,10 @@ def value_in_words(engine: Engine, variable: Variable, value: Any) -> str:
 
 
 def switches_in_words(room: Room) -> list[str]:
-    """The first, which is the engine's main one, and any other that the instructor has set."""
+    """Those that the instructor has set, and the first, which is the engine's main one, unless it is off."""
     engine, values = rules_of(room.rulebook_id).engine, in_force(room)
     return [
         f"{label_of(variable)}: {value_in_words(engine, variable, values[variable.name])}"
         for at, variable in enumerate(switches_of(room, room.table_size))
-        if at == 0 or variable.name in room.switches
+        if (at == 0 and values[variable.name]) or variable.name in room.switches
     ]

@@ -13,7 +13,8 @@ from engine.lab.players import Player
 from main import urls
 from main.experiments.forms import SimulateForm
 from main.experiments.sizes import Sizes
-from main.models import Event, Invitation, Job, Offering
+from main.matches import seating
+from main.models import Event, Invitation, Job, Offering, State
 from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
 from tests.tournaments.tournament_helpers import published_tournament
@@ -23,6 +24,7 @@ MEMBERS = {"student", "classmate", "teacher"}
 PUBLIC = {
     *("healthz", "login", "demo_sign_in", "campus_sign_in", "campus_return", "join", "join_section"),
     *("password_reset", "password_reset_done", "password_reset_confirm", "use_password_link"),
+    *("enter_room", "live_poll"),
 }
 ROUTES_BY_AUDIENCE = {
     "home logout password_change": set(PEOPLE),
@@ -42,6 +44,10 @@ ROUTES_BY_AUDIENCE = {
     "tournaments tournament_entry tournament_results tournament_player tournament_match": MEMBERS,
     """add_tournament tournament edit_tournament run_tournament publish_tournament
     tournament_grades delete_tournament""": {"teacher"},
+    """rooms play_live room projector room_qr control_room end_room delete_room
+    room_settings room_tables remove_from_room room_chat room_debrief export_room""": {"teacher"},
+    "room_lobby": MEMBERS,
+    "table_chat come_back": {"student"},
     "answer_invitation": {"invited"},
     """teach archive_course class_games offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -84,6 +90,15 @@ def teachers_playtest(teacher, state):
     return job
 
 
+def room_with(student, teacher, course, is_begun):
+    room = seating.new_room(teacher, course, State.objects.get(key="dilemma-1/default"), table_size=2, has_chat=True)
+    room.save()
+    seating.enter(room, student)
+    if is_begun:
+        seating.begin(room)
+    return room
+
+
 @pytest.fixture
 def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
@@ -117,7 +132,13 @@ def url_of(game, course, own_state, student, teacher, invited):
         if "tournament" in route:
             tournament = published_tournament(teacher, course)
             values.update(tournament_id=tournament.pk, job_id=tournament.job_id, place=1, rival=2)
-        return reverse(route, kwargs={name: values[name] for name in dict(routes())[route]})
+        parameters, more = dict(routes())[route], {}
+        if "room_id" in parameters or route in ("table_chat", "come_back"):
+            room = room_with(
+                student, teacher, course, is_begun=route not in ("room_tables", "room_lobby", "delete_room")
+            )
+            more = {"room_id": room.pk, "game_id": student.games.latest("pk").pk}
+        return reverse(route, kwargs={name: (values | more)[name] for name in parameters})
 
     return url_of
 

@@ -36,6 +36,7 @@ WRITTEN_BY_USERS = {
     models.Job: "title",
     models.Offering: "briefing",
     models.Reflection: "text",
+    models.Room: "name briefing",
     models.State: "name description",
     models.Tournament: "name instructions",
     models.TournamentEntry: "name",

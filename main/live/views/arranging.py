@@ -10,13 +10,14 @@ from django.views.decorators.http import require_http_methods, require_POST
 from main import access
 from main.live.forms import LobbyForm, RulesForm, TablesForm
 from main.live.overview import Overview
-from main.live.views.returning import back_to
+from main.live.views.returning import back_to, unless_deleted
 from main.matches import attendance, clock, seating
 from main.models import Room
 from main.naming import display_name
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_deleted
 def settings(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     room = access.taught_room(request, course_id, room_id)
     if request.method == "POST":
@@ -69,6 +70,7 @@ def _saved(room: Room, changed: list[str]) -> str:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_deleted
 def tables(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     room = access.taught_room(request, course_id, room_id)
     overview = Overview(room)
@@ -88,6 +90,7 @@ def tables(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
 
 
 @require_POST
+@unless_deleted
 def remove(request: HttpRequest, course_id: int, room_id: int, user_id: int) -> HttpResponse:
     """With `back`, it lets them in again."""
     room = access.taught_room(request, course_id, room_id)

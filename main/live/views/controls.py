@@ -18,25 +18,29 @@ from engine.registry import UnknownEngine
 from main import access
 from main.live.durations import extra_time, in_words
 from main.live.views.hosting import too_many_rooms
-from main.live.views.returning import back_to
+from main.live.views.returning import back_to, unless_deleted
 from main.matches import attendance, clock, opening, seating
 from main.models import Room
 
 logger = logging.getLogger(__name__)
 
+Action = Callable[[HttpRequest, Room], HttpResponse | None]
+"""Without a response of its own, it leads back to the page that its button was on."""
+
 
 @require_POST
+@unless_deleted
 def control(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     room = access.taught_room(request, course_id, room_id)
-    action = ACTIONS.get(request.POST.get("action", ""), _unknown)
+    return _perform(request, room, ACTIONS.get(request.POST.get("action", ""), _unknown))
+
+
+def _perform(request: HttpRequest, room: Room, action: Action) -> HttpResponse:
     try:
         return action(request, room) or _back(request, room)
     except opening.TooManyRooms:
         messages.error(request, too_many_rooms())
-    except Room.DoesNotExist:
-        messages.info(request, _("That room is no longer there."))
-        return redirect("rooms", course_id)
-    except (DatabaseFault, UnknownEngine):
+    except (DatabaseFault, Room.DoesNotExist, UnknownEngine):
         raise
     except Exception:
         logger.exception("The engine failed in room %d.", room.pk)
@@ -149,7 +153,7 @@ def _add_course(request: HttpRequest, room: Room) -> None:
         _tell_status(request, room)
 
 
-ACTIONS: dict[str, Callable[[HttpRequest, Room], HttpResponse | None]] = {
+ACTIONS: dict[str, Action] = {
     "begin": _begin,
     "pause": _pause,
     "resume": _resume,
@@ -163,12 +167,16 @@ ACTIONS: dict[str, Callable[[HttpRequest, Room], HttpResponse | None]] = {
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_deleted
 def end(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     room = access.taught_room(request, course_id, room_id)
     if request.method != "POST":
         if not room.is_under_way:
             return _back(request, room)
         return render(request, "live/end.html", {"room": room, "back": back_to(request, room)})
+    return _perform(request, room, _end)
+
+
+def _end(request: HttpRequest, room: Room) -> None:
     if room.status == Room.Status.LOBBY or not clock.end(room):
         _tell_status(request, room)
-    return _back(request, room)

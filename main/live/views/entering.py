@@ -9,6 +9,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
 from main import access
+from main.live.views.returning import unless_deleted
 from main.matches import seating
 from main.matches.tokens import token_for
 from main.models import CourseSection, Game, Room
@@ -21,6 +22,7 @@ from main.people.views import joining
 @never_cache
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_deleted
 def enter(request: HttpRequest, code: str) -> HttpResponse:
     try:
         section = open_section(request, code)

@@ -21,6 +21,7 @@ from main.charts.drawing import draw
 from main.configurations.schemas import InvalidData
 from main.live.overview import Overview
 from main.live.room_chart import room_chart
+from main.live.views.returning import unless_deleted
 from main.matches import opening, sweeper
 from main.matches.tokens import token_for
 from main.models import Game, Offering, Room, State
@@ -112,7 +113,7 @@ def projector(request: HttpRequest, course_id: int, room_id: int) -> HttpRespons
     is_lobby = context["room"].status == Room.Status.LOBBY
     with_names = request.GET.get("names", "yes" if is_lobby else "no") == "yes"
     figure = request.GET.get("figure", "")
-    chart = None if is_lobby else room_chart(context["overview"], figure, with_names)
+    chart = None if is_lobby else room_chart(context["overview"], figure)
     context |= {"with_names": with_names, "figure": figure, "drawing": chart and draw(chart)}
     return _render(request, "projector", context | {"chart_key": zlib.crc32(repr(chart).encode())})
 
@@ -152,6 +153,7 @@ def _link(request: HttpRequest, room: Room) -> str:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_deleted
 def delete(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     if not (room := course.rooms.filter(pk=room_id).first()):
