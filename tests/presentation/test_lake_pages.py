@@ -6,7 +6,19 @@ from django.urls import reverse
 from main.access import current_state
 from main.models import Job, State
 from main.playtests import starting
-from tests.helpers import address, begin, form_of, let_bot_play, run_jobs, send_plan, text_of, variables_of
+from main.teaching.states import copy_state
+from tests.helpers import (
+    address,
+    begin,
+    form_of,
+    let_bot_play,
+    ordered_form_of,
+    post_in_order,
+    run_jobs,
+    send_plan,
+    text_of,
+    variables_of,
+)
 
 FETCH = {"route": "forecast", "headers": {"X-Requested-With": "fetch"}}
 
@@ -139,6 +151,15 @@ def test_a_what_if_can_begin_at_either_stage(as_student, start, turn, asked):
     form = form_of(as_student.post(reverse("what_if", args=[game.pk]), {"turn": turn}, follow=True))
     played = game.states.get(turn=turn).moves[0]["decisions"]
     assert form[asked] == [str(played[asked])]
+
+
+@pytest.mark.parametrize("key", ["shared-lake", "governed-lake"])
+def test_the_editor_names_the_rules_and_saves_a_lake_unchanged(as_teacher, course, key):
+    state = copy_state(course, State.objects.get(key=f"village-2/{key}"))
+    editor = as_teacher.get(url := reverse("view_state", args=[course.pk, state.pk]))
+    assert "A voted quota, with wardens and fines" in text_of(editor)
+    assert post_in_order(as_teacher, url, ordered_form_of(editor, "editor")).status_code == 302
+    assert State.objects.get(pk=state.pk).data == state.data
 
 
 def test_test_play_steps_through_votes_and_seasons(as_teacher, course, monkeypatch):

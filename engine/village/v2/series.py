@@ -48,6 +48,7 @@ _CHANGED = {
 PRESETS = (
     Preset("wellbeing", gettext_noop("Well-being"), ("wellbeing", *(f"wellbeing_{part}" for part in SCORE_LABELS))),
     *(replace(preset, series=_CHANGED.get(preset.key, preset.series)) for preset in classic.PRESETS),
+    Preset("fishing", gettext_noop("Fishing"), ("lake_full", "fish", "agreed_fishing_limit", "fine")),
 )
 MARK_KINDS = classic.MARK_KINDS | {"loss": gettext_noop("Loss")}
 

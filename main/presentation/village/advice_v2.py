@@ -17,7 +17,6 @@ from engine.village.v2.together import RULE_LABELS
 from main.presentation.choices import Choices
 from main.presentation.delegation import Delegation, Matter
 from main.presentation.village.advice import VillageAdvice
-from main.presentation.village.commons import NEIGHBOURS
 
 _SHARED = {
     **dict.fromkeys(("farm_supplies", "nets", "fuel"), ("buy",)),
@@ -102,7 +101,6 @@ class VillageV2Advice(VillageAdvice):
         return {
             "equipment": Choices(blank | equipment, ("custom_equipment",)),
             "commons_rule": Choices({rule: _(label) for rule, label in RULE_LABELS.items()}),
-            "neighbour_bots": Choices({bot: _(label) for bot, label in NEIGHBOURS.items()}),
             "fuel_store.fuel": Choices(blank, ("custom_fuels",)),
             **dict.fromkeys(("built", "subsidy_offers", "subsidy_timetable.project"), any_project),
             "custom_diseases.protections": Choices(

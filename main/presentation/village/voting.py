@@ -50,7 +50,8 @@ class VoteOutlook:
         self.lake_now = self.v.fish_stock / self.c.fish_capacity
         self.lake_next = lake.fullness_after(self.v, self.c, self.quota, self.quota)
         self.concerns = list(self._concerns())
-        self.verdict = self.concerns[0] if self.concerns else Concern("good", _("Ready to vote"))
+        ready = _("Your quota: %s") % quantity(self.quota, "fish") if self.quota else _("Ready to vote")
+        self.verdict = self.concerns[0] if self.concerns else Concern("good", ready)
 
     def _concerns(self) -> Iterator[Concern]:
         if not self.quota and "fishing_limit" in self.ballot:
