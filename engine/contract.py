@@ -37,6 +37,8 @@ class Scenario:
     description: str
     variables: Mapping[str, Any] = field(default_factory=dict)
     coefficients: Mapping[str, Any] = field(default_factory=dict)
+    live_description: str = ""
+    """What classmates read in its place, if the description speaks of bots."""
 
 
 @dataclass(frozen=True)

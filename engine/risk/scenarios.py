@@ -3,7 +3,12 @@
 from engine.contract import Scenario
 
 SCENARIOS = (
-    Scenario("classic", "The classic four", "You and three bots, each with a secret mission."),
+    Scenario(
+        "classic",
+        "The classic four",
+        "You and three bots, each with a secret mission.",
+        live_description="Every player at your table has a secret mission. Finish yours first.",
+    ),
     Scenario(
         "short",
         "One class period",
@@ -11,6 +16,7 @@ SCENARIOS = (
         "Hold 24 territories to win.",
         {"armies": [3] * 42, "missions": ["24-territories"]},
         {"players": 3, "opponents": ["easy"], "turn_limit": 30},
+        live_description="The armies are already placed, and everyone has ten turns. Hold 24 territories to win.",
     ),
     Scenario(
         "duel",
@@ -18,6 +24,7 @@ SCENARIOS = (
         "You and one hard bot, with no secret: the last one standing wins.",
         {"missions": ["eliminate-blue", "eliminate-red"]},
         {"players": 2, "opponents": ["hard"]},
+        live_description="You and one rival, with no secret: the last one standing wins.",
     ),
     Scenario(
         "six",
@@ -25,5 +32,6 @@ SCENARIOS = (
         "Five bots, from easy to hard, and only seven territories each.",
         {},
         {"players": 6, "opponents": ["easy", "medium", "hard", "easy", "medium"]},
+        live_description="There is little room for anyone, and every player has a secret mission.",
     ),
 )

@@ -42,7 +42,9 @@ def new_room(
     rulebook = freeze(configuration, user_input, course)
     rules = rules_of(rulebook.pk)
     start = start_on_terms(rules, played, deciders or {}, rules.input_shape.attributes_by_name)
-    usual = {"name": state.name, "briefing": state.description, "table_size": rules.engine.seats(start)}
+    usual = {"name": state.name, "table_size": rules.engine.seats(start)}
+    briefing = terms.pop("briefing", state.description)
+    reworded = {one.description: one.live_description for one in state.configuration.engine.scenarios}
     return Room(
         course=course,
         host=host,
@@ -51,6 +53,7 @@ def new_room(
         user_input=user_input,
         rulebook=rulebook,
         start=start,
+        briefing=reworded.get(briefing) or briefing,
         **usual | terms,
     )
 

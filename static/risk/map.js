@@ -14,6 +14,7 @@ const chosen = () => moves().find((option) => option.selected);
 // The page is replaced at each move, so what outlasts a move is kept here.
 let isZoomed = matchMedia("(max-width: 767px)").matches;
 let scrolled = null;
+let wasWaiting = Boolean(document.getElementById("now-playing"));
 let source = null;
 
 function choose(name) {
@@ -126,7 +127,19 @@ function start() {
   showZoom();
   draw();
   if (scrolled) byId("world-window").scrollTo(...scrolled);
+  if (scrolled && byId("now-playing")) return;
   if (source || ![...main.querySelectorAll(".marker.is-playable")].some(isInSight)) centreOnPlay();
+}
+
+// In a live game, a student who is waiting follows the fighting, and is brought back to the map as their turn begins or ends.
+function follow() {
+  const isWaiting = Boolean(byId("now-playing"));
+  const battle = isWaiting && marker(byId("world-window").dataset.battle);
+  if (battle && !isInSight(battle)) centre(battle);
+  if (isWaiting !== wasWaiting && !document.activeElement.matches("input, textarea") && byId("quick-turn")?.getBoundingClientRect().top < 0) {
+    byId("quick-turn").scrollIntoView({ block: "start", behavior: "instant" });
+  }
+  wasWaiting = isWaiting;
 }
 
 main.addEventListener("click", ({ target }) => {
@@ -158,4 +171,6 @@ main.addEventListener("keydown", (event) => {
 
 main.addEventListener("turn-leaving", () => (scrolled = [byId("world-window").scrollLeft, byId("world-window").scrollTop]));
 main.addEventListener("turn-shown", start);
+main.addEventListener("turn-shown", follow);
 start();
+follow();

@@ -109,7 +109,7 @@ def test_an_eliminated_student_is_told_once_and_watches_the_others_play_on(db, c
     with pytest.raises(IllegalDecision, match="cannot be adjourned"):
         decide(blue, {"move": "adjourn"})
     decide(blue, {"move": "end_turn"})
-    assert "You are out. You can watch" in page_of(client, red)
+    assert "You are out of the game." in page_of(client, red)
     assert "You are green" in (page := page_of(client, green))
     assert "Red is out." in page
     assert not [words for words in ("Hold Africa", "Hold Europe") if words in page]
@@ -120,6 +120,18 @@ def test_an_eliminated_student_is_told_once_and_watches_the_others_play_on(db, c
     assert "Red : Hold Africa and Asia" in page_of(client, green).replace("Red:", "Red :")
     for route in ("debrief", "graphs", "history"):
         assert client.get(reverse(route, args=[green.pk])).status_code == 200
+
+
+def test_those_who_wait_see_the_battle_and_when_they_play(db, client):
+    red, blue, green = games(last_stand())
+    assert "You are green, with the diamond tokens. You play after Blue." in (page := page_of(client, green))
+    assert "everyone has ten turns" in page
+    assert "bots" not in page
+    knock_out_red(red, blue)
+    assert "Blue is attacking Peru fell to an attack from Brazil." in page_of(client, green)
+    assert "and you lost 4." in page_of(client, red)
+    decide(blue, {"move": "end_turn"})
+    assert "Green is reinforcing You are blue, with the square tokens. You play after Green." in page_of(client, blue)
 
 
 def test_the_game_ends_when_only_bots_are_left(db):

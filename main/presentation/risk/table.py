@@ -10,7 +10,7 @@ from engine.risk.cards import Cards
 from engine.risk.classmates import viewer
 from engine.risk.missions import MISSIONS
 from engine.risk.rules import board_of
-from engine.risk.variables import Coefficients, Variables
+from engine.risk.variables import Coefficients, Entry, Variables
 from engine.risk.world import COLOURS, CONTINENTS, NAMES, NEIGHBOURS, title
 from main.presentation.places import Place
 from main.presentation.risk.account import account_of
@@ -72,6 +72,17 @@ class Table:
         if len(set(self.v.owners)) < self.c.players:
             return None
         return len(range(self.seat, self.v.turns, self.c.players))
+
+    @property
+    def plays_after(self) -> int:
+        """The seat whose turn comes just before the student's."""
+        return max(set(self.v.owners), key=lambda seat: (seat - self.seat) % self.c.players)
+
+    @property
+    def battle_in_progress(self) -> Entry | None:
+        """The latest attack of the turn that is being played."""
+        latest = next((entry for entry in reversed(self.v.log) if entry["kind"] in ("attack", "turn")), None)
+        return latest if latest and latest["kind"] == "attack" else None
 
     @property
     def mission_parts(self) -> list[Holding]:
