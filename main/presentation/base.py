@@ -88,6 +88,8 @@ class Presenter(ABC):
     """The static file, 8 wide to 5 high, that stands for a game in My games."""
     scenario_pictures: Mapping[str, str] = {}
     """By the key of a shipped scenario, one that takes its place."""
+    listed_under = ""
+    """The name of another engine, if lists of starting states should show this one's among that one's."""
     has_forecast = False
     has_quick_turns = False
     """The form has its own buttons, and leads straight back to the board, with the last turn's notices.

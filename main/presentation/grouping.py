@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from engine.contract import Engine
 from engine.registry import title_of
 from main.models import State
+from main.models.retired import engine_or_retired
+from main.presentation import presenter_for
 
 Item = TypeVar("Item")
 
@@ -15,9 +18,14 @@ def by_game(items: Iterable[Item], state_of: Callable[[Item], State]) -> dict[st
 
     A title gives its version only where the list holds more than one of that game.
     """
-    pairs = [(state_of(item).configuration.engine, item) for item in items]
+    pairs = [(_listed_under(state_of(item).configuration.engine), item) for item in items]
     engines = {engine for engine, _item in pairs}
     groups = defaultdict(list)
     for engine, item in pairs:
         groups[title_of(engine, engines)].append(item)
     return groups
+
+
+def _listed_under(engine: Engine) -> Engine:
+    name = presenter_for(engine).listed_under
+    return engine_or_retired(name, None) if name else engine

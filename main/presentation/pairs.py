@@ -91,6 +91,7 @@ class Board:
 
 class PairsPresenter(TwoButtons):
     folder = "pairs"
+    listed_under = "dilemma"
 
     def describe_table(self, start: State, seats: int) -> str:
         if seats == 2:

@@ -1,5 +1,7 @@
+import pytest
 from django.urls import reverse
 
+from main.live.forms import LobbyForm
 from main.matches import clock, seating
 from main.models import Room
 from tests.helpers import begin, text_of
@@ -90,3 +92,26 @@ def test_alone_a_student_meets_five_strategies(as_student, student, course):
     page = text_of(page)
     assert page.count("A program.") == 5
     assert "Prober A program. Defects once and cooperates twice" in page
+
+
+def test_its_starting_state_is_listed_with_the_dilemmas(as_student, course):
+    page = text_of(as_student.get(reverse("my_games", args=[course.pk])))
+    assert page.index("High stakes") < page.index("Which strategy are you?") < page.index("A shuffled deck")
+    assert "in pairs" not in page
+
+
+def test_the_lobby_says_what_each_size_means_for_partners(db):
+    form = LobbyForm(None, rooms.lobby(0, "dilemma-1/default"))
+    assert form["table_size"].initial == 6
+    assert [label for _size, label in form.fields["table_size"].choices][:3] == [
+        "2: one partner throughout",
+        "4: 3 partners, in rotation",
+        "6: a new partner for each match",
+    ]
+
+
+@pytest.mark.parametrize(("students", "size"), [(1, 6), (3, 2), (7, 6)])
+def test_a_class_of_any_size_plays_to_the_end(db, students, size):
+    room = rooms.playing(students, "dilemma-1/default", {"turns": 1}, table_size=size)
+    play(room, *["CCCC"] * students)
+    assert [(game.ending, game.score) for game in rooms.games(room)] == [("trust", 12)] * students

@@ -42,9 +42,9 @@ class Pairs(SeriesOfMatches, Simultaneous):
     not_graphed = (*Table.defaults, *RevealedAtTheEnd.defaults)
 
     endings = {
-        "trust": gettext_noop("Nearer to all cooperating"),
-        "halfway": gettext_noop("Halfway between all cooperating and all defecting"),
-        "distrust": gettext_noop("Nearer to all defecting"),
+        "trust": gettext_noop("Scored like a table that cooperates"),
+        "halfway": gettext_noop("Scored halfway between cooperating and defecting tables"),
+        "distrust": gettext_noop("Scored like a table that defects"),
         "unplayed": gettext_noop("Ended before the first turn"),
     }
     bots = BOTS
