@@ -8,11 +8,13 @@ from engine.contract import Decisions, Engine, State
 from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
 from engine.table import Table
+from engine.village.v2.coefficients import OXEN
 
 GOAL = 1.25
 """The most that a season of version 2 may cost, over one of version 1."""
 PASSES = 21
 SEASONS = 500
+PARTS = ("variables", "coefficients")
 
 Season = tuple[State, Decisions, SeededLuck]
 
@@ -35,6 +37,19 @@ def record(engine: Engine, bot: str) -> list[Season]:
     return seasons
 
 
+def in_version_1(season: Season) -> Season:
+    """A season of version 2, with the same people, goods, projects and decisions, but for what version 1 lacks."""
+    (state, decisions, luck), engine = season, get_engine("village@1")
+    usual = engine.default_state()
+    v, c = ({name: state[part].get(name, value) for name, value in usual[part].items()} for part in PARTS)
+    v |= {name: usual["variables"][name] for name in ("score", "score_parts", "health_ledgers")}
+    v["equipment"] = [item for item in v["equipment"] if item != OXEN]
+    c["market"] = [entry for entry in c["market"] if entry["item"] != OXEN]
+    plan = {name: decisions[name] for name in engine.decisions}
+    plan["buy"] = [order for order in plan["buy"] if order["item"] != OXEN]
+    return {"variables": v, "coefficients": c}, plan, luck
+
+
 def seasons_a_second(engine: Engine, seasons: list[Season]) -> float:
     began = time.process_time()
     for state, decisions, luck in seasons:
@@ -44,13 +59,17 @@ def seasons_a_second(engine: Engine, seasons: list[Season]) -> float:
 
 def main() -> bool:
     print(f"| Seasons a second of | Version 1 | Version 2 | Version 2's cost (goal: {GOAL}×) |\n|---|--:|--:|--:|")
+    engines = [get_engine("village", version) for version in (1, 2)]
+    rows = {f"`{bot}`": [record(engine, bot) for engine in engines] for bot in ("idle", "random", "steward")}
+    # With this family, version 1's steward can afford to buy and build nothing, so its own seasons have less in them.
+    busy = rows["`steward`"][1]
+    rows["Version 2's `steward`, in both"] = [list(map(in_version_1, busy)), busy]
     ratios = []
-    for bot in ("idle", "random", "steward"):
-        recordings = [(engine, record(engine, bot)) for engine in map(get_engine, ("village@1", "village@2"))]
-        passes = [[seasons_a_second(*recording) for recording in recordings] for _ in range(PASSES)]
+    for label, recordings in rows.items():
+        passes = [list(map(seasons_a_second, engines, recordings)) for _ in range(PASSES)]
         first, second = map(statistics.median, zip(*passes, strict=True))
         ratios.append(statistics.median(one / two for one, two in passes))
-        print(f"| `{bot}` | {first:,.0f} | {second:,.0f} | {ratios[-1]:.2f}× |")
+        print(f"| {label} | {first:,.0f} | {second:,.0f} | {ratios[-1]:.2f}× |")
     print()
     return max(ratios) <= GOAL
 

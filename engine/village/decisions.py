@@ -56,9 +56,11 @@ def settle_plan(prices: Prices, given: Decisions, faults: Faults, shares_what_is
 
 def share_what_is_left(v: Variables, c: Coefficients, wishes: list[PersonPlan]) -> None:
     """Give those whose `wishes` name no ration an equal part of the food that the others leave."""
+    if food_at_hand(v) >= len(v.people) * c.calories_needed:
+        return
     rationed = {wish["name"] for wish in wishes if "daily_calories" in wish}
     others = [plan for plan in v.family_plan if plan["name"] not in rationed]
-    if rationed and others and food_at_hand(v) < len(v.people) * c.calories_needed:
+    if rationed and others:
         taken = sum([plan["daily_calories"] for plan in v.family_plan if plan["name"] in rationed])
         each = min(c.calories_needed, (food_at_hand(v) - DAYS_IN_SEASON * taken) / len(others))
         for plan in others:

@@ -14,14 +14,15 @@ def eat(season: Season) -> None:
     """Eat the stored food, and change each person's health for hunger, illness and the clinic."""
     v, c = season.v, season.c
     v.food_short = food_at_hand(v) < season.people_at_start * c.calories_needed
+    clinic_healing = season.clinic_healing if "clinic" in v.built else 0.0
     for person in v.people:
         ledger = season.ledgers[person.name]
         ledger.eaten = c.calories_needed
         if v.food_short:
             ledger.eaten = float(DAYS_IN_SEASON * season.plans[person.name]["daily_calories"])
             ledger.hunger = c.health_per_calorie * (ledger.eaten - c.calories_needed)
-        if "clinic" in v.built:
-            ledger.clinic = season.clinic_healing * (100 - person.health)
+        if clinic_healing:
+            ledger.clinic = clinic_healing * (100 - person.health)
         if person.illnesses:
             ledger.illness = -season.effects.on("illness", c.health_lost_to_illness)
         _change_health(person, ledger, ledger.hunger + ledger.healing + ledger.illness)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from engine.arithmetic import total
@@ -34,6 +33,7 @@ class Prices(goods.Prices):
     v: Variables
     c: Coefficients
     equipment = (*goods.EQUIPMENT, OXEN)
+    _full_projects: dict[str, float] | None = None
 
     def __init__(self, v: Variables, c: Coefficients) -> None:
         super().__init__(v, c)
@@ -46,9 +46,14 @@ class Prices(goods.Prices):
             self.refills = {**self.refills, fuel["name"]: ScenarioFuel(fuel)}
             self.market[fuel["name"]] = {"item": fuel["name"], "price": fuel["price"], "resale": 0.0}
 
-    @cached_property
+    @property
     def full_projects(self) -> dict[str, float]:
-        return super().full_projects | {project["name"]: project["price"] for project in self.c.custom_projects}
+        # Kept by hand, as `cached_property` takes a lock before Python 3.12.
+        if self._full_projects is None:
+            self._full_projects = super().full_projects
+            for project in self.c.custom_projects:
+                self._full_projects[project["name"]] = project["price"]
+        return self._full_projects
 
     @property
     def planting(self) -> float:
@@ -62,8 +67,10 @@ class Prices(goods.Prices):
         """Of the projects that stand, for a season."""
         if not self.v.built:
             return 0.0
-        full = self.full_projects
-        return self.c.project_upkeep * total([full.get(project, 0.0) for project in self.v.built])
+        full, standing = self.full_projects, 0.0
+        for project in self.v.built:
+            standing += full.get(project, 0.0)
+        return self.c.project_upkeep * standing
 
     @property
     def fund_to_spend(self) -> float:
@@ -74,7 +81,10 @@ class Prices(goods.Prices):
     @property
     def collateral(self) -> float:
         """What the bank could get for the family's business and equipment."""
-        return self.v.business_capital + total(map(self.resale, self.v.equipment))
+        equipment = 0.0
+        for item in self.v.equipment:
+            equipment += self.resale(item)
+        return self.v.business_capital + equipment
 
     def resale(self, item: str) -> float:
         """Nothing, for what the family owns and this market does not trade."""
