@@ -47,15 +47,24 @@ def submit(game: Game, step: int, decisions: Decisions, typed: dict[str, Any] | 
     `step` is the one that the student was looking at. Raises StaleTurn or IllegalDecision, having stored nothing.
     """
     match = match_of(game.match_id or 0)
-    if match.step != step or match.is_finished or not match.room.is_under_way or game.has_closed:
+    if match.step != step:
         raise StaleTurn
-    rules, whole = rules_of(game.rulebook_id), latest_step(match).data
+    submit_at(match, latest_step(match), game, decisions, typed or {})
+
+
+def submit_at(
+    match: Match, latest: MatchStep, game: Game, decisions: Decisions, typed: dict[str, Any]
+) -> Submission | None:
+    """As `submit`, for a caller that has read the table already. Gives the plan, unless it closed the step."""
+    if match.is_finished or not match.room.is_under_way or game.has_closed:
+        raise StaleTurn
+    rules, step, whole = rules_of(game.rulebook_id), latest.number, latest.data
     is_held = holds_plans(rules.engine, match.room.table_size)
     if match.room.status == Room.Status.PAUSED and not is_held:
         raise IllegalDecision({WHOLE_TURN: _("The instructor has paused the game.")})
     decisions = permitted_decisions(rules, State(game=game, data=whole), decisions)
     Turn(rules.engine, whole, decisions, SeededLuck(0), game.seat).check()
-    plan = Submission(match=match, step=step, seat=game.seat, decisions=decisions, typed=typed or {})
+    plan = Submission(match=match, step=step, seat=game.seat, decisions=decisions, typed=typed)
     with transaction.atomic():
         if not Match.objects.filter(pk=match.pk, step=step, is_finished=False).update(revision=F("revision") + 1):
             raise StaleTurn
@@ -70,7 +79,8 @@ def submit(game: Game, step: int, decisions: Decisions, typed: dict[str, Any] | 
     if match.room.pacing == Room.Pacing.TABLE or not is_held:
         # The plan is safe by now, and the sweep will close a round that this could not.
         with suppress(DatabaseFault):
-            resolve(match.pk)
+            return None if resolve(match.pk) else plan
+    return plan
 
 
 def resolve(match_id: int, cut_off: datetime | None = None, now: datetime | None = None) -> bool:

@@ -8,6 +8,8 @@ from main.live.seat import LiveSeat
 from main.presentation import presenter_for
 from main.presentation.base import Submission
 
+STEPS_LOOKED_AT = 20
+
 
 class Outcome(NamedTuple):
     words: str
@@ -17,10 +19,12 @@ class Outcome(NamedTuple):
 
 def what_became_of(live: LiveSeat, step: int, submission: Submission, was_sent: bool) -> Outcome:
     """`was_sent` is false for a form that the student was still filling in."""
-    moves = live.match.steps.filter(number=step + 1).values_list("moves", flat=True).first()
-    maker = next((move["by"] for move in moves or () if move["seat"] == live.game.seat), None)
+    # A step without moves only changed a rule.
+    since = live.match.steps.filter(number__gt=step).order_by("number").values_list("number", "moves")[:STEPS_LOOKED_AT]
+    number, moves = next((one for one in since if one[1]), (0, []))
+    maker = next((move["by"] for move in moves if move["seat"] == live.game.seat), None)
     if maker == "student":
-        if (plan := live.plan_for(step)) and plan.typed == submission.typed:
+        if (plan := live.plan_for(number - 1)) and plan.typed == submission.typed:
             return Outcome(_("That had arrived already, and it was played."), was_played=True)
         if was_sent:
             return Outcome(_("That arrived too late. What you had sent before it was played."))
@@ -31,7 +35,7 @@ def what_became_of(live: LiveSeat, step: int, submission: Submission, was_sent: 
         return Outcome(_("You had not sent your plan in time, so a stand-in played for you."))
     if live.is_over:
         return Outcome(_("The game ended before that could be played."))
-    if moves == []:
+    if not moves and step < live.match.step:
         return Outcome(_("Your instructor has changed the rules. Nothing was played: check your plan, and send it."))
     return Outcome(_("That form was not for this turn, so nothing was played."))
 

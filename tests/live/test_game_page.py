@@ -1,5 +1,6 @@
 """The game page of a seat in a live game."""
 
+import re
 from datetime import timedelta
 from unittest.mock import patch
 
@@ -38,7 +39,7 @@ def moves_of(student):
 
 def test_a_plan_waits_as_typed_on_any_device_and_the_last_one_is_played(seated, client_of):
     _room, ada, ben = seated()
-    assert "Season 1 1:30 left" in shown(ada.page())
+    assert re.search(r"Season 1 [01]:\d\d left Still to decide: 2", shown(ada.page()))
     ada.send(ada.form(hours_fishing="3"))
     ada.send(ada.form(hours_fishing=" 7 "))
     elsewhere = Student(client_of, ada.game).page()
@@ -92,6 +93,17 @@ def test_a_late_plan_is_told_what_was_played(seated, earlier, flags, status, wor
     assert not Submission.objects.filter(step=1).exists()
 
 
+@pytest.mark.parametrize(
+    ("turn", "status", "words"), [("9", 409, "That form was not for this turn"), ("x", 422, "did not say which turn")]
+)
+def test_a_form_for_no_step_plays_nothing(seated, turn, status, words):
+    _room, ada, _ben = seated()
+    for flags in ("unsent", ""):
+        answer = ada.send(ada.form(turn=turn), flags)
+        assert words in shown(answer)
+    assert (answer.status_code, Submission.objects.count()) == (status, 0)
+
+
 def test_a_late_vote_is_not_put_into_the_plan_that_follows(seated):
     room, ada, _ben = seated(key=COUNCIL)
     vote = ada.form()
@@ -111,6 +123,8 @@ def test_a_change_of_rule_shows_at_once_and_keeps_what_was_typed(seated):
     assert (hours_on(again), Submission.objects.count()) == (["7"], 0)
     clock.set_switches(room, {"commons_rule": "wardens"})
     assert "Cast your vote" in shown(ada.page())
+    advance(room)
+    assert "That arrived too late, so a stand-in played for you." in shown(ada.send(form))
 
 
 def test_a_student_is_told_of_the_stand_in_and_can_come_back(seated):
@@ -270,5 +284,5 @@ def test_what_a_whole_class_does_at_once_takes_few_queries(seated, django_assert
     form = {"turn": 1, "hours_fishing": "5"}
     with django_assert_max_num_queries(7):
         ada.page(**BY_SCRIPT)
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(10):
         assert ada.send(form, "receipt", **BY_SCRIPT).json()["plan"]

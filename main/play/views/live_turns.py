@@ -10,7 +10,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import Error as DatabaseFault
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -63,7 +62,7 @@ def submit(request: HttpRequest, game: Game) -> HttpResponse:
             if outlook and outlook.is_risky:
                 return page(request, live, submission, outlook=outlook, asks_to_confirm=True)
         _require_step(request, live)
-        rounds.submit(game, live.match.step, submission.decisions, submission.typed)
+        waiting = rounds.submit_at(live.match, live.latest, game, submission.decisions, submission.typed)
     except StaleTurn:
         return too_late(request, game, submission)
     except IllegalDecision as error:
@@ -78,8 +77,8 @@ def submit(request: HttpRequest, game: Game) -> HttpResponse:
         return page(request, live, submission, engine_failed())
     if not is_from_script(request):
         return redirect(game)
-    if "receipt" in request.GET and (receipt := _receipt(live)):
-        return JsonResponse(receipt)
+    if "receipt" in request.GET and waiting and live.is_held:
+        return JsonResponse({"at": stamp(timezone.now()), "plan": stamp(waiting.received)})
     return page(request, LiveSeat(game))
 
 
@@ -108,13 +107,6 @@ def _require_step(request: HttpRequest, live: LiveSeat) -> None:
         raise StaleTurn
     if not live.is_open:
         raise IllegalDecision({WHOLE_TURN: _("This game has closed, so no more turns can be played.")})
-
-
-def _receipt(live: LiveSeat) -> dict[str, int] | None:
-    """None if the plan has closed its round."""
-    waiting = live.match.submissions.filter(seat=live.game.seat, step=live.match.step, match__step=F("step"))
-    received = waiting.values_list("received", flat=True).first()
-    return {"at": stamp(timezone.now()), "plan": stamp(received)} if received else None
 
 
 def _carried_over(request: HttpRequest, live: LiveSeat, submission: Submission, was_sent: bool) -> HttpResponse:
