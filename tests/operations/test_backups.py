@@ -33,6 +33,12 @@ student.groups.add(course.group)
 for seed in range(20):
     begin(student, course, seed=seed)
 """
+A_ROOM_IN_PLAY = """
+from tests.matches.rooms import decide, games, playing
+first, second = games(playing(2, "dilemma-1/default", table_size=2, pacing="table"))
+for game in (first, second, first):
+    decide(game)
+"""
 # Release 18 writes the first of these settings, and the second is unknown even to a server that has the first.
 A_NEWER_PG_RESTORE = r"""
 import pathlib, subprocess, sys
@@ -74,7 +80,7 @@ class Player(threading.Thread):
 
 def test_a_backup_taken_during_play_restores_and_replays(tmp_path):
     data, backup = tmp_path / "data", tmp_path / "backup.zip"
-    done = run(data, "shell", "-c", A_STUDENT_WITH_A_GAME, PYTHONPATH=str(ROOT))
+    done = run(data, "shell", "-c", A_STUDENT_WITH_A_GAME + A_ROOM_IN_PLAY, PYTHONPATH=str(ROOT))
     assert done.returncode == 0, done.stderr
     with serving(data, "--no-worker") as site:
         player = Player(site)
@@ -91,9 +97,10 @@ def test_a_backup_taken_during_play_restores_and_replays(tmp_path):
 
     assert "add --replace" in run(data, "restore", backup).stderr
     done = run(data, "restore", backup, "--replace")
-    assert "Accounts: 1. Courses: 1. Games: 20." in done.stdout, done.stderr
+    assert "Accounts: 4. Courses: 2. Games: 22." in done.stdout, done.stderr
     done = run(data, "replay", "--all")
-    assert 20 < int(re.fullmatch(r"20 games: (\d+) States confirmed.\n", done.stdout)[1]) < 20 + player.turns
+    confirmed = re.fullmatch(r"20 games and 1 table: (\d+) States and 2 steps confirmed.\n", done.stdout)
+    assert 24 < int(confirmed[1]) < 24 + player.turns
 
     if postgres.SERVER_URL:  # A fault at the very end of the script undoes all of it.
         import psycopg
@@ -101,10 +108,10 @@ def test_a_backup_taken_during_play_restores_and_replays(tmp_path):
         with psycopg.connect(postgres.database_for(data), autocommit=True) as connection:
             connection.execute("CREATE SEQUENCE in_the_way")
             assert run(data, "backup", backup).returncode == 0
-            connection.execute("UPDATE auth_user SET username = 'kept'")
+            connection.execute("UPDATE auth_user SET username = 'kept' WHERE username = 'student'")
         assert "nothing was changed" in run(data, "restore", backup, "--replace").stderr
         with psycopg.connect(postgres.database_for(data)) as connection:
-            assert connection.execute("SELECT username FROM auth_user").fetchall() == [("kept",)]
+            assert ("kept",) in connection.execute("SELECT username FROM auth_user").fetchall()
 
 
 @pytest.mark.skipif(not postgres.SERVER_URL, reason="It runs with the tests on PostgreSQL.")
