@@ -63,23 +63,30 @@ async function ask(address, body) {
   return leave();
 }
 
-// The focus goes to the same control of the new page, or else to the bar. If it was elsewhere, it stays there.
+// If the focus was in what has been replaced, it goes to the same control of the new page. Tells whether it has a place.
+function keepFocus(focused) {
+  if (focused.isConnected || document.activeElement !== document.body) return true;
+  const twin = byId(focused.id) ?? main.querySelector(`[name="${CSS.escape(focused.name ?? "")}"]`);
+  twin?.focus({ preventScroll: true });
+  if (twin?.selectionStart != null) twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  return document.activeElement === twin;
+}
+
 async function show(page) {
   const focused = document.activeElement;
   const isNewRound = page.getElementById("live-bar").dataset.step !== bar().dataset.step;
   const scripts = [...page.querySelectorAll("script[data-for-form]")].map((script) => script.getAttribute("src"));
   replacePage(page);
   start();
+  keepFocus(focused);
   main.classList.toggle("is-new-round", isNewRound);
   if (isNewRound) announce(news());
   if (isNewRound && byId("plan") && !byId("chat")?.contains(focused)) scrollTo({ top: 0, behavior: "instant" });
   // A module runs once for each address, and the fragment makes a new one without another download.
   formsShown += 1;
   for (const script of scripts) await import(`${script}#${formsShown}`);
-  if (focused.isConnected || document.activeElement !== document.body) return;
-  const twin = byId(focused.id) ?? main.querySelector(`[name="${CSS.escape(focused.name ?? "")}"]`);
-  twin?.focus({ preventScroll: true });
-  if (document.activeElement === document.body) bar().focus({ preventScroll: true });
+  // Some controls are hidden until their script has run.
+  if (!keepFocus(focused)) bar().focus({ preventScroll: true });
 }
 
 async function refresh() {
