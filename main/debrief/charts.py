@@ -1,5 +1,6 @@
 """The charts that a debrief and a comparison show."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -16,6 +17,7 @@ from main.configurations.rules import Rules
 from main.debrief.paths import Point, declared_series, key_figures, paths_chart
 from main.debrief.story import Row
 from main.debrief.yardstick import Yardstick
+from main.models import Game
 
 MOST_CHARTS = 2
 
@@ -33,10 +35,20 @@ def game_charts(paths: list[Path], rules: Rules) -> list[Chart]:
     presets = [{"preset": preset.key} for preset in rules.engine.presets]
     singles = figures or [variable for name, variable in declared_series(rules).items() if name in latest]
     plain = [{"y": variable.name} for variable in singles]
-    queries = (plain if (len(paths) > 1 and figures) or not presets else presets)[:MOST_CHARTS]
-    graphs = [graph_of(paths, rules, QueryDict(urlencode(query))) for query in queries]
+    usual = plain if (len(paths) > 1 and figures) or not presets else presets
+    queries = [*_of_the_table(paths[0].game, rules, latest), *usual][:MOST_CHARTS]
+    graphs = [graph_of(paths, rules, QueryDict(urlencode(query, doseq=True))) for query in queries]
     # The page already names the game.
     return [Chart(one.title, one.query(), draw(replace(lay_out(one), title=""))) for one in graphs if not one.faults]
+
+
+def _of_the_table(game: Game, rules: Rules, series: Collection[str]) -> list[dict[str, list[str]]]:
+    """What the class watched, such as the lake, above what this seat took. The seat's view must have both."""
+    engine = rules.engine
+    if not (game.match and engine.table_figures and engine.conduct) or game.match.seats.count() == 1:
+        return []
+    names = [engine.table_figures[0].name, engine.conduct.name]
+    return [{"y": names}] if all(name in series for name in names) else []
 
 
 def yardstick_layout(rules: Rules, rows: list[Row], yardstick: Yardstick, is_narrow: bool = False) -> LineChart:

@@ -43,14 +43,18 @@ def _stored_page(request: HttpRequest, game_id: int, turn: int | None, status: H
     game = access.visible_game(request, game_id)
     engine, is_player = rules_of(game.rulebook_id).engine, game.player_id == request.user.pk
     states = game.states.filter(turn__in=[turn - 1, turn]) if turn else game.states.all()
-    rows = states.order_by("turn").values_list("rounds", "score", "report", named=True)
+    rows = states.order_by("turn").values_list("rounds", "score", "moves", "report", named=True)
     written = request.POST if request.method == "POST" else None
     context = {
         "game": game,
         "engine": engine,
         "is_retired": isinstance(engine, RetiredEngine),
         "is_player": is_player,
-        "reports": [(before, state, grouped(state.report["notices"])) for before, state in pairwise(rows)],
+        "reports": [
+            (before, state, grouped(state.report["notices"]))
+            for before, state in pairwise(rows)
+            if turn or state.moves or state.rounds > before.rounds
+        ],
         "form": None if turn or game.original_id else ReflectionForm(game, written),
     }
     return render(request, "games/stored.html", context, status=status)

@@ -1,5 +1,6 @@
 """A figure of each of a room's tables, round by round, and its lines in a chart."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from statistics import fmean
@@ -9,14 +10,17 @@ from django.db.models import Avg
 from django.utils.translation import gettext as _
 
 from engine.charts.lines import Line, Look, Panel
-from engine.text import listed
+from engine.text import gettext_noop, listed
 from engine.variables import Variable
+from main.charts.figures import SCORE
+from main.live.switches import label_of
 from main.models import MatchStep, Room, State
 
 MOST_LINES = 60
 INK = 5
 COLOURS = (0, 1, 2, 3, 4, 6, 7)
 """Up to this many tables have a look of their own."""
+MEAN_SCORE = Variable(SCORE, "float", gettext_noop("Points earned so far"), unit="points")
 Series = Mapping[int, Mapping[int, float]]
 """By table and round."""
 Changes = Mapping[int, Mapping[int, Mapping[str, Any]]]
@@ -54,14 +58,11 @@ def mean_scores(room: Room) -> Series:
     return dict(series)
 
 
-def heading_of(figure: Variable) -> str:
-    return _(figure.caption) + (f" ({_(figure.unit)})" if figure.unit_after_caption else "")
-
-
 def tables_panel(
-    title: str, series: Series, names: Mapping[int, list[str]], colours: Collection[int] = COLOURS
+    figure: Variable, series: Series, slowest: float, names: Mapping[int, list[str]], colours: Collection[int] = COLOURS
 ) -> Panel:
-    """A line for each table, and their mean. If there are more tables than `colours`, they all look alike."""
+    """A line for each table, and their mean as far as the `slowest` has played. More than `colours` all look alike."""
+    title, reach = label_of(figure), reach_of(figure)
     is_few = len(series) <= len(colours)
     looks = [Look(colour, 1 + at % 3) for at, colour in enumerate(colours)] if is_few else [Look(None)] * MOST_LINES
     lines = [
@@ -69,12 +70,17 @@ def tables_panel(
         for (table, values), look in zip(sorted(series.items()), looks, strict=False)
     ]
     if len(series) == 1:
-        return Panel(title, [line_of(lines[0].label, *series.values(), Look(next(iter(colours), INK)))])
+        return Panel(title, [line_of(lines[0].label, *series.values(), Look(next(iter(colours), INK)))], reach=reach)
     legend = [(line.label, line.look) for line in lines] if is_few else [(_("Each table"), Look(None))]
     if len(series) > MOST_LINES:
         legend = [(_("The first %d tables") % MOST_LINES, Look(None))]
-    mean = line_of(_("Mean"), mean_by_round(series.values()), Look(INK))
-    return Panel(title, [*lines, mean], [*legend, (mean.label, mean.look)])
+    mean = line_of(_("Mean"), mean_by_round(series.values(), slowest), Look(INK))
+    return Panel(title, [*lines, mean], [*legend, (mean.label, mean.look)], reach=reach)
+
+
+def reach_of(figure: Variable) -> tuple[float, ...]:
+    """On its whole scale, a lake that dips a little does not look like one that collapses."""
+    return () if figure.minimum is None or figure.maximum is None else (figure.minimum, figure.maximum)
 
 
 def line_of(label: str, values: Mapping[int, float], look: Look) -> Line:
@@ -82,10 +88,14 @@ def line_of(label: str, values: Mapping[int, float], look: Look) -> Line:
     return Line(label, rounds, [round(values[at], 2) for at in rounds], look)
 
 
-def mean_by_round(tables: Collection[Mapping[int, float]]) -> dict[int, float]:
+def mean_by_round(tables: Collection[Mapping[int, float]], up_to: float = math.inf) -> dict[int, float]:
     """Of the rounds that at least half of the tables have played, so that one quick table does not speak for all."""
     by_round = defaultdict(list)
     for values in tables:
         for rounds, value in values.items():
             by_round[rounds].append(value)
-    return {rounds: fmean(values) for rounds, values in by_round.items() if 2 * len(values) >= len(tables)}
+    return {
+        rounds: fmean(values)
+        for rounds, values in by_round.items()
+        if rounds <= up_to and 2 * len(values) >= len(tables)
+    }

@@ -21,8 +21,8 @@ class Statistics(NamedTuple):
 
 
 def statistics_of(attempts: Sequence[Attempt]) -> Statistics | None:
-    """An unfinished game counts as it stands. One with no turn played is passed over, as it is in grades."""
-    attempts = [one for one in attempts if one.turn]
+    """An unfinished game counts as it stands. One with no move by the student is passed over, as in grades."""
+    attempts = [one for one in attempts if one.own_moves]
     if not attempts:
         return None
     return Statistics(

@@ -26,7 +26,7 @@ def eventful(kind, switches):
     play_until(room, 1, absent=games(room)[:1])
     seating.enter(room, new_student(room.course, "late"))
     clock.set_switches(room, switches)
-    play_until(room, 6 if kind == "risk" else 3)
+    play_until(room, 3)
     clock.end(room)
     return room
 

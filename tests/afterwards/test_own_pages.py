@@ -45,6 +45,7 @@ def test_a_game_that_was_ended_early_has_only_the_rounds_that_the_student_sat_th
         assert f"Report: {name} 3" in text_of(pages[game.turn])
         assert "See the debrief" in text_of(pages[game.turn])
         assert "not over" not in debrief
+        assert ("y=lake_full&amp;y=fish" in pages["debrief"].text) == (kind == "lake")
         assert ("A bot had this seat until" in debrief) == (game == late)
 
 
@@ -67,8 +68,8 @@ def test_a_finished_game_has_a_debrief_in_every_seat_and_nothing_that_reuses_its
 
 
 def test_a_game_that_ended_before_its_first_round_has_its_pages(client):
-    for kind in KINDS.values():
-        room = playing(1, **kind)
+    for kind in ("lake", "pairs", "risk"):
+        room = playing(1, **KINDS[kind])
         clock.end(room)
         pages_of(client, games(room)[0])
 

@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from main.debrief.match_replay import replay_match
-from main.matches import clock, opening
-from main.models import ChatLine, Game, Room, State, Submission
+from main.matches import clock, opening, seating
+from main.models import ChatLine, Room, State, Submission
 from main.operations.erasure import erase
 from main.operations.student_export import export_student
 from main.people.sections import add_section
@@ -64,12 +64,13 @@ def test_a_students_data_has_their_own_live_play(room):
     assert not any(secret in text for secret in ("Trust seat 1", other.player.username, str(game.seed)))
 
 
-def test_a_room_outlasts_its_starting_state(room, client_of):
+def test_a_room_outlasts_its_starting_state(client_of):
+    room = lobby(2, PAIRS, table_size=2)
     own, client = copy_state(room.course, room.starting_state), client_of(room.host)
     Room.objects.update(starting_state=own)
-    Game.objects.update(starting_state=own)
     client.post(reverse("delete_state", args=[room.course_id, own.pk]))
     assert not State.objects.filter(pk=own.pk).exists()
+    seating.begin(room)
     play_until(room, 3)
     assert len(rows_of(client.get(reverse("export_turns", args=[room.course_id])))) == 8
     assert client.get(url_of("room_debrief", room)).status_code == 200
@@ -88,6 +89,8 @@ def test_a_live_game_keeps_clear_of_the_offerings_of_a_new_section(room, client_
 def test_deleting_a_game_takes_only_a_rehearsals_seat(room, client_of):
     rehearsal, client = opening.rehearse(room, room.host), client_of(room.host)
     play_until(rehearsal, 1)
+    clock.end(rehearsal)
+    clock.end(room)
     for game in (games(rehearsal)[0], games(room)[0]):
         assert client_of(game.player).post(reverse("delete_game", args=[game.pk]), follow=True).status_code == 200
     assert (len(games(rehearsal)), len(games(room))) == (0, 2)

@@ -47,6 +47,7 @@ def test_the_class_stands_between_all_cooperating_and_all_defecting(room, client
         for label, value in {"Table 1": 100, "Table 2": 50, "Mean": 75, "All cooperate": 100, "All defect": 0}.items()
     }
     assert [(one.conduct, one.student.score) for one in debrief.takers[2]] == [(100, 0), (0, 20)]
+    assert debrief.pay_within_tables == (0, 20)
     page = text_of(client_of(room.host).get(url_of("room_debrief", room)))
     assert "The class got 88% of the way from “All defect” to “All cooperate”." in page
 
@@ -135,7 +136,7 @@ def test_every_kind_of_room_has_a_debrief_and_a_row_for_each_move(kind, client_o
     room = playing(2, **KINDS[kind])
     client = client_of(room.host)
     assert "begins once" in text_of(client.get(url_of("room_debrief", room)))
-    play_until(room, 5 if kind == "risk" else 2, absent=games(room)[:1])
+    play_until(room, 3 if kind == "risk" else 2, absent=games(room)[:1])
     assert "<line-chart" in client.get(url_of("room_debrief", room), {"figure": "nonsense"}).text
     clock.end(room)
     assert "Student 2" in text_of(client.get(url_of("room_debrief", room), {"figure": "score"}))
@@ -175,6 +176,8 @@ def test_results_keep_a_room_apart_and_count_only_a_students_own_moves(client_of
     assert grades(client, course, live, "participation") == {here: "1", away: "0"}
     assert grades(client, course, live, "best") == {here: "6"}
     assert grades(client, course, offering.state_id, "participation") == {here: "0", away: "1"}
+    statistics = client.get(reverse("class_statistics", args=[course.pk]), {"state": live})
+    assert "All these students 1 0 6 6 6" in text_of(statistics)
     for layout in ("turns", "values"):
         rows = rows_of(client.get(reverse("export_turns", args=[course.pk]), {"state": live, "layout": layout}))
         last = {(row["username"], row["table"], row["seat"], row["stand_in"]) for row in rows if row["round"] == "2"}

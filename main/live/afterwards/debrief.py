@@ -1,6 +1,7 @@
 """What a room's debrief page shows."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
@@ -9,21 +10,16 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from engine.charts.lines import Line, LineChart, Look, MarkRow, Panel
-from engine.text import gettext_noop
-from engine.units import quantity
-from engine.variables import Variable
 from main.charts.drawing import Drawing, draw
-from main.charts.figures import SCORE
 from main.live.afterwards.outcome import Outcome, Stretch, Student
-from main.live.table_lines import INK, heading_of, line_of, mean_by_round, tables_panel
+from main.live.switches import label_of, value_in_words
+from main.live.table_lines import INK, MEAN_SCORE, line_of, mean_by_round, reach_of, tables_panel
 from main.models import Room
 from main.presentation import advice_for
-from main.presentation.shown_values import written
 
 MOST_GAMES = 4
 """That are compared."""
 _TABLE_COLOURS, _EXTREME_COLOURS = (1, 3, 4, 6, 7), (2, 0)
-_SCORE = Variable(SCORE, "float", gettext_noop("Average score"), unit="points")
 
 
 class Bar(NamedTuple):
@@ -53,11 +49,11 @@ class RoomDebrief:
         self.figures = [one for one in self.engine.table_figures if self.outcome.series(one.name)]
         # During play, a table's scores may tell of what its players hide from each other.
         if room.table_size == 1:
-            self.figures.insert(0, _SCORE)
+            self.figures.insert(0, MEAN_SCORE)
         elif self.outcome.is_revealed or not self.engine.table_figures:
-            self.figures.append(_SCORE)
-        self.figure = next((one for one in self.figures if one.name == figure), next(iter(self.figures), _SCORE))
-        self.heading = heading_of(self.figure)
+            self.figures.append(MEAN_SCORE)
+        self.figure = next((one for one in self.figures if one.name == figure), next(iter(self.figures), MEAN_SCORE))
+        self.heading = label_of(self.figure)
 
     @cached_property
     def chart(self) -> Drawing | None:
@@ -66,7 +62,7 @@ class RoomDebrief:
             return None
         for student in outcome.students if self.with_names else ():
             names[student.table].append(student.name)
-        panel = tables_panel(self.heading, series, names, _TABLE_COLOURS)
+        panel = tables_panel(self.figure, series, outcome.slowest_round, names, _TABLE_COLOURS)
         if extremes := self._extreme_lines():
             legend = panel.legend or [(line.label, line.look) for line in panel.lines]
             legend = [*legend, *((line.label, line.look) for line in extremes)]
@@ -95,14 +91,12 @@ class RoomDebrief:
         places, texts = [rounds for rounds, _text in sorted(met)], [text for _rounds, text in sorted(met)]
         return [MarkRow(_("New rules"), places, 4, INK, texts)] if met else []
 
-    def _in_words(self, switches: Any) -> list[str]:
+    def _in_words(self, switches: Mapping[str, Any]) -> list[str]:
         declared = self.outcome.rules.state_shape.attributes_by_name["coefficients"].attributes_by_name
-        choices, told = advice_for(self.engine).choices(), []
-        for name, value in switches.items():
-            words = choices[name].words.get(str(value)) if name in choices else None
-            words = words or quantity(written(value, declared[name], exact=False), declared[name].unit_after_caption)
-            told.append(f"{_(declared[name].caption)}: {words}")
-        return told
+        told = {name: value_in_words(self.engine, declared[name], value) for name, value in switches.items()}
+        # The words for a choice of rule stand alone, as "Open access" does.
+        named = advice_for(self.engine).choices()
+        return [words if name in named else f"{label_of(declared[name])}: {words}" for name, words in told.items()]
 
     @cached_property
     def bars(self) -> list[Bar]:
@@ -149,14 +143,14 @@ class RoomDebrief:
             for at, one in enumerate(self.games)
             if (values := mean_by_round(self._series_of(one)))
         ]
-        panel = Panel(self.heading, lines, [(line.label, line.look) for line in lines])
+        panel = Panel(self.heading, lines, [(line.label, line.look) for line in lines], reach=reach_of(self.figure))
         return draw(LineChart(_(self.engine.round_name), [panel])) if len(lines) > 1 else None
 
-    def _series_of(self, game: Outcome) -> list[Any]:
+    def _series_of(self, game: Outcome) -> list[Mapping[int, float]]:
         return list(game.series(self.figure.name).values()) if self._may_show(game) else []
 
     def _may_show(self, game: Outcome) -> bool:
-        return game is self.outcome or game.is_revealed or self.figure is not _SCORE
+        return game is self.outcome or game.is_revealed or self.figure is not MEAN_SCORE
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -169,10 +163,10 @@ class RoomDebrief:
 
     @property
     def conduct_heading(self) -> str:
-        if not (figure := self.engine.conduct):
+        if not (figure := self.outcome.conduct_figure):
             return ""
         words = {"name": _(figure.caption), "rounds": _(self.engine.rounds_name)}
-        return _("%(name)s (%% of %(rounds)s)") % words if figure.type == "bool" else heading_of(figure)
+        return _("%(name)s (%% of %(rounds)s)") % words if figure.type == "bool" else label_of(figure)
 
     @cached_property
     def takers(self) -> dict[int, list[Taker]]:
@@ -186,6 +180,18 @@ class RoomDebrief:
             label = student.name if self.with_names else _("Student %d") % number
             tables[0 if is_alone else student.table].append(Taker(label, student, means.get(student.game_id)))
         return dict(tables)
+
+    @property
+    def pay_within_tables(self) -> tuple[float, float] | tuple[None, None]:
+        """The scores of those above their table's mean conduct, and of those below. Each table weighs the same."""
+        above, below = [], []
+        for takers in self.takers.values() if self.outcome.room.table_size > 1 else ():
+            known = [(one.conduct, one.student.score) for one in takers if one.conduct is not None]
+            if len({round(conduct, 6) for conduct, _score in known}) > 1:
+                mean = fmean(conduct for conduct, _score in known)
+                above.append(fmean(score for conduct, score in known if conduct > mean))
+                below.append(fmean(score for conduct, score in known if conduct < mean))
+        return (fmean(above), fmean(below)) if above else (None, None)
 
     @cached_property
     def most_conduct(self) -> float:

@@ -14,6 +14,7 @@ from django.db.models.functions import Cast
 
 from engine.contract import Result
 from engine.contract import State as Data
+from engine.variables import Variable
 from main.charts.figures import SCORE
 from main.configurations.rules import rules_of
 from main.live.afterwards.extremes import Extreme, Played, extremes_of
@@ -70,11 +71,15 @@ class Outcome:
     @cached_property
     def last_round(self) -> int:
         """Where tables share a hidden length, one that is ahead would give it away to the rest."""
-        running = [match.rounds for match in self.matches.values() if not match.is_finished]
         has_hidden_length = Game.objects.filter(match__room=self.room, length=None).exists
-        if running and not self.is_revealed and self.room.shared_luck and has_hidden_length():
-            return min(running)
+        if not self.is_revealed and self.room.shared_luck and has_hidden_length():
+            return self.slowest_round
         return self.furthest_round
+
+    @property
+    def slowest_round(self) -> int:
+        running = (match.rounds for match in self.matches.values() if not match.is_finished)
+        return min(running, default=self.furthest_round)
 
     @property
     def furthest_round(self) -> int:
@@ -119,11 +124,14 @@ class Outcome:
         unfinished = Game.objects.filter(match__room=self.room, ending="")
         return bool(presenter_for(self.engine).scoring.pace) and unfinished.exists()
 
+    @property
+    def conduct_figure(self) -> Variable | None:
+        return self.engine.conduct if self.room.table_size > 1 else None
+
     @cached_property
     def conduct(self) -> dict[int, dict[int, float]]:
         """By game and round, for the rounds that the student played. A yes counts as 100, so a mean is a percentage."""
-        figure = self.engine.conduct
-        if not (figure and self.is_revealed):
+        if not ((figure := self.conduct_figure) and self.is_revealed):
             return {}
         value = Cast(KeyTextTransform(figure.name, Searchable("series")), FloatField())
         maker = KeyTextTransform("by", KeyTransform("0", Searchable("moves")))
