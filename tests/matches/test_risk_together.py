@@ -117,6 +117,7 @@ def test_an_eliminated_student_is_told_once_and_watches_the_others_play_on(db, c
     clock.end(room)
     assert [notices_of(game) for game in (red, blue, green)] == [["Eliminated"], ["A card earned"], []]
     assert [game.ending for game in games(room)] == ["loss", "timeout", "timeout"]
+    assert "stopped before anyone had won" in page_of(client, green)
     assert "Red : Hold Africa and Asia" in page_of(client, green).replace("Red:", "Red :")
     for route in ("debrief", "graphs", "history"):
         assert client.get(reverse(route, args=[green.pk])).status_code == 200
@@ -143,3 +144,11 @@ def test_the_game_ends_when_only_bots_are_left(db):
     red.refresh_from_db()
     last = Match.objects.get().steps.latest("number")
     assert (red.ending, last.data["variables"]["log"][-1]["kind"], last.was_stopped) == ("loss", "eliminate", True)
+
+
+def test_a_seated_bot_passes_for_a_student_until_the_end(db, client):
+    room = playing(2, "risk-1/short", house_bots=["champion"])
+    game = games(room)[0]
+    assert not [word for word in ("stand-in", "champion") if word in page_of(client, game).lower()]
+    clock.end(room)
+    assert "A program: Champion." in page_of(client, game)

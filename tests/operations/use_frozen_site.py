@@ -1,12 +1,15 @@
 """Uses a site that came from a frozen database. It runs in `mvsim shell`, as that database is not the tests'."""
 
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
 from main.debrief.replay import replay
+from main.matches import seating
 from main.models import Game, Job, Offering, Reflection, RosterEntry, State, Tournament
 from tests.helpers import PASSWORD, form_of, let_bot_play, ordered_form_of, text_of
+from tests.matches import rooms
 
 
 def signed_in(username):
@@ -30,6 +33,21 @@ def offer_the_newer_village(teacher, student, course):
     started = student.post(reverse("start_game", args=[course, offered.get(state=newer).pk]), follow=True)
     assert "Kodjo" in text_of(started)
     assert Game.objects.latest("pk").configuration.engine_version == 2
+
+
+def play_risk_together(course):
+    """The release's events spoke only to the first seat. Its rows follow the file, as nobody has edited them."""
+    room = seating.new_room(User.objects.get(username="teacher"), course, State.objects.get(key="risk-1/short"))
+    room.start["variables"] |= {"owners": [0, 2] + [1] * 40, "armies": [1] * 42}
+    room.save()
+    for name in ("one", "two", "three"):
+        seating.enter(room, rooms.new_student(course, name))
+    seating.begin(room)
+    games = rooms.games(room)
+    for move in ("spread", "end_turn"):
+        rooms.decide(games[0], {"move": move})
+    notices = [[notice["name"] for notice in game.states.latest("turn").report["notices"]] for game in games]
+    assert notices == [["A rival won"], ["You won"], ["A rival won"]]
 
 
 def use():
@@ -60,4 +78,5 @@ def use():
             assert game.turn == turn + 1
         assert replay(game) is None
     offer_the_newer_village(teacher, student, course)
+    play_risk_together(tournament.course)
     print(f"Used {len(games)} games.")
