@@ -54,10 +54,10 @@ class GenericPresenter(Presenter):
         own = {one.name: decisions.get(one.name, one.fresh_default()) for one in shape.attributes}
         return Submission(shape, deform_forms.to_text(shape, own))
 
-    def report(self, rules: Rules, before: State, after: State) -> Board:
-        board = self.board(rules, after)
-        figures = [shown._replace(was=before["variables"].get(shown.variable.name)) for shown in board.figures]
-        return board._replace(figures=[shown for shown in figures if shown.value != shown.was])
+    def report(self, rules: Rules, before: State, after: State) -> list[Shown]:
+        figures = self.board(rules, after).figures
+        changes = [shown._replace(was=before["variables"].get(shown.variable.name)) for shown in figures]
+        return [change for change in changes if change.value != change.was]
 
 
 def _in_view(rules: Rules, view: State, part: str) -> list[Shown]:
