@@ -5,6 +5,7 @@ import pytest
 from benchmarks import __main__ as command
 from benchmarks import lessons, risk_speed
 from benchmarks.lessons.games import Finding
+from benchmarks.load.live.__main__ import largest
 
 
 @pytest.mark.parametrize(("name", "is_met", "status"), [("risk", True, 0), ("risk_speed", False, 1)])
@@ -33,3 +34,8 @@ def test_games_are_for_the_lessons_alone(capsys, arguments):
     with pytest.raises(SystemExit):
         command.main(arguments.split())
     assert "--games must be at least 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("limit", "found"), [(1000, 975), (299, 262), (10, 0)])
+def test_the_search_for_the_largest_room_gives_one_that_held(limit, found):
+    assert largest(lambda size: size <= limit, 300, within=50) == found

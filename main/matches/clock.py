@@ -135,16 +135,15 @@ def _might_be_due(rooms: QuerySet[Room], now: datetime) -> list[int]:
     students = Seat.objects.filter(match=OuterRef("pk"), is_out=False).exclude(game=None)
     awaited = students.filter(is_to_move=True, has_decided=False)
     is_complete = ~Exists(awaited) | (~Exists(awaited.filter(here)) & Exists(students.filter(here)))
-    paces = list(rooms.values_list("pk", "pacing", "rulebook", "table_size"))
+    paced = list(rooms.only("pacing", "rulebook", "table_size"))
     is_due = Q(deadline__lte=now)
-    if self_paced := [pk for pk, *pace in paces if _closes_when_complete(*pace)]:
+    if self_paced := [room for room in paced if _closes_when_complete(room)]:
         is_due |= Q(room__in=self_paced, has_failed=False) & is_complete
-    running = Match.objects.filter(room__in=[pk for pk, *_pace in paces], is_finished=False)
-    return list(running.filter(is_due).values_list("pk", flat=True))
+    return list(Match.objects.filter(is_due, room__in=paced, is_finished=False).values_list("pk", flat=True))
 
 
-def _closes_when_complete(pacing: str, rulebook_id: str, table_size: int) -> bool:
-    return pacing == Room.Pacing.TABLE or not holds_plans(rules_of(rulebook_id).engine, table_size)
+def _closes_when_complete(room: Room) -> bool:
+    return room.pacing == Room.Pacing.TABLE or not holds_plans(rules_of(room.rulebook_id).engine, room.table_size)
 
 
 @transaction.atomic
