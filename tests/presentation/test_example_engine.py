@@ -1,10 +1,12 @@
-"""The example of docs/engines.md, installed as anyone's package would be and played in the site."""
+"""The examples of docs/engines.md, installed as anyone's package would be and played in the site."""
 
+import csv
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from engine.registry import engines, get_engine
@@ -13,29 +15,46 @@ from main.models import Game, Offering
 from main.models.courses import create_course
 from mvsim.locations import presenters_folders
 from tests.helpers import ROOT, post_in_order, run, text_of
+from tests.live.hosting import page_of, press, save_settings
+from tests.live.seats import Student
+from tests.matches import rooms
 
 pytestmark = pytest.mark.packaging
 
 
-@pytest.fixture
-def balloons(db, tmp_path, settings):
+def installed(name, tmp_path, settings):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "--target", tmp_path, ROOT / "examples" / "balloons"], check=True, timeout=120)
+    subprocess.run([*pip, "--target", tmp_path, ROOT / "examples" / name], check=True, timeout=120)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(tmp_path)
         engines.cache_clear()
         pages, *others = settings.TEMPLATES
         settings.TEMPLATES = [pages | {"DIRS": [*pages["DIRS"], *presenters_folders("templates")]}, *others]
-        yield get_engine("balloons")
+        yield get_engine(name)
     engines.cache_clear()
-    for name in ("balloons", "balloons.pages"):
-        sys.modules.pop(name, None)
+    for module in (name, f"{name}.pages"):
+        sys.modules.pop(module, None)
+
+
+@pytest.fixture
+def balloons(db, tmp_path, settings):
+    yield from installed("balloons", tmp_path, settings)
+
+
+@pytest.fixture
+def public_goods(db, tmp_path, settings):
+    yield from installed("public_goods", tmp_path, settings)
 
 
 def pump(client, game, pumps):
     game.refresh_from_db()
     fields = [("turn", game.turn), ("pumps", pumps)]
     return text_of(post_in_order(client, reverse("submit_turn", args=[game.pk]), fields, follow=True))
+
+
+def contribute(student, amount):
+    fields = [("turn", rooms.step_of(student.game)), ("contribution", amount)]
+    return text_of(post_in_order(student.client, student.address("submit_turn"), fields))
 
 
 def test_the_example_is_found_offered_and_played_to_its_end(balloons, student, as_student):
@@ -80,9 +99,41 @@ print(get_template("balloons/board.html").origin.name, find("balloons/balloons.c
     assert ask()[2] != address
 
 
-def test_the_guide_quotes_the_example_as_it_is():
+def test_a_class_plays_the_example_with_several_seats_live(public_goods, client_of, capsys):
+    install(public_goods)
+    room = rooms.lobby(3, "public_goods-1/default", {"rounds": 2}, house_bots=["selfish"])
+    host = client_of(room.host)
+    press(host, room, "begin")
+    students = [Student(client_of, game) for game in rooms.games(room)]
+    assert "You can give at most 20." in contribute(students[0], 21)
+
+    def give(*amounts):
+        for student, amount in zip(students, amounts, strict=True):
+            contribute(student, amount)
+        return text_of(students[0].page(follow=True))
+
+    page = give(20, 10, 5)
+    assert "You gave 20 of your 20 tokens. The table gave 35, and each player got 14 back." in page
+    assert "Last gave" not in page
+    save_settings(host, room, switch_multiplier=2)
+    assert "Multiplier 2 " in text_of(students[0].page())
+    assert f"Selfish 0 tokens {2 * 20 + 14 + 10} tokens" in give(10, 10, 0)
+    assert [game.score for game in rooms.games(room)] == [14 + 20, 24 + 20, 29 + 30]
+    for route in ("debrief", "graphs", "history"):
+        assert students[1].client.get(students[1].address(route)).status_code == 200
+
+    debrief = text_of(host.get(page_of(room, "room_debrief")))
+    assert f"All give everything {32 + 40} points" in debrief
+    assert "Nobody gives 40 points" in debrief
+    rows = list(csv.DictReader(host.get(page_of(room, "export_room")).getvalue().decode("utf-8-sig").splitlines()))
+    assert sorted(int(row["decision.contribution"]) for row in rows) == [0, 0, 0, 5, 10, 10, 10, 20]
+    call_command("replay", room=room.pk)
+    assert "1 table" in capsys.readouterr().out
+
+
+def test_the_guide_quotes_the_examples_as_they_are():
     guide = (ROOT / "docs" / "engines.md").read_text(encoding="utf-8")
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "examples/balloons/balloons").glob("*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*/*/*.py"))
     quoted = [block.partition("```")[0] for block in guide.split("```python\n")[1:]]
     assert quoted
     assert [block for block in quoted if block not in source] == []
