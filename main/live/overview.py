@@ -11,9 +11,11 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from engine.variables import Variable
 from main.configurations.rules import rules_of
 from main.live.durations import as_clock, extra_time, in_words
-from main.live.switches import switches_in_words
+from main.live.switches import switches_in_words, switches_of
+from main.live.table_lines import MEAN_SCORE
 from main.matches import attendance, seating
 from main.matches.presence import is_gone
 from main.matches.record import holds_plans
@@ -85,6 +87,16 @@ class Overview:
     def rules(self) -> list[str]:
         """The switches as they are set, in words."""
         return switches_in_words(self.room)
+
+    @property
+    def has_switches(self) -> bool:
+        return bool(switches_of(self.room, self.room.table_size))
+
+    @property
+    def charts(self) -> list[Variable]:
+        """What the projector can draw, the usual one first. For students who play alone, that is their score."""
+        figures = list(self.engine.table_figures)
+        return [MEAN_SCORE, *figures[:1]] if self.room.table_size == 1 or not figures else figures
 
     @property
     def places(self) -> int:

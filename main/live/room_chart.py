@@ -10,12 +10,12 @@ from main.live.table_lines import MEAN_SCORE, history_of, mean_scores, tables_pa
 
 
 def room_chart(overview: Overview, figure_name: str = "") -> LineChart | None:
-    """None until there is a point to draw. An engine without `table_figures` gets the students' score."""
-    figures, history = overview.engine.table_figures or [MEAN_SCORE], history_of(overview.room)
+    """None until there is a point to draw."""
+    figures, history = overview.charts, history_of(overview.room)
     figure = next((one for one in figures if one.name == figure_name), figures[0])
     if not (series := mean_scores(overview.room) if figure is MEAN_SCORE else history.figures.get(figure.name)):
         return None
     slowest = min((match.rounds for match in overview.running if not match.has_failed), default=math.inf)
-    changes = history.dividers(len(series))
+    changes = [at for at in history.dividers(len(series)) if any(at in values for values in series.values())]
     note = _("An upright line marks a change of rules.") if changes else ""
     return LineChart(_(overview.engine.round_name), [tables_panel(figure, series, slowest, {})], note, dividers=changes)

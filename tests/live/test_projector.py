@@ -83,6 +83,13 @@ def test_the_chart_marks_a_change_of_rule_on_the_lakes_whole_scale(client_of):
     assert ("<span>0</span>" in axis, "<span>100</span>" in axis) == (True, True)
 
 
+def test_students_who_play_alone_are_charted_by_their_score():
+    room = playing(2, "village-2/default", pacing="host")
+    clock.advance(room, timezone.now())
+    mean = room_chart(Overview(room)).panels[0].lines[-1]
+    assert (mean.label, mean.ys[-1]) == ("Mean", pytest.approx(games(room)[0].score, abs=0.01))
+
+
 def test_a_larger_class_takes_no_more_queries(client_of):
     def queries(room):
         host, counts = client_of(room.host), []

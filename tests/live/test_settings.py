@@ -58,7 +58,7 @@ def test_bad_settings_name_their_fault_and_keep_what_was_typed(client_of):
         ({"pacing": "timer"}, "Say how long a round lasts"),
         ({"table_size": 2}, "valid choice"),
         ({"table_size": 3, "house_bots": ["greedy", "idle", "restrained"]}, "at most 2 of these"),
-        ({"switch_warden_chance": 2}, "1"),
+        ({"switch_warden_chance": 2}, "Must be 1 or less"),
         ({"switch_fine_multiple": "nan"}, "Enter a number"),
     ]:
         response = save_settings(host, room, opened, **changes)

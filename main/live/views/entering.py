@@ -40,7 +40,7 @@ def enter(request: HttpRequest, code: str) -> HttpResponse:
     user = access.user_of(request)
     if not section.course.is_true_member(user):
         return joining.join_with_account(request, user, section, welcome)
-    room = access.my_room(request, room.pk)
+    access.my_room(request, room.pk)  # It refuses a change in an archived course.
     if request.method == "POST":
         return welcome(request, section)
     return redirect("room_lobby", room.pk)
