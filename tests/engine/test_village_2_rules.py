@@ -14,6 +14,7 @@ ENGINE = get_engine("village@2")
 DROUGHT = {"rain": 0}
 FED = {"hours_farming": 6, "hours_fishing": 8, "hours_wood": 4, "hours_water": 6}
 HOUSEHOLDS = 1005 / 4
+NO_VOTE = {"commons_rule": "public", "projects": []}
 
 
 def village(**changes):
@@ -30,10 +31,11 @@ def after(state, decisions=None, draws=None):
 
 
 def together(state, plans, draws=None):
-    """Each seat's view after a season."""
-    for seat, plan in enumerate(plans):
-        if not ENGINE.is_out(state, seat):
-            state = Turn(ENGINE, state, plan, FixedLuck(draws), seat).go().state
+    """Each seat's view after a season. A plan also serves as the ballot, if there is a vote."""
+    played = ENGINE.rounds(state)
+    while ENGINE.rounds(state) == played:
+        seat = ENGINE.to_move(state)[0]
+        state = Turn(ENGINE, state, plans[seat], FixedLuck(draws), seat).go().state
     return [ENGINE.view(state, seat)["variables"] for seat in range(len(plans))]
 
 
@@ -205,15 +207,15 @@ def test_families_that_choose_alike_score_exactly_as_one_does(families):
     alone, several = (Table.begin(ENGINE, village(families=count), 3) for count in (1, families))
     while not alone.finished:
         alone.move_bot(0, ENGINE.bots["steward"])
-        for seat in range(families):
-            several.submit(seat, alone.moves[-1]["decisions"])
+        while several.steps < alone.steps:
+            several.submit(ENGINE.to_move(several.state)[0], alone.moves[-1]["decisions"])
     assert [ENGINE.result(several.state, seat) for seat in range(families)] == [
         ENGINE.result(alone.state, 0)
     ] * families
 
 
 def test_the_order_of_arrival_changes_nothing_and_no_view_shows_a_waiting_move():
-    start, states = village(families=3), []
+    start, states = village(families=3, **NO_VOTE), []
     plans = [ENGINE.bots["random"](start, seat, SeededLuck(seat)) for seat in range(3)]
     for order in itertools.permutations(range(3)):
         table = Table.begin(ENGINE, start, 1)
@@ -266,7 +268,7 @@ def test_wardens_who_cannot_be_paid_catch_nobody():
 
 
 def test_a_family_that_has_died_out_takes_nothing_and_waits_for_the_end():
-    table = Table.begin(ENGINE, village(families=2, game_length=3), 1)
+    table = Table.begin(ENGINE, village(families=2, game_length=3, **NO_VOTE), 1)
     table.submit(0, {"hours_water": 0})
     table.submit(1, FED)
     assert (ENGINE.to_move(table.state), ENGINE.ending(table.state, 0)) == ([1], None)

@@ -195,8 +195,9 @@ def play_version_2():
     hard_times = {"max_rainfall": 1.0, "droughts_after": 0, "malaria_arrives_after": 2, "commons_rule": "wardens"}
     by_plans(start(**rich, **hard_times, built=["clinic"]), everything | {"try_for_child": True}, {})
     two = start(families=2)
-    settled = VILLAGE_2.settle(two, 0, {}, Faults())
-    VILLAGE_2.joint_step(two, {0: settled, 1: settled}, SeededLuck(1))
+    for _stage in ("vote", "act"):
+        settled = VILLAGE_2.settle(two, 0, {}, Faults())
+        two = VILLAGE_2.joint_step(two, {0: settled, 1: settled}, SeededLuck(1))
 
 
 @pytest.fixture(scope="module")
@@ -251,10 +252,10 @@ def test_the_steps_are_in_the_order_in_which_they_run(engine, recording):
 
 @each_version
 def test_no_rule_runs_outside_the_recorded_steps(engine, recording):
-    """Between steps, a season only works out prices, effects and the rule, and asks whether the game is over."""
+    """Between steps, a season only works out prices, effects and the rule, the vote and whether the game is over."""
     early = MARKET[engine].union(*recording.behind_effects.values(), RULE_IN_FORCE)
-    for_the_ending = named_in(engine, "The end of the game")
-    assert recording.read[None] & coefficients(engine) - early - for_the_ending == set()
+    around_a_season = named_in(engine, "The end of the game") | named_in(engine, "The vote before a season")
+    assert recording.read[None] & coefficients(engine) - early - around_a_season == set()
     assert recording.written[None] & variables(engine) == {"people"}
 
 
@@ -277,7 +278,7 @@ def test_a_step_produces_exactly_the_variables_that_its_code_sets(engine, title,
 
 @each_version
 def test_the_coefficients_that_no_rule_reads_serve_the_events(engine, recording):
-    unread = coefficients(engine).difference(*recording.read.values(), {"families"})
+    unread = coefficients(engine).difference(*recording.read.values(), {"families", "neighbour_bots"})
     warnings = named_in(engine, "Warnings in the report") - named_in(engine, "Lake and forest")
     assert unread == warnings & coefficients(engine)
     events = (engine.events_file or ROOT / "events.csv").read_text(encoding="utf-8")

@@ -51,7 +51,12 @@ FORECAST_SEED = 0
 class VillagePresenter(Presenter):
     engine: Village
     folder = "village"
-    stylesheets = ("village/scene.css", "village/village.css", "village/forecast.css", "village/plan.css")
+    stylesheets: tuple[str, ...] = (
+        "village/scene.css",
+        "village/village.css",
+        "village/forecast.css",
+        "village/plan.css",
+    )
     scripts = ("village/plan.js",)
     picture = "village/pictures/village.svg"
     scenario_pictures = {scenario: f"village/pictures/{name}.svg" for scenario, name in _PICTURES.items()}

@@ -111,13 +111,25 @@ SUBSIDIES = step(
     """,
 )
 
-ENDING = closing.ENDING + step(
-    "The end of the game",
-    """
+ENDING = (
+    closing.ENDING
+    + step(
+        "The end of the game",
+        """
     With several families, one that has died or is ruined waits for the rest.
         {neighbours} = the {families} after the first, who each play the same steps
         {families_out} gains each that has died or is ruined
     """,
+    )
+    + step(
+        "The vote before a season",
+        """
+    Several families vote first, and then plan the season knowing the result. They do not vote on what has no effect.
+        {ballot} = the family’s {tax_rate}, {fishing_limit}, {wood_limit} and {build: choice} of the {projects},
+        except those that are {left_to_family}
+        {resolution} = the middle proposal of each, and the projects that more than half want
+    """,
+    )
 )
 
 QUANTITIES = revised(
