@@ -11,6 +11,7 @@ from engine.records import declare
 from engine.series import Mark
 from engine.text import gettext as _
 from engine.text import gettext_noop
+from engine.variables import Variable
 
 
 class SeriesOfMatches(Engine):
@@ -21,7 +22,7 @@ class SeriesOfMatches(Engine):
     decisions = ("move",)
 
     score_labels = series.SCORE_LABELS
-    derived = series.DERIVED
+    derived: Sequence[Variable] = series.DERIVED
     presets = series.PRESETS
     mark_kinds = series.MARK_KINDS
     setbacks_name = gettext_noop("Costly turns")

@@ -1,6 +1,6 @@
 """The charts that a debrief and a comparison show."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -36,8 +36,8 @@ def game_charts(paths: list[Path], rules: Rules) -> list[Chart]:
     singles = figures or [variable for name, variable in declared_series(rules).items() if name in latest]
     plain = [{"y": variable.name} for variable in singles]
     usual = plain if (len(paths) > 1 and figures) or not presets else presets
-    queries = [*_of_the_table(paths[0].game, rules, latest), *usual][:MOST_CHARTS]
-    graphs = [graph_of(paths, rules, QueryDict(urlencode(query, doseq=True))) for query in queries]
+    queries: list[Mapping[str, Sequence[str]]] = [*_of_the_table(paths[0].game, rules, latest), *usual]
+    graphs = [graph_of(paths, rules, QueryDict(urlencode(query, doseq=True))) for query in queries[:MOST_CHARTS]]
     # The page already names the game.
     return [Chart(one.title, one.query(), draw(replace(lay_out(one), title=""))) for one in graphs if not one.faults]
 

@@ -16,6 +16,6 @@ def room_chart(overview: Overview, figure_name: str = "") -> LineChart | None:
     if not (series := mean_scores(overview.room) if figure is MEAN_SCORE else history.figures.get(figure.name)):
         return None
     slowest = min((match.rounds for match in overview.running if not match.has_failed), default=math.inf)
-    changes = [at for at in history.dividers(len(series)) if any(at in values for values in series.values())]
+    changes = [at for at in history.dividers(series) if any(at in values for values in series.values())]
     note = _("An upright line marks a change of rules.") if changes else ""
     return LineChart(_(overview.engine.round_name), [tables_panel(figure, series, slowest, {})], note, dividers=changes)

@@ -31,10 +31,11 @@ class History(NamedTuple):
     figures: Mapping[str, Series]
     changes: Changes
 
-    def dividers(self, tables: int) -> list[int]:
-        """The rounds after which at least half of the tables met new rules."""
+    def dividers(self, series: Series) -> list[int]:
+        """The rounds of the series after which at least half of the tables met new rules."""
         counts = Counter(rounds for changes in self.changes.values() for rounds in changes if rounds)
-        return sorted(rounds for rounds, count in counts.items() if 2 * count >= tables)
+        drawn = {rounds for values in series.values() for rounds in values}
+        return sorted(rounds for rounds in drawn if 2 * counts[rounds] >= len(series))
 
 
 def history_of(room: Room) -> History:
@@ -70,7 +71,9 @@ def tables_panel(
         for (table, values), look in zip(sorted(series.items()), looks, strict=False)
     ]
     if len(series) == 1:
-        return Panel(title, [line_of(lines[0].label, *series.values(), Look(next(iter(colours), INK)))], reach=reach)
+        return Panel(
+            title, [line_of(lines[0].label, next(iter(series.values())), Look(next(iter(colours), INK)))], reach=reach
+        )
     legend = [(line.label, line.look) for line in lines] if is_few else [(_("Each table"), Look(None))]
     if len(series) > MOST_LINES:
         legend = [(_("The first %d tables") % MOST_LINES, Look(None))]

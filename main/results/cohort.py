@@ -109,7 +109,7 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
         .order_by("-pk")
     )
     subjects: list[State | Room] = [*states, *rooms]
-    times = {one: one.last_played for one in states} | {one: one.last_played for one in rooms}
+    times = dict(zip(subjects, [one.last_played for one in states] + [one.last_played for one in rooms], strict=True))
     played = [one for one in subjects if times[one]]
     usual = max(played, key=times.__getitem__) if played else next(iter(subjects), None)
     try:

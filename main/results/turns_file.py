@@ -39,7 +39,7 @@ def row_for_each_turn(games: QuerySet[Game], is_live: bool = False) -> Iterator[
     about = _ABOUT_A_TURN + _ABOUT_A_SEAT * is_live
     yield [*about, "score", *(f"decision.{name}" for name in decisions), *(f"result.{one}" for one in results)]
     for turn in _turns(games):
-        decided = next((move["decisions"] for move in turn.moves if move["seat"] == turn.seat), {})
+        decided: dict[str, Any] = next((move["decisions"] for move in turn.moves if move["seat"] == turn.seat), {})
         start = turn.about + turn.about_the_seat if is_live else turn.about
         yield [*start, turn.score, *(cell_of(decided.get(one)) for one in decisions), *map(turn.series.get, results)]
 

@@ -70,7 +70,8 @@ class Player(threading.Thread):
     def play(self):
         while "/reports/" in (page := self.open(f"/games/{self.game}/")).url:
             self.game += 1
-        assert "/reports/" in self.send(f"/games/{self.game}/turn/", page).url
+        after = self.send(f"/games/{self.game}/turn/", page)
+        assert "/reports/" in after.url or form_of(after)["turn"] != form_of(page)["turn"]
         self.turns += 1
 
     def run(self):

@@ -11,6 +11,7 @@ from django.test import Client
 from django.urls import reverse
 
 from main.access import current_state
+from main.matches import seating
 from main.models import CampusIdentity, Game, Reflection, RosterEntry
 from tests.experiments.test_experiments import finished
 from tests.helpers import begin, let_bot_play, run_jobs, text_of
@@ -28,6 +29,9 @@ def tournament(course, student, game, as_student, as_teacher, classmate, client_
     Game.objects.update(name=f"{MARK}’s farm")
     Reflection.objects.create(game=game, text=f"I, {MARK}, fished.")
     RosterEntry.objects.create(course=course, user=student, username=MARK, identifiers=[["ID", f"{MARK}-7"]])
+    room = seating.new_room(site_admin, course, game.starting_state)
+    room.save()
+    seating.enter(room, student)
     identity = CampusIdentity.objects.create(user=student, name=f"{MARK}9")
     for row in (student, identity):
         LogEntry.objects.log_actions(site_admin.pk, [row], CHANGE)

@@ -67,7 +67,7 @@ class RoomDebrief:
             legend = panel.legend or [(line.label, line.look) for line in panel.lines]
             legend = [*legend, *((line.label, line.look) for line in extremes)]
             panel = replace(panel, lines=[*panel.lines, *extremes], legend=legend)
-        dividers = [at for at in outcome.history.dividers(len(series)) if at <= outcome.last_round]
+        dividers = outcome.history.dividers(series)
         return draw(LineChart(_(self.engine.round_name), [panel], marks=self._changes(), dividers=dividers))
 
     def _extreme_lines(self) -> list[Line]:

@@ -145,7 +145,7 @@ class Outcome:
     @cached_property
     def _starts(self) -> dict[int, Data]:
         firsts = MatchStep.objects.filter(match__room=self.room, number=0)
-        return dict(firsts.values_list("match__number", "begun_from"))
+        return {table: start for table, start in firsts.values_list("match__number", "begun_from") if start}
 
     @cached_property
     def extremes(self) -> list[Extreme]:
