@@ -16,6 +16,7 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from engine.registry import engines, get_engine
+from engine.simultaneous import PENDING
 from main.models import Game, Offering, State
 from main.playing import digest_of, start_game
 from main.presentation.mod10 import Mod10Presenter
@@ -25,10 +26,11 @@ from tests.security.test_access import ALLOWED, routes
 TURNS = 2
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 # Jobs and tournaments read no game. test_hidden_in_jobs.py walks their routes.
+# test_hidden_live.py walks those of rooms.
 STUDENT_ROUTES = {
     name: parameters
     for name, parameters in routes()
-    if "student" in ALLOWED.get(name, ()) and not {"job_id", "tournament_id"} & set(parameters)
+    if "student" in ALLOWED.get(name, ()) and not {"job_id", "tournament_id", "room_id"} & set(parameters)
 }
 ABSENT = object()
 
@@ -52,8 +54,39 @@ def altered(value, shown, variable):
     return value + 1 if variable.holds(value + 1) else value - 1
 
 
+def hidden_changed(engine, state, view, seat):
+    """Each variable is changed as far as it can be without changing the seat's view."""
+    declared, state = engine.state_shape.attributes_by_name["variables"].attributes_by_name, dict(state)
+    for name, value in state["variables"].items():
+        changed = altered(value, view["variables"].get(name), declared[name])
+        # A list by seat, or by the seats after the first, may hold the seat's own entry too.
+        owns = [at for at in (seat, seat - 1) if isinstance(value, list) and 0 <= at < len(value)]
+        for candidate in [changed, *([*changed[:at], value[at], *changed[at + 1 :]] for at in owns)]:
+            other = state | {"variables": state["variables"] | {name: candidate}}
+            if view_or_none(engine, other, seat) == view:
+                state = other
+                break
+    return state
+
+
+def view_or_none(engine, state, seat):
+    try:
+        return engine.view(state, seat)
+    except (LookupError, ValueError):
+        return None
+
+
+def has_derived_view(engine, state):
+    """Whether a seat's own figures are worked out from lists that are hidden as a whole."""
+    return engine.is_simultaneous and engine.seats(state) > 1
+
+
 def disguised(engine, state):
+    if PENDING in state["variables"]:  # The step is half played, and is never stored.
+        return state
     view = engine.view(state, 0)
+    if has_derived_view(engine, state):
+        return hidden_changed(engine, state, view, 0)
     other = altered(state, view, engine.state_shape)
     assert engine.view(other, 0) == view
     assert (other == state) == (view == state)
@@ -133,6 +166,8 @@ def answers_in_a_game(engine, client, student, course, seed, disguise=lambda sta
         last = game.states.get(turn=TURNS).data
         shown = engine.view(last, 0)
         hidden = [name for part in last for name in last[part] if last[part][name] != shown[part].get(name, ABSENT)]
+        if has_derived_view(engine, last):
+            hidden = [name for name in last["variables"] if shown["variables"].get(name, []) == []]
 
         walk = Walk(client)
         walk.every_route(game, offering, hidden)

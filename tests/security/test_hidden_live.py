@@ -28,7 +28,7 @@ from tests.afterwards.playing import LAKE, RISK, bot_plan, play_until
 from tests.helpers import ROOT
 from tests.matches.rooms import games, playing
 from tests.security.test_access import ALLOWED, routes
-from tests.security.test_hidden import Walk, altered
+from tests.security.test_hidden import Walk, altered, hidden_changed
 
 pytestmark = pytest.mark.django_db
 
@@ -91,28 +91,6 @@ def change_all_that_is_hidden(game):
         Submission.objects.filter(pk=plan.pk).update(
             decisions=altered(plan.decisions, None, engine.decisions_shape), typed={"changed": "yes"}
         )
-
-
-def hidden_changed(engine, state, view, seat):
-    """Each variable is changed as far as it can be without changing the seat's view."""
-    declared, state = engine.state_shape.attributes_by_name["variables"].attributes_by_name, dict(state)
-    for name, value in state["variables"].items():
-        changed = altered(value, view["variables"].get(name), declared[name])
-        # A list by seat, or by the seats after the first, may hold the seat's own entry too.
-        owns = [at for at in (seat, seat - 1) if isinstance(value, list) and 0 <= at < len(value)]
-        for candidate in [changed, *([*changed[:at], value[at], *changed[at + 1 :]] for at in owns)]:
-            other = state | {"variables": state["variables"] | {name: candidate}}
-            if view_or_none(engine, other, seat) == view:
-                state = other
-                break
-    return state
-
-
-def view_or_none(engine, state, seat):
-    try:
-        return engine.view(state, seat)
-    except (LookupError, ValueError):
-        return None
 
 
 def leaks_in(key, client):
