@@ -58,7 +58,6 @@ def conditional(view: State, seat: int, luck: Luck) -> Decisions:
 
 class PublicGoods(Simultaneous):
     key, version, title = "public_goods", 1, "Public goods"
-    turn_is_round = True
     variables, coefficients = declare(Game), declare(Rules)
     decisions = ("contribution",)
     transient = tuple(Game.defaults)
