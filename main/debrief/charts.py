@@ -29,23 +29,24 @@ class Chart(NamedTuple):
     drawing: Drawing
 
 
-def game_charts(paths: list[Path], rules: Rules) -> list[Chart]:
+def game_charts(paths: list[Path], rules: Rules, has_bots: bool = False) -> list[Chart]:
     """The engine's first presets, or else single series. Two paths at once are clearer on single series."""
     figures, latest = key_figures(rules), paths[0].values[max(paths[0].values)]
     presets = [{"preset": preset.key} for preset in rules.engine.presets]
     singles = figures or [variable for name, variable in declared_series(rules).items() if name in latest]
     plain = [{"y": variable.name} for variable in singles]
     usual = plain if (len(paths) > 1 and figures) or not presets else presets
-    queries: list[Mapping[str, Sequence[str]]] = [*_of_the_table(paths[0].game, rules, latest), *usual]
+    queries: list[Mapping[str, Sequence[str]]] = [*_of_the_table(paths[0].game, rules, latest, has_bots), *usual]
     graphs = [graph_of(paths, rules, QueryDict(urlencode(query, doseq=True))) for query in queries[:MOST_CHARTS]]
     # The page already names the game.
     return [Chart(one.title, one.query(), draw(replace(lay_out(one), title=""))) for one in graphs if not one.faults]
 
 
-def _of_the_table(game: Game, rules: Rules, series: Collection[str]) -> list[dict[str, list[str]]]:
-    """What the class watched, such as the lake, above what this seat took. The seat's view must have both."""
+def _of_the_table(game: Game, rules: Rules, series: Collection[str], has_bots: bool) -> list[dict[str, list[str]]]:
+    """What all the seats share, such as the lake, above what this seat took. The seat's view must have both."""
     engine = rules.engine
-    if not (game.match and engine.table_figures and engine.conduct) or game.match.seats.count() == 1:
+    is_shared = game.match.seats.count() > 1 if game.match else has_bots and engine.is_simultaneous
+    if not (is_shared and engine.table_figures and engine.conduct):
         return []
     names = [engine.table_figures[0].name, engine.conduct.name]
     return [{"y": names}] if all(name in series for name in names) else []

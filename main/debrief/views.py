@@ -122,6 +122,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
     views = [engine.view(state.data, game.seat) for state in states]
     obstacle = why_no_what_if(game) if is_player else ""
     yardstick = yardstick_of(game)
+    has_bots = not game.match_id and engine.seats(states[-1].data) > 1
     context = {
         "game": game,
         "sequel": sequel_of(game) if is_player else None,
@@ -136,7 +137,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "joined_after": rows[0].rounds if game.match_id else 0,
         "turning_points": turning_points(rounds),
         "figures": key_figures(rules),
-        "charts": game_charts(paths_from({game: read}, rules), rules) if rounds else [],
+        "charts": game_charts(paths_from({game: read}, rules), rules, has_bots) if rounds else [],
         "yardstick": yardstick,
         "yardstick_chart": draw(yardstick_layout(rules, rows, yardstick)) if yardstick and yardstick.rounds else None,
         "can_branch": is_player and not obstacle,

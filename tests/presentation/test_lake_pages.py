@@ -142,6 +142,7 @@ def test_the_ending_and_the_debrief_tell_of_the_lake_and_the_bots(as_student, st
         assert "the cost of an emptier lake falls on everyone" in text
         assert "Family 5. Greedy" in text
         assert "room to do better" not in text
+    assert b"y=lake_full" in as_student.get(reverse("debrief", args=[game.pk])).content
     assert "Voted (fishing quota: 9,600 fish)" in debrief
 
 
