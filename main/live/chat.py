@@ -37,7 +37,7 @@ def say(game: Game, typed: str) -> None:
     with transaction.atomic():
         # The lock makes a student's simultaneous messages count one after the other.
         Game.objects.select_for_update().only("pk").get(pk=game.pk)
-        now, said = timezone.now(), list(game.chat.values_list("text", "sent", named=True))
+        now, said = timezone.now(), list(game.chat.all())
         if said and said[-1].text == text and now - said[-1].sent < REPEAT:
             return
         if len(said) >= MOST_LINES_A_GAME:
