@@ -15,7 +15,7 @@ LAKE, PAIRS, RISK, ALONE = "village-2/shared-lake", "dilemma-1/default", "risk-1
 KINDS = {
     "lake": {"key": LAKE, "table_size": 4, "switches": {"commons_rule": "quota"}, "coefficients": {"game_length": 4}},
     "pairs": {"key": PAIRS, "table_size": 4, "coefficients": {"turns": 4}},
-    "risk": {"key": RISK, "table_size": 3, "coefficients": {"turn_limit": 6}},
+    "risk": {"key": RISK, "table_size": 3, "coefficients": {"turn_limit": 4}},
     "alone": {"key": ALONE, "table_size": 1, "coefficients": {"game_length": 4}},
 }
 

@@ -145,8 +145,13 @@ def test_every_kind_of_room_has_a_debrief_and_a_row_for_each_move(kind, client_o
         own = [row["stand_in"] for row in rows if row["username"] == game.player.username]
         assert (own.count("0"), own.count("1")) == (game.place.own_moves, game.place.stand_in_moves)
     assert {int(row["round"]) for row in rows} == set(range(1, room.matches.first().rounds + 1))
+
+
+def test_every_page_of_results_opens_on_the_room_that_was_played_last(room, client_of):
+    """Its engine is not its starting state's."""
+    client = client_of(room.host)
     for route in ("class_games", "class_debrief", "class_statistics", "class_high_scores", "reflections", "exports"):
-        assert client.get(reverse(route, args=[room.course_id])).status_code == 200
+        assert url_of("room_debrief", room) in client.get(reverse(route, args=[room.course_id])).text
 
 
 def test_the_file_has_what_was_played_and_no_plan_that_is_waiting(room, client_of):

@@ -21,7 +21,7 @@ from main.debrief.match_replay import replay_match
 from main.live import snapshot
 from main.matches import rounds
 from main.matches.tokens import token_for
-from main.models import Game, Match, MatchStep, Room, State, Submission
+from main.models import Game, Match, MatchStep, Room, Seat, State, Submission
 from main.operations.student_export import export_student
 from main.presentation.generic import GenericPresenter
 from tests.afterwards.playing import LAKE, RISK, bot_plan, play_until
@@ -104,7 +104,7 @@ def leaks_in(key, client):
     assert replay_match(game.match_id) is None
     client.force_login(game.player)
     with patch("django.utils.timezone.now", return_value=timezone.now()), patch("time.time", return_value=time.time()):
-        client.get(game.get_absolute_url())  # The first visit is noted.
+        Seat.objects.update(seen=timezone.now())  # As a poll does, but only now and then.
         real = answers_for(client, game)
         before = list(MatchStep.objects.values_list("data"))
         change_all_that_is_hidden(game)
