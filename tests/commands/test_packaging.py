@@ -90,7 +90,7 @@ def test_the_engines_install_alone_and_play(tmp_path, source):
     call(sys.executable, "-m", "pip", "--python", python, "install", *(tmp_path / "dist").glob("*.whl"), cwd=tmp_path)
 
     shipped = [engine for engine in engines() if type(engine).__module__.startswith("engine.")]
-    assert {engine.key for engine in shipped} == {"dilemma", "mod10", "risk", "village"}
+    assert {engine.key for engine in shipped} == {"dilemma", "mod10", "pairs", "risk", "village"}
     printed = call(python, "-I", "-c", PLAY_EVERY_GAME, cwd=tmp_path).splitlines()
     assert printed == ["mvsim-engine", *(f"{engine.key} {engine.version} True" for engine in shipped)]
 
