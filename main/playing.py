@@ -86,7 +86,7 @@ def digest_of(start: State) -> str:
 
 def attempts_used(player: User, course_id: int) -> dict[int | None, int]:
     """By starting state, so that moving to another section gives no fresh ones."""
-    counted = player.games.filter(course=course_id, is_practice=False, match=None)
+    counted = player.games.alone().filter(course=course_id, is_practice=False)
     return dict(counted.values_list("starting_state").annotate(Max("attempt")))
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -30,6 +30,12 @@ class Rulebook(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def alone(self) -> Self:
+        """Those that are not played live in a room."""
+        return self.filter(match=None)
 
 
 class Game(models.Model):
@@ -78,6 +84,8 @@ class Game(models.Model):
 
     # Not a column: main.access reads it with the game.
     archived: datetime | None = None
+
+    objects = GameQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from main.models import CourseSection, Game, Invitation
+from main.models.games import GameQuerySet
 from main.people.enrolment import enrol
 from main.people.faculty import own_faculty_group
 
@@ -65,11 +66,11 @@ def move_students(student_ids: Collection[int], section: CourseSection) -> None:
     move_games(Game.objects.filter(course=section.course_id, player__in=student_ids), section)
 
 
-def move_games(games: QuerySet[Game], section: CourseSection) -> None:
+def move_games(games: GameQuerySet, section: CourseSection) -> None:
     """Where the section offers the same starting state, a game counts as an attempt there and closes when it does."""
     games = games.exclude(section=section)
     for offering in section.offerings.filter(state__in=games.values("starting_state")):
-        games.filter(starting_state=offering.state_id, is_practice=False, match=None).update(
+        games.alone().filter(starting_state=offering.state_id, is_practice=False).update(
             offering=offering, closes=offering.closes
         )
     games.update(section=section)

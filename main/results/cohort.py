@@ -7,12 +7,13 @@ from urllib.parse import urlencode
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest
 
 from engine.contract import Engine
 from main import access
 from main.models import CourseSection, Game, Offering, Room, State
+from main.models.games import GameQuerySet
 from main.people.students import students_by_section, students_of
 from main.presentation.grouping import by_game
 
@@ -48,16 +49,14 @@ class Cohort:
     def engine(self) -> Engine | None:
         return self.subject.configuration.engine if self.subject else None
 
-    def games(self) -> QuerySet[Game]:
+    def games(self) -> GameQuerySet:
         """The attempts that count, finished or not, of those who are students of the course now."""
         return self.games_of_anyone().filter(player__in=students_of(self.course))
 
-    def games_of_anyone(self) -> QuerySet[Game]:
+    def games_of_anyone(self) -> GameQuerySet:
         """With those of students who have since been removed."""
         games = Game.objects.filter(course=self.course, is_practice=False)
-        games = (
-            games.filter(match__room=self.room) if self.room else games.filter(starting_state=self.state, match=None)
-        )
+        games = games.filter(match__room=self.room) if self.room else games.alone().filter(starting_state=self.state)
         return games.filter(section=self.section) if self.section else games
 
     @cached_property
@@ -91,7 +90,7 @@ def _key_of(subject: State | Room) -> str:
 def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
     """By `?state=`, which may be `room-12`, and `?section=`. Without them: what was played last, in every section."""
     course = access.taught_course(request, course_id)
-    counted = Game.objects.filter(course=course, starting_state=OuterRef("pk"), is_practice=False, match=None)
+    counted = Game.objects.alone().filter(course=course, starting_state=OuterRef("pk"), is_practice=False)
     offered = Offering.objects.filter(section__course=course, state=OuterRef("pk"))
     states = list(
         access.course_states(course)
@@ -100,12 +99,13 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
         .filter(Q(last_played__isnull=False) | Exists(offered))
     )
     sections = list(CourseSection.objects.filter(course=course))
+    # Dealing a room's tables makes its games, but it counts as played only from its first move.
     rooms = list(
         Room.objects.filter(course=course, is_rehearsal=False)
         .exclude(status=Room.Status.LOBBY)
         .select_related("configuration")
         .defer("start", "briefing")
-        .annotate(last_played=Max("matches__games__last_played"))
+        .annotate(last_played=Max("matches__games__last_played", filter=Q(matches__games__turn__gt=0)))
         .order_by("-pk")
     )
     subjects: list[State | Room] = [*states, *rooms]

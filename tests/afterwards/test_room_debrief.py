@@ -154,6 +154,16 @@ def test_every_page_of_results_opens_on_the_room_that_was_played_last(room, clie
         assert url_of("room_debrief", room) in client.get(reverse(route, args=[room.course_id])).text
 
 
+def test_a_room_without_a_move_does_not_take_the_results_over(room, client_of):
+    clock.end(room)
+    again, _is_new = opening.play_again(room, room.host, same_tables=True)
+    assert seating.begin(again)
+    client, debrief = client_of(room.host), reverse("class_debrief", args=[room.course_id])
+    assert url_of("room_debrief", room) in client.get(debrief).text
+    play_until(again, 1)
+    assert url_of("room_debrief", again) in client.get(debrief).text
+
+
 def test_the_file_has_what_was_played_and_no_plan_that_is_waiting(room, client_of):
     traitor = games(room)[-1]
     decide(traitor, {"move": "cooperate"})

@@ -11,6 +11,7 @@ from engine.text import counted
 from main.debrief.match_replay import replay_match
 from main.debrief.replay import replay
 from main.models import Game, Match, Room
+from main.models.games import GameQuerySet
 
 
 class Command(BaseCommand):
@@ -28,7 +29,7 @@ class Command(BaseCommand):
         if [game is not None, room is not None, every].count(True) != 1:
             raise CommandError("Give either a game's number or --all, or a room's number with --room.")
         games, matches = _chosen(game, room)
-        alone, tables = list(games.filter(match=None)), list(matches)
+        alone, tables = list(games.alone()), list(matches)
         checks = [(f"Game {one.pk}", partial(replay, one)) for one in alone]
         failed = 0
         for name, check in checks + [(_name_of(one), partial(replay_match, one.pk)) for one in tables]:
@@ -49,7 +50,7 @@ class Command(BaseCommand):
         self.stdout.write(f"{subject}: {confirmed} confirmed.")
 
 
-def _chosen(game: int | None, room: int | None) -> tuple[QuerySet[Game], QuerySet[Match]]:
+def _chosen(game: int | None, room: int | None) -> tuple[GameQuerySet, QuerySet[Match]]:
     games, matches = Game.objects.order_by("pk"), Match.objects.order_by("room", "number")
     if game is not None:
         if not games.filter(pk=game).exists():
