@@ -93,6 +93,8 @@ def test_the_engines_install_alone_and_play(tmp_path, source):
     assert {engine.key for engine in shipped} == {"dilemma", "mod10", "pairs", "risk", "village"}
     printed = call(python, "-I", "-c", PLAY_EVERY_GAME, cwd=tmp_path).splitlines()
     assert printed == ["mvsim-engine", *(f"{engine.key} {engine.version} True" for engine in shipped)]
+    lab = subprocess.run([python, "-I", "-m", "engine.lab"], capture_output=True, text=True, timeout=60)
+    assert "engine[lab]" in lab.stderr.splitlines()[-1]
 
 
 def test_the_two_distributions_agree():
