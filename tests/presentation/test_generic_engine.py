@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from main.models import Variable
 from tests.helpers import begin, form_of, post_in_order, text_of, variables_of
 
 
@@ -40,6 +41,14 @@ def test_a_bot_fills_the_other_seat_and_each_move_is_stored_with_its_seat(as_stu
         "smile": True,
         "notes": [{"words": "Héllo", "certainty": 0.5}],
     }
+
+
+def test_a_variable_without_a_label_is_shown_by_its_name(as_student, student, course):
+    assert Variable.objects.filter(namespace="auction-1").update(label="")
+    game = begin(student, course, "auction-1/default")
+    for page in (as_student.get(game.get_absolute_url()), post(as_student, game, ("bid", "5"))):
+        assert '<th scope="row">' in page.text
+        assert '<th scope="row"></th>' not in page.text
 
 
 def test_the_secret_is_on_no_page_and_in_no_series_until_the_end(as_student, auction):

@@ -72,7 +72,7 @@ def _save(
             for field in ("name", "description")
             if getattr(state, field) != form.cleaned_data[field]
         ]
-        conflict += [_(variable.label) for variable in editor.differences(state.data, data)]
+        conflict += [_(variable.caption) for variable in editor.differences(state.data, data)]
         return _page(request, course, state, editor, form, typed, conflict=conflict)
     state.refresh_from_db()
     if not form.data.keys() & {"then_try", "then_test"}:
