@@ -19,9 +19,9 @@ VARIABLE = "MVSIM_TEST_DATABASE_URL"
 SERVER_URL = os.environ.get(VARIABLE, "")
 # The tests marked `database`: those that lock, search JSON, write in bulk or share a database between processes.
 DATABASE_TESTS = (
-    "tests/afterwards/test_room_debrief.py::test_a_change_of_rule",
-    "tests/afterwards/test_room_debrief.py::test_results_keep",
-    "tests/afterwards/test_room_data.py::test_an_erased",
+    "tests/live/afterwards/test_room_debrief.py::test_a_change_of_rule",
+    "tests/live/afterwards/test_room_debrief.py::test_results_keep",
+    "tests/live/afterwards/test_room_data.py::test_an_erased",
     "tests/commands/test_first_run.py",
     "tests/commands/test_processes.py",
     "tests/faults/test_server.py",

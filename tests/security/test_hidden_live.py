@@ -24,8 +24,8 @@ from main.matches.tokens import token_for
 from main.models import Game, Match, MatchStep, Room, Seat, State, Submission
 from main.operations.student_export import export_student
 from main.presentation.generic import GenericPresenter
-from tests.afterwards.playing import LAKE, RISK, bot_plan, play_until
 from tests.helpers import ROOT
+from tests.live.afterwards.playing import LAKE, RISK, bot_plan, play_until
 from tests.matches.rooms import games, playing
 from tests.security.test_access import ALLOWED, routes
 from tests.security.test_hidden import Walk, altered, hidden_changed

@@ -12,8 +12,8 @@ from main.live.afterwards.debrief import RoomDebrief
 from main.matches import clock, opening, seating
 from main.models import Room
 from main.playing import start_game
-from tests.afterwards.playing import KINDS, LAKE, PAIRS, play_until, rows_of, url_of
 from tests.helpers import let_bot_play, text_of
+from tests.live.afterwards.playing import KINDS, LAKE, PAIRS, play_until, rows_of, url_of
 from tests.matches.rooms import decide, games, new_student, playing
 
 pytestmark = pytest.mark.django_db

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from main.matches import clock, seating
 from main.models import Game, Offering, Reflection, State
-from tests.afterwards.playing import KINDS, play_until, rows_of
 from tests.helpers import text_of
+from tests.live.afterwards.playing import KINDS, play_until, rows_of
 from tests.matches.rooms import games, new_student, playing
 
 pytestmark = pytest.mark.django_db

@@ -9,7 +9,7 @@ from django.db import transaction
 from main.debrief.match_replay import replay_match
 from main.matches import clock, seating
 from main.models import Game, Match, MatchStep, Seat, State
-from tests.afterwards.playing import KINDS, PAIRS, play_until
+from tests.live.afterwards.playing import KINDS, PAIRS, play_until
 from tests.matches.rooms import games, new_student, playing
 
 pytestmark = pytest.mark.django_db

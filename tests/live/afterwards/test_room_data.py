@@ -14,8 +14,8 @@ from main.operations.student_export import export_student
 from main.people.sections import add_section
 from main.people.students import move_students
 from main.teaching.states import copy_state
-from tests.afterwards.playing import PAIRS, play_until, rows_of, url_of
 from tests.helpers import text_of
+from tests.live.afterwards.playing import PAIRS, play_until, rows_of, url_of
 from tests.matches.rooms import decide, games, lobby, playing
 
 pytestmark = pytest.mark.django_db
