@@ -1,12 +1,12 @@
-"""The answer to a live page's poll, which static/live/poll.js sends each second.
+"""The answer to a live page's poll, which static/live/poll.js sends about once a second.
 
 It takes no session, no sign-in and usually no query. Every answer has:
     at      when its figures were read, in milliseconds;
     status  the room's, and `next`: whether it is being played again;
     entered how many have entered;
-    spread  the seconds over which pages should spread the requests that follow a change.
-A seat's also has `version`, `left`, `awaited`, `plan` and `chat`. The instructor's has `version`, `left`, `decided`,
-`awaited` and `rounds`. `left` is in seconds, and null without a clock.
+    again   the seconds until the page should ask again.
+A seat's also has `version`, `left`, `awaited`, `plan` and `chat`. `left` is in seconds, and null without a clock.
+The instructor's has `version`.
 """
 
 import threading
@@ -25,6 +25,7 @@ from main.live.snapshot import Snapshot, snapshot_of
 from main.matches import presence
 from main.matches.counters import page_version, seconds_left, stamp
 from main.matches.tokens import Poller, poller_of, token_for
+from main.models import Room
 
 __all__ = ["answer_polls", "poll", "token_for"]
 
@@ -33,8 +34,11 @@ View = Callable[[HttpRequest], HttpResponse]
 PATH = "poll/"
 SECONDS_BETWEEN_NOTES = 10
 """Of who is present. It is well within `presence.SILENCE`."""
-PAGES_A_SECOND = 300
-MOST_SPREAD = 1.5
+POLLS_A_SECOND = 200
+"""The pages of a large room ask less often. That also spreads out the requests that follow a change."""
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.9, 4.0
+SECONDS_TO_RESOLVE = 0.45
+"""After a deadline, until the counters show the next round."""
 
 
 class _Callers:
@@ -87,18 +91,20 @@ def poll(request: HttpRequest, token: str) -> HttpResponse:
 def _answer(poller: Poller) -> dict[str, Any] | None:
     if not (seen := snapshot_of(poller.room_id)):
         return None
-    answer = {
+    answer: dict[str, Any] = {
         "at": stamp(seen.taken),
         "status": seen.room.status,
         "next": seen.has_next,
         "entered": seen.entered,
-        "spread": round(min(seen.entered / PAGES_A_SECOND, MOST_SPREAD), 2),
+        "again": min(max(seen.entered / POLLS_A_SECOND, SHORTEST_PAUSE), LONGEST_PAUSE),
     }
     if poller.is_host:
-        return answer | _for_host(seen)
-    if poller.game_id:
+        answer["version"] = _host_version(seen)
+    elif poller.game_id:
         _callers.add(poller.game_id)
-        return answer | _for_seat(seen, poller)
+        answer |= _for_seat(seen, poller)
+        if answer.get("left") is not None and seen.room.status == Room.Status.PLAYING:
+            answer["again"] = min(answer["again"], answer["left"] + SECONDS_TO_RESOLVE)
     return answer
 
 
@@ -114,16 +120,6 @@ def _for_seat(seen: Snapshot, poller: Poller) -> dict[str, Any]:
     }
 
 
-def _for_host(seen: Snapshot) -> dict[str, Any]:
-    """`version` changes with anything that the instructor's pages show. `left` is that of the last table to close."""
-    tables = list(seen.tables.values())
-    running = [table for table in tables if not table.match.is_finished]
-    last = max((table.match.deadline for table in running if table.match.deadline), default=None)
-    changes = sum(table.match.revision + table.match.has_failed for table in tables)
-    return {
-        "version": f"{seen.room.status}-{seen.entered}-{changes}",
-        "left": seconds_left(seen.room, last, timezone.now()),
-        "decided": sum(table.decided for table in running),
-        "awaited": sum(len(table.waiting.games) for table in running),
-        "rounds": min((table.match.rounds for table in running or tables), default=0),
-    }
+def _host_version(seen: Snapshot) -> str:
+    changes = sum(table.match.revision + table.match.has_failed for table in seen.tables.values())
+    return f"{seen.room.status}-{seen.entered}-{changes}"

@@ -20,9 +20,7 @@ KEPT_SECONDS = 60
 
 class TableCount(NamedTuple):
     match: Match
-    students: int
     waiting: Waiting
-    decided: int
     plans: dict[int, int]
     """By game, when its plan for the open step came."""
 
@@ -95,6 +93,5 @@ def _tables(room: Room, known: dict[int, TableCount]) -> dict[int, TableCount]:
     received = {(match, seat): at for match, seat, at in sent.values_list("match", "seat", "received")}
     for match in matches:
         plans = {seat.game_id: stamp(received.get((match.pk, seat.number))) for seat in seats[match.pk] if seat.game_id}
-        decided = sum(seat.has_decided for seat in seats[match.pk])
-        tables[match.pk] = TableCount(match, len(plans), waiting_at(seats[match.pk]), decided, plans)
+        tables[match.pk] = TableCount(match, waiting_at(seats[match.pk]), plans)
     return tables

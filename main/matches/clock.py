@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from main.configurations.rules import rules_of
 from main.matches import rounds
+from main.matches.deadlines import start_timers
 from main.matches.presence import MOST_MISSED, OUTAGE, SILENCE, mark_seen
 from main.matches.record import holds_plans
 from main.matches.seating import locked
@@ -60,9 +61,8 @@ def add_time(room: Room, more: timedelta, seen_at: datetime) -> bool:
 
 def restart_timers(room: Room) -> None:
     """After a change of `room.seconds`, each open round has the whole of the new timer, or none."""
-    now = timezone.now()
-    deadline = (room.paused_at or now) + timedelta(seconds=room.seconds) if room.seconds else None
-    _running(room).filter(has_failed=False).update(deadline=deadline, revision=F("revision") + 1)
+    _running(room).update(revision=F("revision") + 1)
+    start_timers(room, room.paused_at or timezone.now())
     mark_seen(Seat.objects.filter(match__room=room))
 
 

@@ -1,5 +1,5 @@
 // When the room moves on, the lobby is loaded again, and the server sends the student where they belong.
-import { poll, spread } from "./poll.js";
+import { poll } from "./poll.js";
 
 const lobby = document.getElementById("lobby");
 // An answer can be a moment older than the page, so only a step forwards counts.
@@ -9,7 +9,6 @@ poll(
   lobby.dataset.poll,
   async (answer) => {
     if (STAGES[answer.status] <= STAGES[lobby.dataset.status] && !answer.next) return;
-    await spread(answer);
     location.replace(location.pathname);
     // A further poll would start the load afresh. This one gives it time, and tries again if it fails.
     await new Promise((resolve) => setTimeout(resolve, 10_000));

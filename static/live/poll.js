@@ -1,5 +1,5 @@
-// Asks a room for its counters each second, and counts its clock down. main/live/polling.py lists what an answer holds.
-const EVERY_MS = 900;
+// Asks a room for its counters, as often as it says, and counts its clock down. main/live/polling.py lists what an answer holds.
+const AT_FIRST_MS = 900;
 const WHILE_HIDDEN_MS = 15000;
 const TIMEOUT_MS = 8000;
 const FAILURES_TO_TELL = 3;
@@ -10,6 +10,7 @@ export function poll(address, onAnswer, onConnection = () => {}) {
   let timer;
   let isAsking = false;
   let failures = 0;
+  let again = AT_FIRST_MS;
 
   async function ask() {
     if (isAsking) return;
@@ -22,26 +23,23 @@ export function poll(address, onAnswer, onConnection = () => {}) {
       // The token is too old, or the room is gone. The page itself will say which.
       if (response.status === 404) return location.replace(location.pathname + location.search);
       if (!response.ok) throw new Error(response.statusText);
-      await onAnswer(await response.json());
+      const answer = await response.json();
+      again = answer.again * 1000;
+      await onAnswer(answer);
       if (failures >= FAILURES_TO_TELL) onConnection(true);
       failures = 0;
     } catch {
       if (++failures === FAILURES_TO_TELL) onConnection(false);
     }
     isAsking = false;
-    const every = document.hidden ? WHILE_HIDDEN_MS : EVERY_MS * Math.min(1 + failures, 4);
+    const every = document.hidden ? WHILE_HIDDEN_MS : again + AT_FIRST_MS * Math.min(failures, 3);
     timer = setTimeout(ask, Math.max(every - (performance.now() - began), every / 3));
   }
 
   document.addEventListener("visibilitychange", () => document.hidden || ask());
   addEventListener("online", ask);
   addEventListener("pageshow", (event) => event.persisted && ask());
-  timer = setTimeout(ask, Math.random() * EVERY_MS);
-}
-
-// A whole class learns of a change at once, so each page waits a little before it asks for more.
-export function spread(answer) {
-  return new Promise((resolve) => setTimeout(resolve, Math.random() * answer.spread * 1000));
+  timer = setTimeout(ask, Math.random() * AT_FIRST_MS);
 }
 
 // Gives a function to call with the server's seconds (null without a clock) and whether they stand still.

@@ -2,7 +2,7 @@
 import { announce, news, replacePage, showQuickTurn } from "../site/in_place.js";
 import { showCounters, showPlanState, showTrouble } from "./bar.js";
 import { catchUp } from "./chat.js";
-import { poll, spread } from "./poll.js";
+import { poll } from "./poll.js";
 
 const TIMEOUT_MS = 15000;
 const DOUBLE_CLICK_MS = 250;
@@ -105,7 +105,6 @@ function isOutOfDate(answer) {
 async function onAnswer(answer) {
   if (isLeaving || !answer.version || answer.at <= shown.at) return;
   if (isOutOfDate(answer)) {
-    await spread(answer);
     await inTurn(() => isOutOfDate(answer) && refresh());
   } else {
     showCounters(answer);

@@ -34,6 +34,7 @@ def test_a_poll_agrees_with_the_page_and_needs_no_sign_in(room, client, client_o
     game = rooms.games(room)[0]
     rooms.decide(game, {"move": "defect"})
     page = Student(client_of, game).page()
+    rooms.let_pass(room, 0)  # A slow page must not pass for an outage.
     answer, counters = client.get(bar_of(page, "poll")).json(), counters_of(page)
     assert answer["at"] >= counters.pop("at")
     assert answer["left"] <= counters.pop("left") <= 60
@@ -42,13 +43,12 @@ def test_a_poll_agrees_with_the_page_and_needs_no_sign_in(room, client, client_o
 
 def test_it_tells_how_many_are_awaited_and_nothing_of_their_moves(room, client):
     mine, theirs = rooms.games(room)
-    before = fresh(client, room, mine)
+    before, for_host = fresh(client, room, mine), fresh(client, room, is_host=True)
     rooms.decide(theirs, {"move": "defect"})
     after = fresh(client, room, mine)
     assert (before["awaited"], after["awaited"]) == (2, 1)
     assert {name for name in after if after[name] != before[name]} <= {"at", "left", "awaited"}
-    assert fresh(client, room, is_host=True)["decided"] == 1
-    assert "decided" not in after
+    assert fresh(client, room, is_host=True)["version"] != for_host["version"]
     rooms.decide(mine, {"move": "defect"})
     assert fresh(client, room, mine)["version"] != before["version"]
 
@@ -62,6 +62,16 @@ def test_it_tells_of_chat_a_pause_and_the_next_room(room, client):
     clock.end(room)
     opening.play_again(room, room.host, same_tables=True)
     assert fresh(client, room)["next"]
+
+
+def test_a_large_room_is_asked_less_often_but_always_just_after_the_deadline(room, client, monkeypatch):
+    game = rooms.games(room)[0]
+    assert fresh(client, room, game)["again"] == 0.9
+    monkeypatch.setattr(polling, "POLLS_A_SECOND", 0.5)
+    assert fresh(client, room, game)["again"] == 4
+    rooms.let_pass(room, 57)
+    answer = fresh(client, room, game)
+    assert answer["again"] == answer["left"] + polling.SECONDS_TO_RESOLVE < 4
 
 
 def test_a_poll_closes_a_round_that_is_due_where_no_thread_does(room, client):

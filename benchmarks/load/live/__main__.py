@@ -34,6 +34,7 @@ def options_from(arguments: list[str]) -> argparse.Namespace:
     add("--rounds", type=positive, default=5, metavar="N", help=f"at most {MOST_ROUNDS}")
     add("--every", type=positive, default=30, metavar="SECONDS", help=f"the room's timer, at least {SHORTEST_ROUND}")
     add("--edits", type=zero_or_more, default=1, metavar="N", help="changes to a plan that each ask for a forecast")
+    add("--advance", action="store_true", help="the instructor closes each round, at all tables at once")
     add("--largest", type=positive, metavar="N", help="find the largest room that holds, to within this many students")
     options = parser.parse_args(arguments)
     if options.rounds > MOST_ROUNDS:
@@ -53,7 +54,7 @@ def room_holds(port: int, log: Path, options: argparse.Namespace, size: int) -> 
     from benchmarks.load.live.pages import RESULT
 
     logged_before = len(errors_in(log))
-    room = Classroom(port, size, options.rounds, options.every, options.edits)
+    room = Classroom(port, size, options.rounds, options.every, options.edits, options.advance)
     own_share = room.play()
     errors, faults = room.lesson.errors + errors_in(log)[logged_before:], room.storage_faults()
     print(f"| {size:,} students | Count | Median | 95th | 99th | Slowest |\n|---|--:|--:|--:|--:|--:|")

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from benchmarks.load.live.client import Client, Timings
 from benchmarks.load.live.pages import Lesson, Student, watch
@@ -21,18 +22,17 @@ SPARE_SECONDS = 120
 
 
 class Classroom:
-    def __init__(self, port: int, size: int, rounds: int, seconds: int, edits: int) -> None:
+    def __init__(self, port: int, size: int, rounds: int, seconds: int, edits: int, is_by_hand: bool = False) -> None:
         self.timings: Timings = defaultdict(list)
-        self.limit = rounds * seconds + SPARE_SECONDS
+        self.seconds, self.limit = seconds, rounds * seconds + SPARE_SECONDS
         with transaction.atomic():
             course = create_course(f"A room of {size}")
             host, *users = User.objects.bulk_create(User(username=f"{course.pk}-{at}") for at in range(size + 1))
             course.group.user_set.add(host, *users)
             course.faculty_group.user_set.add(host)
             lake = State.objects.get(key="village-2/shared-lake")
-            room = seating.new_room(
-                host, course, lake, table_size=TABLE_SIZE, pacing=Room.Pacing.TIMER, seconds=seconds
-            )
+            pacing, timer = (Room.Pacing.HOST, None) if is_by_hand else (Room.Pacing.TIMER, seconds)
+            room = seating.new_room(host, course, lake, table_size=TABLE_SIZE, pacing=pacing, seconds=timer)
             room.save()
             attendance.add_course(room)
             self.lesson = Lesson(room, rounds, edits)
@@ -53,11 +53,17 @@ class Classroom:
     async def _play(self) -> None:
         room, screens = self.lesson.room, {"projector": "The projector", "room": "The instructor's view"}
         watching = [asyncio.create_task(watch(self.instructor, self.lesson, *screen)) for screen in screens.items()]
+        if not room.seconds:
+            self.lesson.advances = [time.time() + self.seconds * (1 + step) for step in range(self.lesson.rounds + 1)]
         try:
             attending = asyncio.gather(*(student.attend() for student in self.students))
             with self.lesson.noting_failure():
                 control = reverse("control_room", args=[room.course_id, room.pk])
                 await self.instructor.ask("Dealing the tables", control, [("action", "begin")], expect=(302,))
+                for moment in self.lesson.advances[:-1]:
+                    await asyncio.sleep(moment - time.time())
+                    advance = [("action", "advance"), ("seen_at", timezone.now().isoformat())]
+                    await self.instructor.ask("Advancing", control, advance, expect=(302,))
             await attending
         finally:
             for task in watching:

@@ -18,7 +18,7 @@ from benchmarks.load.live.client import Client
 from main.matches.tokens import token_for
 from main.models import Room
 
-POLL_SECONDS = 0.9
+FIRST_POLL_SECONDS = 0.9
 """As in static/live/poll.js."""
 FIRST_FORECAST_SECONDS = (2.0, 8.0)
 """As in static/site/play.js."""
@@ -38,6 +38,8 @@ class Lesson:
     room: Room
     rounds: int
     edits: int
+    advances: list[float] = field(default_factory=list)
+    """When the instructor is to close each round, in a room without a timer."""
     errors: list[str] = field(default_factory=list)
 
     @contextmanager
@@ -49,24 +51,26 @@ class Lesson:
 
     async def polls(self, client: Client, address: str) -> AsyncIterator[dict[str, Any]]:
         """The next poll waits until the last answer has been dealt with."""
-        await asyncio.sleep(random.uniform(0, POLL_SECONDS))
+        await asyncio.sleep(random.uniform(0, again := FIRST_POLL_SECONDS))
         while True:
             began, answer = time.monotonic(), None
             with self.noting_failure():
                 answer = json.loads((await client.ask(POLL, address)).text)
             if answer:
+                again = answer["again"]
                 yield answer
-            await asyncio.sleep(max(POLL_SECONDS - (time.monotonic() - began), POLL_SECONDS / 3))
+            await asyncio.sleep(max(again - (time.monotonic() - began), again / 3))
 
 
 class Page:
     """The game page of one round."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer, lesson: Lesson) -> None:
         self.counters = json.loads(_attribute(answer, "data-counters"))
         self.step = int(_attribute(answer, "data-step"))
         self.address, self.poll = _attribute(answer, "data-page"), _attribute(answer, "data-poll")
-        self.closes: float = self.counters["at"] / 1000 + self.counters["left"]
+        left = self.counters["left"]
+        self.closes: float = lesson.advances[self.step] if left is None else self.counters["at"] / 1000 + left
         """By the server's clock, which is this machine's."""
         self.form = answer.fields("plan")
 
@@ -93,17 +97,15 @@ class Student:
         async for answer in self.lesson.polls(self.client, reverse("live_poll", args=[token_for(self.lesson.room)])):
             if answer["status"] != Room.Status.LOBBY:
                 break
-        await _spread(answer)
         lobby = reverse("room_lobby", args=[self.lesson.room.pk])
         game = (await self.client.ask("Leaving the lobby", lobby, expect=(302,), script=False)).headers["Location"]
-        return Page(await self.client.ask("The first page", game, script=False))
+        return Page(await self.client.ask("The first page", game, script=False), self.lesson)
 
     async def _next_page(self, page: Page) -> Page:
         async for answer in self.lesson.polls(self.client, page.poll):
             if answer["at"] > page.counters["at"] and answer.get("version") not in (None, page.counters["version"]):
                 break
-        await _spread(answer)
-        return Page(await self.client.ask(PAGE, page.address))
+        return Page(await self.client.ask(PAGE, page.address), self.lesson)
 
     def _meanwhile(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         async def noting_failure() -> None:
@@ -147,10 +149,6 @@ async def watch(client: Client, lesson: Lesson, route: str, kind: str) -> None:
                 await client.ask(kind, address)
             version, drawn = answer["version"], time.monotonic()
             rest = min(RESTS_FOR_A_REDRAW * (drawn - began), REDRAW_SECONDS)
-
-
-async def _spread(answer: dict[str, Any]) -> None:
-    await asyncio.sleep(random.uniform(0, answer["spread"]))
 
 
 def _attribute(page: Answer, name: str) -> str:
