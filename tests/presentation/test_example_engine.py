@@ -18,6 +18,7 @@ from tests.helpers import ROOT, post_in_order, run, text_of
 from tests.live.hosting import page_of, press, save_settings
 from tests.live.seats import Student
 from tests.matches import rooms
+from tests.security.test_hidden import disguised
 
 pytestmark = pytest.mark.packaging
 
@@ -66,6 +67,8 @@ def test_the_example_is_found_offered_and_played_to_its_end(balloons, student, a
     as_student.post(reverse("start_game", args=[course.pk, offering.pk]))
     game = Game.objects.get()
     limits = game.states.get().data["variables"]["limits"]
+    # The guide has an author run test_hidden.py, which must cope with a secret that is empty before the deal.
+    assert disguised(balloons, offering.state.data) == offering.state.data
 
     assert "No balloon takes more than 20 pumps." in pump(as_student, game, 21)
     for limit in limits:

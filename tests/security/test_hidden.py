@@ -89,7 +89,9 @@ def disguised(engine, state):
         return hidden_changed(engine, state, view, 0)
     other = altered(state, view, engine.state_shape)
     assert engine.view(other, 0) == view
-    assert (other == state) == (view == state)
+    # A list that is hidden but still empty, as before the deal, has nothing to change.
+    secrets = [value for part in state for name, value in state[part].items() if value != view[part].get(name, ABSENT)]
+    assert (other != state) == any(value != [] for value in secrets)
     return other
 
 
