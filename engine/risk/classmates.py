@@ -1,7 +1,8 @@
 """Risk between classmates, where any seat may be a student's.
 
-Such a game has the variable `classmates`. Its log goes back to the last move of whoever has waited longest, and each
-view has the part that a student alone would get: the seat's own last move, and all since.
+Such a game has the variable `classmates`. Its log goes back to the last turn of whoever has waited longest, and each
+view has the part that a student alone would get: the seat's own last move, and all since. The earlier part of that turn
+is kept beside it, for a student whose turn a stand-in played.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from engine.contract import Decisions, State
 from engine.luck import Luck
 from engine.risk import rules
 from engine.risk.missions import MISSIONS
-from engine.risk.variables import LOG_LENGTH, MOST_TURNS, Classmates, YourMove
+from engine.risk.variables import LOG_LENGTH, MOST_TURNS, Classmates, Entry, YourMove
 from engine.risk.world import COLOURS
 
 
@@ -38,10 +39,11 @@ def play(state: State, seat: int, decisions: Decisions, luck: Luck) -> State:
     after = rules.play(state | {"variables": before | {"log": []}}, decisions, luck)["variables"]
     earlier = enumerate(before["classmates"]["news"])
     news = [len(after["log"]) + (0 if other == seat else count) for other, count in earlier]
+    log = before["log"] + after["log"]
     # Someone who is out makes no more moves, and is shown as much as the log keeps for the others.
-    kept = max(news[other] for other in set(before["owners"]))
+    kept = max(news[other] + len(_earlier_in_turn(log, news[other], other)) for other in set(before["owners"]))
     record = {
-        "log": _last(before["log"] + after["log"], min(kept, LOG_LENGTH)),
+        "log": _last(log, min(kept, LOG_LENGTH)),
         "classmates": Classmates(seat=0, news=[min(count, kept) for count in news]),
     }
     return state | {"variables": after | YourMove.defaults | decisions | record}
@@ -51,7 +53,8 @@ def seen_from(state: State, seat: int) -> State:
     v = state["variables"]
     news = v["classmates"]["news"]
     log = _last(v["log"], news[seat])
-    own = {"log": log, "log_dropped": news[seat] - len(log), "classmates": Classmates(seat=seat, news=news)}
+    classmates = Classmates(seat=seat, news=news, earlier=_earlier_in_turn(v["log"], news[seat], seat))
+    own = {"log": log, "log_dropped": news[seat] - len(log), "classmates": classmates}
     return state | {"variables": v | own}
 
 
@@ -66,5 +69,12 @@ def _shared_mission(start: State) -> str:
     return first if first and not any(others) and MISSIONS[first].victim is None else ""
 
 
-def _last(log: list[object], count: int) -> list[object]:
+def _earlier_in_turn(log: list[Entry], news: int, seat: int) -> list[Entry]:
+    """From the start of the turn in which the seat last moved, up to that move. The set-up has no turns."""
+    end = len(log) - news
+    start = next((at for at in reversed(range(end)) if log[at]["kind"] == "turn"), None)
+    return log[start:end] if start is not None and log[start]["seat"] == seat else []
+
+
+def _last(log: list[Entry], count: int) -> list[Entry]:
     return log[-count:] if count else []

@@ -128,6 +128,9 @@ class Classmates(TypedDict):
         Spec(min_length=2, max_length=6),
         "By seat: how many of the log’s last entries tell of its last move and all since.",
     ]
+    earlier: NotRequired[
+        Annotated[list[Entry], Spec(max_length=LOG_LENGTH), "In a view: the seat’s turn before its last move."]
+    ]
 
 
 class PlayingTogether(TypedDict):

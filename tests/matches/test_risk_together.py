@@ -152,3 +152,18 @@ def test_a_seated_bot_passes_for_a_student_until_the_end(db, client):
     assert not [word for word in ("stand-in", "champion") if word in page_of(client, game).lower()]
     clock.end(room)
     assert "A program: Champion." in page_of(client, game)
+
+
+def test_a_student_whose_time_ran_out_is_told_the_whole_turn(db, client):
+    room = last_stand()
+    red, blue, green = games(room)
+    pass_turn(red)
+    let_pass(room, 61)
+    clock.sweep()
+    decide(green, {"move": "spread"})
+    taken = Match.objects.get().steps.latest("number").data["variables"]["conquests"][1]
+    told = page_of(client, blue).partition("Your turn, which a stand-in finished:")[2]
+    assert taken > 1
+    assert told.startswith(" Placed 3 armies")
+    assert "from Green. " in told
+    assert "which a stand-in finished" not in page_of(client, red)

@@ -49,7 +49,7 @@ class RiskPresenter(Presenter):
         return read_orders(rules, request)
 
     def report(self, rules: Rules, before: State, after: State) -> Table:
-        return Table(after, self.places)
+        return Table(after, self.places, is_current=False)
 
     def forecast(self, view: State, decisions: Decisions, seed: int) -> Choice | None:
         return odds_of(view, decisions)

@@ -43,7 +43,7 @@ class Table:
     neighbours = NEIGHBOURS
     continents = CONTINENTS
 
-    def __init__(self, view: State, places: Sequence[Place] = ()) -> None:
+    def __init__(self, view: State, places: Sequence[Place] = (), is_current: bool = True) -> None:
         self.seat, self.places = viewer(view), places
         self.v, self.c = Variables.load(view["variables"]), Coefficients.load(view["coefficients"])
         self.position = board_of(view)
@@ -51,7 +51,10 @@ class Table:
         self.players = [self._player(seat) for seat in range(self.c.players)]
         self.me = self.players[self.seat]
         self.goal = MISSIONS[self.v.missions[self.seat]].held_by(self.seat)
-        self.account = account_of(self.v.log)
+        # A student whose time ran out has seen none of what the stand-in did before its last move.
+        self.was_stood_in = is_current and bool(places) and places[self.seat].is_stand_in
+        earlier = view["variables"].get("classmates", {}).get("earlier", []) if self.was_stood_in else []
+        self.account = account_of(earlier + self.v.log)
         self.just_lost = {target for turn in self.account for target in turn.taken.get(self.seat, ())}
         self.holdings = [
             Holding(title(name), [self.v.owners[at] for at in territories].count(self.seat), len(territories))
