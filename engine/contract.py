@@ -42,6 +42,14 @@ class Scenario:
 
 
 @dataclass(frozen=True)
+class Delay:
+    """A switch comes into force once so many `rounds` have been played, unless it is changed first."""
+
+    rounds: int
+    meanwhile: Any
+
+
+@dataclass(frozen=True)
 class Result:
     score: float
     parts: Mapping[str, float]
@@ -248,6 +256,10 @@ class Engine(ABC):
     def switched(self, state: State, changes: Mapping[str, Any]) -> State:
         """The state with some of its `switches` changed, at the start or between rounds."""
         return state | {"coefficients": state["coefficients"] | dict(changes)}
+
+    def delayed_switches(self, state: State) -> Mapping[str, Delay]:
+        """Those of its `switches` whose value is set, but not yet in force."""
+        return {}
 
     def stopped(self, state: State) -> State:
         """The state when the instructor ends the game early. An engine with secrets to reveal can finish it here."""

@@ -7,6 +7,7 @@ SCENARIOS = (
         "default",
         "Four strangers",
         "Ten turns against each of four strangers. Work out what each one responds to, and score all you can.",
+        live_description="Four matches of ten turns. Work out what your partner responds to, and score all you can.",
     ),
     Scenario(
         "no-last-turn",

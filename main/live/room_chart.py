@@ -18,4 +18,5 @@ def room_chart(overview: Overview, figure_name: str = "") -> LineChart | None:
     slowest = min((match.rounds for match in overview.running if not match.has_failed), default=math.inf)
     changes = [at for at in history.dividers(series) if any(at in values for values in series.values())]
     note = _("An upright line marks a change of rules.") if changes else ""
-    return LineChart(_(overview.engine.round_name), [tables_panel(figure, series, slowest, {})], note, dividers=changes)
+    panel = tables_panel(overview.room, figure, series, slowest, {})
+    return LineChart(_(overview.engine.round_name), [panel], note, dividers=changes)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.contract import Engine
+from engine.contract import Engine, State
 from engine.variables import Variable
 from main.configurations.rules import rules_of
 from main.models import Room
@@ -28,6 +28,12 @@ def in_force(room: Room) -> Mapping[str, Any]:
     return coefficients
 
 
+def in_force_at(engine: Engine, state: State) -> dict[str, Any]:
+    """The switches under which a table plays its coming round."""
+    meanwhile = {name: delay.meanwhile for name, delay in engine.delayed_switches(state).items()}
+    return {name: state["coefficients"][name] for name in engine.switches} | meanwhile
+
+
 def label_of(variable: Variable) -> str:
     return _(variable.caption) + (f" ({_(variable.unit)})" if variable.unit_after_caption else "")
 
@@ -42,8 +48,16 @@ def value_in_words(engine: Engine, variable: Variable, value: Any) -> str:
 def switches_in_words(room: Room) -> list[str]:
     """Those that the instructor has set, and the first, which is the engine's main one, unless it is off."""
     engine, values = rules_of(room.rulebook_id).engine, in_force(room)
-    return [
-        f"{label_of(variable)}: {value_in_words(engine, variable, values[variable.name])}"
-        for at, variable in enumerate(switches_of(room, room.table_size))
-        if (at == 0 and values[variable.name]) or variable.name in room.switches
-    ]
+    delays, told = engine.delayed_switches(room.start), []
+    for at, variable in enumerate(switches_of(room, room.table_size)):
+        words = value_in_words(engine, variable, values[variable.name])
+        if (delay := delays.get(variable.name)) and variable.name not in room.switches:
+            words = _("%(meanwhile)s. After %(round)s %(number)d: %(value)s") % {
+                "meanwhile": value_in_words(engine, variable, delay.meanwhile),
+                "round": _(engine.round_name).lower(),
+                "number": delay.rounds,
+                "value": words,
+            }
+        if (at == 0 and values[variable.name]) or variable.name in room.switches:
+            told.append(f"{label_of(variable)}: {words}")
+    return told

@@ -13,6 +13,7 @@ from engine.charts.lines import Line, Look, Panel
 from engine.text import gettext_noop, listed
 from engine.variables import Variable
 from main.charts.figures import SCORE
+from main.configurations.rules import rules_of
 from main.live.switches import label_of
 from main.models import MatchStep, Room, State
 
@@ -29,7 +30,10 @@ Changes = Mapping[int, Mapping[int, Mapping[str, Any]]]
 
 class History(NamedTuple):
     figures: Mapping[str, Series]
+    switched: Changes
+    """By the instructor."""
     changes: Changes
+    """Those, and the ones that the starting state had scheduled."""
 
     def dividers(self, series: Series) -> list[int]:
         """The rounds of the series after which at least half of the tables met new rules."""
@@ -47,7 +51,23 @@ def history_of(room: Room) -> History:
             figures[name][table][rounds] = value
         if switches:
             changes[table].setdefault(rounds, {}).update(switches)
-    return History({name: dict(series) for name, series in figures.items()}, dict(changes))
+    series = {name: dict(series) for name, series in figures.items()}
+    return History(series, dict(changes), _with_scheduled(room, changes))
+
+
+def _with_scheduled(room: Room, switched: Changes) -> Changes:
+    engine = rules_of(room.rulebook_id).engine
+    changes = {table: dict(by_round) for table, by_round in switched.items()}
+    if not engine.delayed_switches(room.start):
+        return changes
+    firsts = MatchStep.objects.filter(match__room=room, number=0)
+    for table, played, start in firsts.values_list("match__number", "match__rounds", "begun_from"):
+        for name, delay in engine.delayed_switches(start).items():
+            is_overruled = any(at <= delay.rounds and name in made for at, made in switched.get(table, {}).items())
+            if delay.rounds <= played and not is_overruled:
+                theirs = changes.setdefault(table, {})
+                theirs[delay.rounds] = {**theirs.get(delay.rounds, {}), name: start["coefficients"][name]}
+    return changes
 
 
 def mean_scores(room: Room) -> Series:
@@ -59,24 +79,38 @@ def mean_scores(room: Room) -> Series:
     return dict(series)
 
 
+def table_label(room: Room, number: int) -> str:
+    """A table of one is called by its player."""
+    return (_("Player %d") if room.table_size == 1 else _("Table %d")) % number
+
+
 def tables_panel(
-    figure: Variable, series: Series, slowest: float, names: Mapping[int, list[str]], colours: Collection[int] = COLOURS
+    room: Room,
+    figure: Variable,
+    series: Series,
+    slowest: float,
+    names: Mapping[int, list[str]],
+    colours: Collection[int] = COLOURS,
 ) -> Panel:
     """A line for each table, and their mean as far as the `slowest` has played. More than `colours` all look alike."""
     title, reach = label_of(figure), reach_of(figure)
     is_few = len(series) <= len(colours)
     looks = [Look(colour, 1 + at % 3) for at, colour in enumerate(colours)] if is_few else [Look(None)] * MOST_LINES
     lines = [
-        line_of(_("Table %d") % table + (f": {listed(names[table])}" if names.get(table) else ""), values, look)
+        line_of(table_label(room, table) + (f": {listed(names[table])}" if names.get(table) else ""), values, look)
         for (table, values), look in zip(sorted(series.items()), looks, strict=False)
     ]
     if len(series) == 1:
         return Panel(
             title, [line_of(lines[0].label, next(iter(series.values())), Look(next(iter(colours), INK)))], reach=reach
         )
-    legend = [(line.label, line.look) for line in lines] if is_few else [(_("Each table"), Look(None))]
-    if len(series) > MOST_LINES:
-        legend = [(_("The first %d tables") % MOST_LINES, Look(None))]
+    is_alone = room.table_size == 1
+    if is_few:
+        legend = [(line.label, line.look) for line in lines]
+    elif len(series) <= MOST_LINES:
+        legend = [(_("Each player") if is_alone else _("Each table"), Look(None))]
+    else:
+        legend = [((_("The first %d players") if is_alone else _("The first %d tables")) % MOST_LINES, Look(None))]
     mean = line_of(_("Mean"), mean_by_round(series.values(), slowest), Look(INK))
     return Panel(title, [*lines, mean], [*legend, (mean.label, mean.look)], reach=reach)
 

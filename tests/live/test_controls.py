@@ -38,7 +38,7 @@ def test_every_shipped_start_opens_a_lobby_that_can_be_rehearsed(as_teacher, cou
             played.add(room.configuration_id)
             assert as_teacher.get(page_of(room, "room_settings")).status_code == 200
             rehearsal = opening.rehearse(room, room.host)
-            assert "1 table has moved on" in press(as_teacher, rehearsal, "advance"), state.key
+            assert "has moved on" in press(as_teacher, rehearsal, "advance"), state.key
             assert as_teacher.get(page_of(rehearsal, "projector")).status_code == 200
     assert len(played) >= 5
 

@@ -286,3 +286,14 @@ def test_what_a_whole_class_does_at_once_takes_few_queries(seated, django_assert
         ada.page(**BY_SCRIPT)
     with django_assert_max_num_queries(10):
         assert ada.send(form, "receipt", **BY_SCRIPT).json()["plan"]
+
+
+def test_a_forecast_without_script_says_that_nothing_is_sent(seated):
+    _room, ada, _ben = seated()
+    assert "not sent yet" not in shown(ada.page())
+    assert "This is not sent yet." in shown(ada.client.post(ada.address("forecast"), ada.form()))
+
+
+def test_a_student_with_one_partner_is_not_briefed_on_four(seated):
+    _room, ada, _ben = seated(key="dilemma-1/default")
+    assert "Your briefing Four matches of ten turns." in shown(ada.page())

@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from main import demo
@@ -132,3 +133,13 @@ def test_the_demo_has_the_lake_ready_to_rehearse(client_of):
     room = course.rooms.get()
     assert room.starting_state.key == "village-2/shared-lake"
     assert "Season 1 of 12" in press(client_of(room.host), room, "rehearse")
+
+
+def test_students_who_play_alone_sit_at_no_table(client_of):
+    room = playing(2, pacing="host", table_size=1)
+    host, game = client_of(room.host), games(room)[0]
+    assert "2 players have moved on" in press(host, room, "advance")
+    addresses = [page_of(room), page_of(room, "projector") + "?names=yes", page_of(room, "room_debrief")]
+    for text in (text_of(host.get(address)) for address in addresses):
+        assert ("Player 2" in text, "Table 2" in text) == (True, False)
+    assert "at table" not in text_of(client_of(game.player).get(reverse("debrief", args=[game.pk])))

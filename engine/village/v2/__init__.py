@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.contract import Bot, Decisions, State
+from engine.contract import Bot, Decisions, Delay, State
 from engine.equations import Equation
 from engine.faults import Faults
 from engine.luck import Luck
@@ -143,6 +143,9 @@ class VillageV2(Simultaneous, Village):
 
     def switched(self, state: State, changes: Mapping[str, Any]) -> State:
         return together.switched(state, changes)
+
+    def delayed_switches(self, state: State) -> Mapping[str, Delay]:
+        return together.delayed_switches(state)
 
     def table_series(self, state: State) -> Mapping[str, float]:
         return together.table_series(state)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.arithmetic import total
-from engine.contract import State
+from engine.contract import Delay, State
 from engine.text import gettext_noop
 from engine.variables import Variable
 from engine.village.units import LARGEST
 from engine.village.v2.coefficients import MOST_FAMILIES
+from engine.village.v2.goods import rule_in_force
 from engine.village.v2.matters import is_about_fishing
 from engine.village.v2.season import read
 
@@ -44,6 +45,12 @@ def switched(state: State, changes: Mapping[str, Any]) -> State:
     if coefficients["commons_rule"] != state["coefficients"]["commons_rule"]:
         coefficients["commons_rule_from"] = state["variables"]["seasons_played"]
     return state | {"coefficients": coefficients}
+
+
+def delayed_switches(state: State) -> dict[str, Delay]:
+    v, c = read(state)
+    meanwhile = rule_in_force(v, c)
+    return {} if meanwhile == c.commons_rule else {"commons_rule": Delay(c.commons_rule_from, meanwhile)}
 
 
 def table_series(state: State) -> dict[str, float]:

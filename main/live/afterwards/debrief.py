@@ -62,7 +62,7 @@ class RoomDebrief:
             return None
         for student in outcome.students if self.with_names else ():
             names[student.table].append(student.name)
-        panel = tables_panel(self.figure, series, outcome.slowest_round, names, _TABLE_COLOURS)
+        panel = tables_panel(outcome.room, self.figure, series, outcome.slowest_round, names, _TABLE_COLOURS)
         if extremes := self._extreme_lines():
             legend = panel.legend or [(line.label, line.look) for line in panel.lines]
             legend = [*legend, *((line.label, line.look) for line in extremes)]

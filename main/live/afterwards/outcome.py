@@ -18,6 +18,7 @@ from engine.variables import Variable
 from main.charts.figures import SCORE
 from main.configurations.rules import rules_of
 from main.live.afterwards.extremes import Extreme, Played, extremes_of
+from main.live.switches import in_force_at
 from main.live.table_lines import Series, history_of, mean_scores
 from main.models import Game, MatchStep, Room, State
 from main.models.json_field import Searchable
@@ -119,6 +120,12 @@ class Outcome:
         return fmean(one.score for one in self.students) if self.students else None
 
     @property
+    def stood_in(self) -> int:
+        """The share of the students' moves that stand-ins made, in percent."""
+        made = sum(one.stand_in_moves for one in self.students)
+        return round(100 * made / (made + sum(one.own_moves for one in self.students))) if made else 0
+
+    @property
     def is_projected(self) -> bool:
         """Whether some of those scores are what an unfinished game was heading for."""
         unfinished = Game.objects.filter(match__room=self.room, ending="")
@@ -155,7 +162,7 @@ class Outcome:
         stopped = set(stops.values_list("match__number", flat=True))
         tables = []
         for number, students in sorted(Counter(one.table for one in self.students).items()):
-            match, changes = self.matches[number], self.history.changes.get(number, {})
+            match, changes = self.matches[number], self.history.switched.get(number, {})
             is_whole = match.is_finished and number not in stopped and not self.is_held_back
             rounds = None if is_whole else min(match.rounds, self.last_round)
             tables.append(Played(match.seed, self._starts[number], changes, rounds, students))
@@ -176,7 +183,7 @@ class Outcome:
         return sorted(found, key=lambda stretch: (stretch.first, stretch.last))
 
     def _spans(self, table: int) -> Iterator[tuple[dict[str, Any], Span]]:
-        in_force = {name: self._starts[table]["coefficients"][name] for name in self.engine.switches}
+        in_force = in_force_at(self.engine, self._starts[table])
         after, end = 0, min(self.matches[table].rounds, self.last_round)
         for rounds, changed in sorted(self.history.changes.get(table, {}).items()):
             if rounds < end and in_force != in_force | dict(changed):

@@ -11,6 +11,7 @@ from engine.contract import State
 from engine.table import Table
 from main.charts.figures import SCORE, FigureReader
 from main.configurations.rules import rules_of
+from main.live.switches import in_force_at
 from main.matches.record import holds_plans
 from main.models import Match, MatchStep, Room
 from main.results.turns_file import Row, cell_of
@@ -51,7 +52,7 @@ class RoomFile:
         seats = list(match.seats.select_related("game__player"))
         steps = match.steps.filter(number__lte=match.step).defer("begun_from").order_by("number")
         for before, step in pairwise(steps.iterator(_AT_ONCE)):
-            rules = [cell_of(before.data["coefficients"][name]) for name in self.engine.switches]
+            rules = [cell_of(value) for value in in_force_at(self.engine, before.data).values()]
             for move, number, after in self._played(match, before, step):
                 seat, by = seats[move["seat"]], move["by"]
                 player = seat.game.player if seat.game and by != "bot" else None

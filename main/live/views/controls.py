@@ -116,7 +116,9 @@ def _advance(request: HttpRequest, room: Room) -> None:
         return _tell_status(request, room)
     count = clock.advance(room, seen_at)
     failed = room.matches.filter(has_failed=True, is_finished=False).count()
-    if count:
+    if count and room.table_size == 1:
+        messages.success(request, ngettext("%d player has moved on.", "%d players have moved on.", count) % count)
+    elif count:
         messages.success(request, ngettext("%d table has moved on.", "%d tables have moved on.", count) % count)
     elif not failed:
         messages.info(request, _("That round had already closed, so nothing more was played."))

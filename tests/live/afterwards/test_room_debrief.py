@@ -216,3 +216,33 @@ def test_the_bots_moves_before_a_latecomer_are_not_theirs(client_of):
     rows = rows_of(client_of(room.host).get(url_of("export_room", room)))
     theirs = [(row["username"], row["moved_by"]) for row in rows if row["seat"] == str(late.seat + 1)]
     assert theirs == [("", "bot"), ("late", "student")]
+
+
+@pytest.mark.parametrize(
+    ("overruling", "after", "rule"), [({}, 2, "wardens"), ({"commons_rule": "public"}, 1, "public")]
+)
+def test_a_scheduled_rule_is_a_change_unless_the_instructor_overrules_it(overruling, after, rule, client_of):
+    scheduled = {"game_length": 3, "commons_rule": "wardens", "commons_rule_from": 2}
+    room = playing(1, LAKE, table_size=3, coefficients=scheduled)
+    host = client_of(room.host)
+    assert "Open access. After season 2: A voted quota, with" in text_of(host.get(url_of("projector", room)))
+    play_until(room, 1, lambda game: "restrained")
+    assert debrief_of(room).chart.chart.marks == []
+    clock.set_switches(room, overruling)
+    play_until(room, 3, lambda game: "restrained")
+    debrief = debrief_of(room)
+    assert (debrief.chart.chart.dividers, debrief.chart.chart.marks[0].xs) == ([after], [after])
+    stretches = [(row.stretch.switches["commons_rule"], row.stretch.last) for row in debrief.rows]
+    assert stretches == [("open", after), (rule, 3)]
+    assert lines_of(debrief.chart)["Table 1"] == lines_of(debrief.chart)["All restrained"]
+    rules = {int(row["round"]): row["rule.commons_rule"] for row in rows_of(host.get(url_of("export_room", room)))}
+    assert list(rules.values()) == ["open"] * after + [rule] * (3 - after)
+
+
+def test_it_says_how_much_of_the_class_result_is_the_stand_ins(client_of):
+    room = playing(4, PAIRS, table_size=2)
+    play_until(room, 2, absent=games(room)[:1])
+    clock.end(room)
+    page = text_of(client_of(room.host).get(url_of("room_debrief", room)))
+    assert "Stand-ins made 25% of the class’s moves." in page
+    assert page.count("A stand-in played") == 1
