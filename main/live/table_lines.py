@@ -61,7 +61,8 @@ def _with_scheduled(room: Room, switched: Changes) -> Changes:
     if not engine.delayed_switches(room.start):
         return changes
     firsts = MatchStep.objects.filter(match__room=room, number=0)
-    for table, played, start in firsts.values_list("match__number", "match__rounds", "begun_from"):
+    for table, played, begun_from in firsts.values_list("match__number", "match__rounds", "begun_from"):
+        start = begun_from or room.start
         for name, delay in engine.delayed_switches(start).items():
             is_overruled = any(at <= delay.rounds and name in made for at, made in switched.get(table, {}).items())
             if delay.rounds <= played and not is_overruled:

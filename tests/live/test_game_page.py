@@ -297,3 +297,12 @@ def test_a_forecast_without_script_says_that_nothing_is_sent(seated):
 def test_a_student_with_one_partner_is_not_briefed_on_four(seated):
     _room, ada, _ben = seated(key="dilemma-1/default")
     assert "Your briefing Four matches of ten turns." in shown(ada.page())
+
+
+def test_a_stand_ins_vote_is_not_called_the_students_own(seated):
+    room, ada, ben = seated(key=COUNCIL)
+    ada.send(ada.form(fishing_limit="1"))
+    advance(room)
+    assert "You proposed 1 fish." in shown(ada.page())
+    assert "Your stand-in proposed" in (page := shown(ben.page()))
+    assert "you proposed" not in page.lower()

@@ -52,6 +52,7 @@ class Commons:
         is_coming = c.commons_rule != self.rule and c.commons_rule_from < c.game_length
         self.coming_rule = _(RULE_LABELS[c.commons_rule]) if is_coming else ""
         stand_ins = {place.number for place in places if place.is_stand_in}
+        self.was_stood_in = seat in stand_ins
         self.catches = [
             Catch(label(at), fish, at == seat, 0 < v.agreed_fishing_limit < fish, at in v.families_out, at in stand_ins)
             for at, fish in enumerate(v.catches)
