@@ -56,6 +56,7 @@ class FigureReader:
             name: figures[name] if was.get(name) == value else self.rounded(name, value)
             for name, value in shown.items()
         }
+        values |= self.presenter.rounded_together(shown)
         self.last_shown, self.last_figures = shown, dict(values)  # A copy, since callers may change theirs.
         return Figures(at, at == rounds, values, [Mark(*mark) for mark in marks] if are_new else [], is_interlude)
 

@@ -169,6 +169,10 @@ class Presenter(ABC):
         """A series' value as the report shows it. Graphs, files and debriefs then show the same."""
         return rounded(value)
 
+    def rounded_together(self, series: Mapping[str, float]) -> Mapping[str, int]:
+        """Those of a turn's series that are rounded so as to add up to a total. They replace what `rounded` gives."""
+        return {}
+
     def end_charge(self, before: State, after: State) -> float:
         """The points that `end_charge_part` took in a game's last turn."""
         return 0

@@ -74,8 +74,11 @@ def test_every_account_adds_up_in_random_games_and_holds_the_graphs_figures():
     seen = set()
     for seed in range(150):
         for before, after in random_seasons(seed):
-            report = PRESENTER.report(None, before, after)
-            graphed = {name: PRESENTER.rounded(name, value) for name, value in ENGINE.series(after).items()}
+            if ENGINE.is_mid_round(after):
+                continue  # After a vote the report has its result, and no accounts.
+            report, series = PRESENTER.report(None, before, after), ENGINE.series(after)
+            graphed = {name: PRESENTER.rounded(name, value) for name, value in series.items()}
+            graphed |= PRESENTER.rounded_together(series)
             for name, closing in CLOSING.items():
                 account = getattr(report, name)
                 lines = dict(account.lines)
@@ -91,9 +94,10 @@ def test_every_account_adds_up_in_random_games_and_holds_the_graphs_figures():
                 assert abs(lines.get("Natural healing", 0) - ledger.recovery) <= 1, seed
                 assert abs(lines.get("Illness", 0) - ledger.illness) <= 1, seed
             points = [part.now for part in report.wellbeing]
-            assert points[:6] == [graphed[f"wellbeing_{part}"] for part in ENGINE.score_labels]
+            assert points == [part.points for part in PRESENTER.board(None, after).wellbeing.parts]
+            assert points == [graphed[f"wellbeing_{part}"] for part in ENGINE.score_labels]
             assert sum(points) == graphed["wellbeing"]
-            assert all(abs(rounding) <= 3 for rounding in points[6:])
+            assert all(0 <= part.now <= part.most for part in report.wellbeing)
     assert seen == {(name, label) for name, labels in SERIES.items() for label in labels}
 
 

@@ -1,5 +1,6 @@
 """The village's pages."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest
@@ -22,7 +23,7 @@ from main.presentation.village.advice_v2 import VillageV2Advice
 from main.presentation.village.asked import Asked
 from main.presentation.village.board import Board
 from main.presentation.village.commons import Commons
-from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan
+from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan, whole_wellbeing_series
 from main.presentation.village.form import Form, PlanForm, starting_plan
 from main.presentation.village.outlook import Outlook, OutlookV2
 from main.presentation.village.outlook_shared import SharedOutlook
@@ -133,6 +134,9 @@ class VillageV2Presenter(VillagePresenter):
     report_type = SeasonReportV2
     stylesheets = (*VillagePresenter.stylesheets, "village/commons.css")
     seat_name = gettext_noop("Family")
+
+    def rounded_together(self, series: Mapping[str, float]) -> Mapping[str, int]:
+        return whole_wellbeing_series(series)
 
     def end_charge(self, before: State, after: State) -> float:
         return 0

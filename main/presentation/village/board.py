@@ -14,6 +14,7 @@ from engine.village.v2.score import most_points
 from engine.village.v2.series import SCORE_LABELS
 from engine.village.v2.steward import family_rule
 from main.presentation.village.commons import Commons
+from main.presentation.village.figures import whole_wellbeing
 from main.presentation.village.scene import compose_scene
 
 
@@ -42,9 +43,8 @@ def wellbeing_of(view: State) -> Wellbeing:
     """In whole points that add up."""
     most: dict[str, float] = dict(most_points(Coefficients.load(view["coefficients"])))  # type: ignore[arg-type]
     variables = view["variables"] if view["variables"]["seasons_played"] else _after_an_ordinary_season(view)
-    earned, total = variables["wellbeing_parts"], round(variables["wellbeing"])
-    # Each is rounded by itself, as in the report and the graphs.
-    shown = [Part(_(SCORE_LABELS[part]), round(earned[part]), most[part]) for part in most if most[part]]
+    earned, total = whole_wellbeing(variables), round(variables["wellbeing"])
+    shown = [Part(_(SCORE_LABELS[part]), earned[part], most[part]) for part in most if most[part]]
     return Wellbeing(total, sum(most.values()), shown)
 
 

@@ -1,6 +1,7 @@
 """How the village's figures are rounded and compared, on whichever page they stand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from engine.contract import State
 from engine.records import declare
@@ -9,7 +10,7 @@ from engine.village.series import DERIVED
 from engine.village.v2 import series as series_v2
 from engine.village.v2 import variables as variables_v2
 from engine.village.variables import Variables
-from main.web.rounding import held
+from main.web.rounding import held, round_to_total
 
 _WHOLE_UNITS = ("CFA", "kcal", "mm", "litres", "fish", "health points")
 ROUNDING: dict[str, Callable[[float], float]] = {
@@ -22,6 +23,20 @@ ROUNDING_V2: dict[str, Callable[[float], float]] = {
     **dict.fromkeys(("lake_full", "forest_full", "wood_stock", "wood_taken", "wood_regrown"), round),
     **ROUNDING,
 }
+
+
+def whole_wellbeing(variables: Mapping[str, Any]) -> dict[str, int]:
+    """The parts of well-being in whole points, which add up to the rounded total."""
+    parts = [variables["wellbeing_parts"][part] for part in series_v2.SCORE_LABELS]
+    return dict(zip(series_v2.SCORE_LABELS, round_to_total(parts, round(variables["wellbeing"])), strict=True))
+
+
+def whole_wellbeing_series(series: Mapping[str, float]) -> dict[str, int]:
+    """The same figures, from a turn's series and by their names there."""
+    names = [f"wellbeing_{part}" for part in series_v2.SCORE_LABELS]
+    if not series.keys() >= {"wellbeing", *names}:
+        return {}
+    return dict(zip(names, round_to_total([series[name] for name in names], round(series["wellbeing"])), strict=True))
 
 
 def lost_to_unpaid_loan(before: State, after: State) -> int:

@@ -17,6 +17,7 @@ from engine.village.v2.series import SCORE_LABELS
 from engine.village.v2.variables import Variables
 from main.presentation.village.commons import bot_neighbours
 from main.presentation.village.delegated import Decided, family_choices
+from main.presentation.village.figures import whole_wellbeing
 from main.presentation.village.report import Account, SeasonReport, account, cash_account
 from main.presentation.village.resolution import resolution_of
 from main.web.templating import whole
@@ -27,7 +28,6 @@ class WellbeingPart(NamedTuple):
     before: int
     now: int
     most: float
-    """0 for the line that holds the rounding."""
 
 
 class SeasonReportV2(SeasonReport):
@@ -114,16 +114,10 @@ class SeasonReportV2(SeasonReport):
 
     @cached_property
     def wellbeing(self) -> list[WellbeingPart]:
-        before, now = self.before["variables"]["wellbeing_parts"], self.after["variables"]["wellbeing_parts"]
+        before, now = whole_wellbeing(self.before["variables"]), whole_wellbeing(self.after["variables"])
         most = cast(dict[str, float], most_points(self.c))
-        parts = [
-            WellbeingPart(_(label), round(before[part]), round(now[part]), most[part])
-            for part, label in SCORE_LABELS.items()
-            if most[part]
-        ]
-        left_before = round(self.was.wellbeing) - sum(part.before for part in parts)
-        left_now = round(self.v.wellbeing) - sum(part.now for part in parts)
-        return [*parts, WellbeingPart(_("Rounding"), left_before, left_now, 0)] if left_before or left_now else parts
+        labels = {part: _(label) for part, label in SCORE_LABELS.items() if most[part]}
+        return [WellbeingPart(label, before[part], now[part], most[part]) for part, label in labels.items()]
 
     @property
     def other_crops(self) -> dict[str, float]:
