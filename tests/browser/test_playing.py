@@ -65,6 +65,25 @@ def test_a_season_fits_a_laptops_screen_and_two_of_a_phones(page, visit, student
     expect(page.get_by_role("status").first).to_contain_text("played.")
 
 
+@pytest.mark.parametrize("hours_wood", [4, 0], ids=["food in store", "food to buy"])
+def test_a_full_market_and_a_sick_family_still_fit_two_screens_of_a_phone(page, visit, student, course, hours_wood):
+    start = {"cash": 3000.0, "hours_wood": hours_wood, "village_infected": 400}
+    game = begin(student, course, "village-2/default", variables=start, coefficients={"droughts_after": 0})
+    let_bot_play(game, "idle", 1)
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, game.get_absolute_url(), student)
+    expect(page.locator("#hint-hours_fishing")).to_contain_text("regrow")
+    assert page.locator(".tile:visible").count() >= 7
+    assert page.locator(".member .tag").count()
+    if not hours_wood:
+        buy_all = page.get_by_role("button", name="Buy the whole shortfall")
+        assert buy_all.bounding_box()["y"] < page.locator(".play-bar").bounding_box()["y"] - 40
+        buy_all.click()
+        page.locator("h1").click()
+        expect(page.locator("#ration")).to_contain_text("Everyone eats their fill.")
+    assert page.evaluate("document.documentElement.scrollHeight") <= 2 * 844
+
+
 def test_hours_cash_and_fund_follow_the_typing(page, visit, student, course):
     game = begin(student, course, "village-1/fever", variables={"village_fund": 2_000_000.0})
     visit(page, game.get_absolute_url(), student)
