@@ -7,7 +7,7 @@ import math
 
 from engine.contract import State
 from engine.text import gettext as _
-from engine.text import number
+from engine.text import listed, number
 from engine.units import quantity
 from engine.village import Village
 from engine.village.diseases import RESISTANCE_NEEDED
@@ -18,6 +18,7 @@ from engine.village.v2 import coefficients as v2
 from engine.village.v2.household import crop_factor
 from engine.village.v2.inventions import CustomCrop
 from engine.village.v2.season import PEOPLE_UNDER_A_NET, after_drought
+from engine.village.v2.variables import Variables
 from engine.village.work import YEARS_THAT_FERTILIZER_LASTS
 
 
@@ -45,6 +46,11 @@ class Expectations:
         self.skill = sum(own * skill for own, skill in hours) / (sum(own for own, _skill in hours) or 1)
         self.food_needed = len(v.people) * c.calories_needed
         self.cotton_share = min(v.cotton_plots / c.plots, 1)
+        self.other_crops: list[tuple[CustomCrop, float]] = []
+        """Each with its share of the plots."""
+        if isinstance(v, Variables) and isinstance(c, v2.Coefficients):
+            crops = {crop["name"]: crop for crop in c.custom_crops}
+            self.other_crops = [(crops[one["crop"]], one["plots"] / c.plots) for one in v.plant if one["crop"] in crops]
         self.cotton_margin = c.cotton_price - self.prices.transport
 
     def factor(self, quantity: str, without: str = "") -> float:
@@ -63,16 +69,29 @@ class Expectations:
             return maize * c.fertilizer_maize_factor, cotton * c.fertilizer_cotton_factor
         return maize, cotton
 
-    def harvest(self, maize: float, cotton: float) -> str:
-        """A change in `field`, on the plots as they are planted now."""
-        maize, cotton = maize * (1 - self.cotton_share), cotton * self.cotton_share
-        worth = maize * self.c.maize_calories * self.prices.food_sale + cotton * self.cotton_margin
-        figures = {"maize": _signed(round(maize, 2)), "cotton": _signed(round(cotton, 2)), "worth": _cfa(worth)}
-        if maize and cotton:
-            return _("%(maize)s t of maize and %(cotton)s t of cotton, worth %(worth)s") % figures
-        if cotton:
-            return _("%(cotton)s t of cotton, worth %(worth)s") % figures
-        return _("%(maize)s t of maize, worth %(worth)s") % figures if maize else _("nothing while no crop needs it")
+    def crops(self, supplies: set[str], without: str = "") -> list[tuple[str, float, float]]:
+        """Each crop's name, its tonnes on the plots as they are planted now, and what a tonne is worth."""
+        (maize, cotton), plain = self.field(supplies, without), self.field(supplies - {"seeds"}, without)[0]
+        grain_price = self.c.maize_calories * self.prices.food_sale
+        maize_share = max(0, 1 - self.cotton_share - sum(share for _crop, share in self.other_crops))
+        others = [(crop["name"], plain * share * crop_factor(crop, "harvest")) for crop, share in self.other_crops]
+        return [
+            (_("maize"), maize * maize_share, grain_price),
+            *((name, tonnes, grain_price) for name, tonnes in others),
+            (_("cotton"), cotton * self.cotton_share, self.cotton_margin),
+        ]
+
+    def harvest(self, gains: list[tuple[str, float, float]]) -> str:
+        """A change in `crops`, in words."""
+        amounts = [
+            _("%(tonnes)s t of %(crop)s") % {"tonnes": _signed(round(tonnes, 2)), "crop": crop}
+            for crop, tonnes, _price in gains
+            if abs(tonnes) > 1e-9
+        ]
+        if not amounts:
+            return _("nothing while no crop needs it")
+        worth = sum(tonnes * price for _crop, tonnes, price in gains)
+        return _("%(crops)s, worth %(worth)s") % {"crops": listed(amounts), "worth": _cfa(worth)}
 
     def maize_plot(self) -> str:
         tonnes = self.field(self.bought)[0] / self.c.plots
@@ -104,10 +123,9 @@ class Expectations:
         v, c = self.v, self.c
         gain = self.factor(kind, without=name) * (factor - 1)
         if kind == "harvest" and v.hours_farming:
-            maize, cotton = self.field(self.bought, without=name)
-            return self.harvest(maize * (factor - 1), cotton * (factor - 1))
-        if kind == "catch" and v.hours_fishing and not v.fishing_limit:
-            fish = c.fish_per_hour * v.hours_fishing * self.skill * self.abundance(v.fish_stock, c.fish_capacity) * gain
+            crops = self.crops(self.bought, without=name)
+            return self.harvest([(crop, tonnes * (factor - 1), price) for crop, tonnes, price in crops])
+        if kind == "catch" and v.hours_fishing and (fish := self.further_fish(name, factor)):
             figures = {"fish": _signed(_about(fish)), "worth": _cfa(fish * c.fish_calories * self.prices.food_sale)}
             return _("%(fish)s fish from the lake, worth %(worth)s") % figures
         if kind == "business" and v.hours_business and v.business_capital:
@@ -118,6 +136,13 @@ class Expectations:
         if kind == "fuel_needed" and factor < 1 and Wood.name not in c.fuels_off:
             return self.wood_saved(self.wood_to_cook(without=name) * (1 - factor))
         return _percentage_phrases()[kind] % {"change": _signed(round(100 * (factor - 1))) + "%"}
+
+    def further_fish(self, name: str, factor: float) -> float:
+        """0 if the limit would cut the catch, since the gear then saves hours instead."""
+        v, c = self.v, self.c
+        by_hand = c.fish_per_hour * v.hours_fishing * self.skill * self.abundance(v.fish_stock, c.fish_capacity)
+        catch = by_hand * self.factor("catch", without=name)
+        return 0 if 0 < v.fishing_limit < catch * max(factor, 1) else catch * (factor - 1)
 
     def wood_to_cook(self, without: str = "") -> float:
         has_stove = Wood.stove != without and Wood.stove in self.v.equipment
@@ -136,10 +161,11 @@ class Expectations:
         v, c = self.v, self.c
         match name:
             case "seeds" | "fertilizer":
-                (maize, cotton), plain = self.field(self.bought | {name}), self.field(self.bought - {name})
+                pairs = zip(self.crops(self.bought | {name}), self.crops(self.bought - {name}), strict=True)
+                gains = [(crop, tonnes - plain[1], price) for (crop, tonnes, price), plain in pairs]
                 may_be_dry = c.droughts_enabled and v.year - c.base_year >= c.droughts_after
                 drought = [_("less in a drought")] if may_be_dry and "irrigation" not in v.built else []
-                return [self.harvest(maize - plain[0], cotton - plain[1]), *drought]
+                return [self.harvest(gains), *drought]
             case Wood.stove:
                 return [self.wood_saved(self.wood_to_cook(name) * (1 - 1 / c.improved_stove_factor)), _("less smoke")]
             case Propane.stove:

@@ -46,3 +46,19 @@ def test_phrases_follow_the_familys_state():
     assert figures(village(village_infected=400), "bednet") == [40, 12]
     assert "drought" in worth_of(ENGINE, village(droughts_after=0))["seeds"]
     assert "drought" not in worth_of(ENGINE, village(droughts_after=0, built=["irrigation"]))["seeds"]
+
+
+@pytest.mark.parametrize("item", ["seeds", "fertilizer", "oxen"])
+def test_a_good_promises_only_what_it_does_for_the_crops_that_are_planted(item):
+    plan = {"plant": [{"crop": "Sorghum", "plots": 3}]}
+    state = village(cash=20_000.0, **INVENTIONS, **plan)
+    more, plain = after(state, plan | {"buy": orders(**{item: 1})}), after(state, plan)
+    gains = [more["maize"] - plain["maize"], more["other_crops"][0]["tonnes"] - plain["other_crops"][0]["tonnes"]]
+    expected = [gain for gain in gains if gain]
+    assert figures(state, item)[: len(expected)] == pytest.approx(expected, abs=0.01)
+    assert ("Sorghum" in worth_of(ENGINE, state)[item]) == (item != "seeds")
+
+
+def test_gear_is_given_in_fish_unless_the_limit_would_cut_the_catch():
+    assert worth_of(ENGINE, village(fishing_limit=10_000))["dragnet"] == worth_of(ENGINE, village())["dragnet"]
+    assert worth_of(ENGINE, village(fishing_limit=3_000))["dragnet"] == "Fish an hour +50%"

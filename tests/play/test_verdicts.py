@@ -106,3 +106,11 @@ def test_the_panel_and_the_phrases_cope_with_any_valid_state():
             outlook = outlook_of(table.state, ENGINE.bots["random"](view, 0, SeededLuck(seed)))
             assert "data-verdict" in render_to_string("village/forecast.html", {"forecast": outlook})
             assert all(worth_of(ENGINE, view).values())
+
+
+@pytest.mark.parametrize(("built", "build"), [(["water_pump"], []), ([], ["water_pump"])])
+def test_hours_of_water_are_called_wasted_from_the_season_that_the_pump_is_built(built, build):
+    state = village(built=built, village_fund=1e6)
+    for hours, tones in ((6, ["warning"]), (0, [])):
+        outlook = outlook_of(state, {"build": build, "hours_water": hours})
+        assert [row.tone for row in outlook.work() if row.key == "hours_water"] == tones

@@ -126,6 +126,8 @@ class Outlook:
             figures = {"litres": span(f.water.supply), "needed": whole(f.water.needed)}
             text = _("%(litres)s litres; %(needed)s needed") % figures
             yield Row("hours_water", _("Water"), text, tone_of(f.water.short_in, f))
+        elif f.water.supply.high:
+            yield Row("hours_water", _("Water"), _("Wasted hours: nobody needs to fetch water"), "warning")
         if yields["business_income"].high:
             yield Row("hours_business", _("Business"), _cfa(yields["business_income"]))
         if yields["village_taxes"].high:
