@@ -10,6 +10,7 @@ import ast
 import difflib
 import math
 import operator
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
@@ -33,6 +34,7 @@ Decides = Callable[..., bool]
 """Whether the player makes a decision in the coming turn, from its name and perhaps a part or an item of it."""
 
 NUMBER, TEXT, YES_NO = Variable("", "float"), Variable("", "str"), Variable("", "bool")
+_KEY = re.compile(r"[a-z]+(_[a-z]+)+")
 _NUMERIC = ("int", "float", "bool")
 # Spreadsheets and word processors swap these in as people type.
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u2018": "'", "’": "'", "\xa0": " ", "\n": " ", "\r": " "})
@@ -129,6 +131,8 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         """Its value as it reads in a message."""
         value = self.value(expression)
         self._count(STEPS_TO_WRITE * _size(value))
+        if isinstance(value, list):
+            value = [words(part) if isinstance(part, str) and _KEY.fullmatch(part) else part for part in value]
         return as_text(value)
 
     def _eval(self, node: Any) -> Any:

@@ -171,3 +171,9 @@ def test_a_matter_is_not_the_players_if_the_terms_withhold_it(matter):
 def test_a_misspelt_decision_is_refused():
     with pytest.raises(InvalidEvent, match="Did you mean “hours_water”"):
         CompiledEvent(Event("Test", "decides('hours_watr')", "Hi", "info", "family"), VILLAGE.state_shape, ["family"])
+
+
+def test_a_list_in_a_message_gives_keys_as_words_and_invented_names_as_typed():
+    event = CompiledEvent(Event("Test", "True", "{after.built}", "info", "family"), VILLAGE.state_shape, ["family"])
+    state = village(built=["water_pump", "road", "Mill_2"])
+    assert report([event], state, state)["notices"][0]["message"] == "water pump, road and Mill_2"
