@@ -142,3 +142,17 @@ def test_a_what_if_at_its_limit_is_headed_with_the_last_season_played(as_student
     page = send_plan(as_student, branch(game, 2), **REPEAT)
     assert "After season 2 of 20" in text_of(page)
     assert "Season 3" not in text_of(page)
+
+
+def test_the_news_of_a_drought_reads_as_sentences(as_student, start):
+    game = start(droughts_after=0, drought_rainfall=5000.0)
+    page = send_plan(as_student, game, follow=True).content.decode()
+    assert re.search(r"A drought\.</strong>\s+The work brought [\d.]+ t of maize and [\d,]+ fish\.", page)
+
+
+def test_the_reports_plan_has_what_was_bought_sold_and_borrowed(as_student, start):
+    game = start({"cash": 5000.0, "equipment": ["dragnet"]})
+    send_plan(as_student, game, {"buy.seeds": "1", "buy.bednet": "2", "sell.dragnet": "1", "borrow": "500"})
+    plan = text_of(as_student.get(reverse("report", args=[game.pk, 1]))).partition("The plan that was played")[2]
+    for words in ("Bought High-yield seeds", "Bought Bednet × 2", "Sold Dragnet", "Borrowed 500 CFA"):
+        assert words in plan

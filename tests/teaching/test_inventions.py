@@ -15,6 +15,8 @@ from main.debrief.replay import replay
 from main.models import Offering, State
 from main.playing import start_game
 from main.presentation.village.posted import field_name
+from tests.engine.test_village_2_rules import DROUGHT, after, village
+from tests.engine.village_helpers import orders
 from tests.helpers import ROOT, form_of, let_bot_play, send_plan, text_of, variables_of
 from tests.teaching.test_state_editor import Editor, stored
 
@@ -96,6 +98,21 @@ def test_the_docs_file_is_what_the_editor_makes_and_survives_export(as_teacher, 
     call_command("check_state", tmp_path / "state.json")
     output, notes = capsys.readouterr()
     assert (json.loads(output), notes) == (own_state.data, "")
+
+
+def test_the_docs_sorghum_lies_between_plain_and_high_yield_maize_and_beats_both_in_a_drought():
+    state = village(droughts_after=0, **json.loads(EXAMPLE)["coefficients"])
+    plans = ({}, {"plant": [{"crop": "Sorghum", "plots": 4}]}, {"buy": orders(seeds=1)})
+    plain, sorghum, high_yield = (after(state, plan)["food_harvested"] for plan in plans)
+    assert plain < sorghum < high_yield
+    plain, sorghum, high_yield = (after(state, plan, DROUGHT)["living"] for plan in plans)
+    assert sorghum > 1.2 * max(plain, high_yield)
+
+
+def test_a_long_list_of_changes_ends_with_a_count(as_teacher, course):
+    assert re.search(
+        r"Changes: cash, [a-z, ]+ and \d+ more\. ", text_of(as_teacher.get(reverse("states", args=[course.pk])))
+    )
 
 
 @pytest.mark.parametrize(("made_for", "read_as"), [(1, 2), (2, 1)])
