@@ -23,7 +23,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from main.live.snapshot import Snapshot, snapshot_of
 from main.matches import presence
-from main.matches.counters import page_version, seconds_left, stamp
+from main.matches.counters import page_version, seconds_left, stamp, waits_for_class
 from main.matches.tokens import Poller, poller_of, token_for
 from main.models import Room
 
@@ -114,7 +114,7 @@ def _for_seat(seen: Snapshot, poller: Poller) -> dict[str, Any]:
     return {
         "version": page_version(seen.room, table.match),
         "left": seconds_left(seen.room, table.match.deadline, timezone.now()),
-        "awaited": table.waiting.count_for(poller.game_id),
+        "awaited": seen.awaited if waits_for_class(seen.room) else table.waiting.count_for(poller.game_id),
         "plan": table.plans.get(poller.game_id, 0),
         "chat": seen.chat.get(poller.match_id, 0),
     }

@@ -7,7 +7,7 @@ from django.db.models import F, prefetch_related_objects
 from django.utils import timezone
 
 from main.configurations.rules import rules_of
-from main.matches.counters import page_version, seconds_left, stamp, waiting_at
+from main.matches.counters import page_version, seconds_left, stamp, waiting_at, waits_for_class
 from main.matches.presence import MOST_MISSED
 from main.matches.record import holds_plans, latest_step
 from main.matches.tokens import token_for
@@ -51,7 +51,7 @@ class LiveSeat:
         return self.match.submissions.filter(step=step, seat=self.game.seat).first()
 
     @property
-    def is_held(self) -> bool:
+    def plans_wait(self) -> bool:
         return holds_plans(self.rules.engine, self.room.table_size)
 
     @property
@@ -81,6 +81,17 @@ class LiveSeat:
         return [seat.number for seat in self.seats if seat.is_to_move]
 
     @property
+    def waits_for_class(self) -> bool:
+        return waits_for_class(self.room)
+
+    @property
+    def _awaited(self) -> int:
+        if not self.waits_for_class:
+            return waiting_at(self.seats).count_for(self.game.pk)
+        undecided = Seat.objects.filter(match__room=self.room, is_to_move=True, has_decided=False)
+        return undecided.filter(game__isnull=False, missed__lt=MOST_MISSED).count()
+
+    @property
     def token(self) -> str:
         return token_for(self.room, self.game)
 
@@ -92,7 +103,7 @@ class LiveSeat:
             "status": self.room.status,
             "version": page_version(self.room, self.match),
             "left": seconds_left(self.room, self.match.deadline, timezone.now()),
-            "awaited": waiting_at(self.seats).count_for(self.game.pk),
+            "awaited": self._awaited,
             "plan": stamp(self.plan.received if self.plan else None),
         }
 

@@ -29,6 +29,7 @@ class Snapshot(NamedTuple):
     room: Room
     has_next: bool
     entered: int
+    awaited: int
     tables: dict[int, TableCount]
     chat: dict[int, int]
     """By table, the number of its last line."""
@@ -74,7 +75,8 @@ def _read(room_id: int, last: Snapshot | None) -> Snapshot | None:
     lines = ChatLine.objects.filter(match__room=room).values_list("match").annotate(Max("pk")).order_by()
     tables = _tables(room, last.tables if last else {})
     chat = dict(lines) if room.has_chat else {}
-    return Snapshot(room, has_next, room.attendees.count(), tables, chat, taken, time.monotonic())
+    awaited = sum(len(table.waiting.games) for table in tables.values())
+    return Snapshot(room, has_next, room.attendees.count(), awaited, tables, chat, taken, time.monotonic())
 
 
 def _tables(room: Room, known: dict[int, TableCount]) -> dict[int, TableCount]:

@@ -17,6 +17,7 @@ from main.matches.seating import locked
 from main.models import Match, Room, Seat
 
 BETWEEN_HEARTBEATS = timedelta(seconds=2)
+JUST_OPENED = timedelta(seconds=15)
 LEAST_GIVEN_BACK, MOST_GIVEN_BACK = timedelta(seconds=10), timedelta(minutes=2)
 
 
@@ -69,7 +70,7 @@ def restart_timers(room: Room) -> None:
 def advance(room: Room, seen_at: datetime) -> int:
     """Close the rounds that were open at `seen_at`, and count them. Two teachers who press together close each once."""
     now = timezone.now()
-    due = _running(room).filter(opened__lte=seen_at).values_list("pk", flat=True)
+    due = _running(room).filter(opened__lte=seen_at).exclude(pk__in=_spared(room, seen_at)).values_list("pk", flat=True)
     count, tried = 0, set[int]()
     while True:
         with transaction.atomic():
@@ -80,6 +81,16 @@ def advance(room: Room, seen_at: datetime) -> int:
                 return count
         count += sum(rounds.resolve(match_id, seen_at, now) for match_id in sorted(untried))
         tried |= untried
+
+
+def _spared(room: Room, seen_at: datetime) -> list[int]:
+    """Advance is for the slow tables, so it spares those that were ahead and had only just begun their round."""
+    if room.pacing == Room.Pacing.HOST:
+        return []
+    tables = list(_running(room).values_list("pk", "rounds", "opened"))
+    # As the instructor saw them, so that a second press spares the same tables.
+    slowest = min((played - (opened > seen_at) for _pk, played, opened in tables), default=0)
+    return [pk for pk, played, opened in tables if played > slowest and opened > seen_at - JUST_OPENED]
 
 
 def set_switches(room: Room, switches: dict[str, object]) -> None:

@@ -25,6 +25,11 @@ def waiting_at(seats: Iterable[Seat]) -> Waiting:
     return Waiting(games, sum(bool(seat.bot) for seat in undecided))
 
 
+def waits_for_class(room: Room) -> bool:
+    """Whether students play alone but in step, and so are told how many of the class are awaited."""
+    return room.table_size == 1 and room.pacing != Room.Pacing.TABLE
+
+
 def seconds_left(room: Room, deadline: datetime | None, now: datetime) -> float | None:
     if deadline is None or not room.is_under_way:
         return None

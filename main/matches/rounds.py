@@ -60,8 +60,8 @@ def submit_at(
     if match.is_finished or not match.room.is_under_way or game.has_closed:
         raise StaleTurn
     rules, step, whole = rules_of(game.rulebook_id), latest.number, latest.data
-    is_held = holds_plans(rules.engine, match.room.table_size)
-    if match.room.status == Room.Status.PAUSED and not is_held:
+    plans_wait = holds_plans(rules.engine, match.room.table_size)
+    if match.room.status == Room.Status.PAUSED and not plans_wait:
         raise IllegalDecision({WHOLE_TURN: _("The instructor has paused the game.")})
     decisions = permitted_decisions(rules, State(game=game, data=whole), decisions)
     Turn(rules.engine, whole, decisions, SeededLuck(0), game.seat).check()
@@ -77,7 +77,7 @@ def submit_at(
         )
         if not open_seat(game).update(has_decided=True, missed=0, seen=timezone.now()):
             raise StaleTurn
-    if match.room.pacing == Room.Pacing.TABLE or not is_held:
+    if match.room.pacing == Room.Pacing.TABLE or not plans_wait:
         # The plan is safe by now, and the sweep will close a round that this could not.
         with suppress(DatabaseFault):
             return None if resolve(match.pk) else plan
@@ -155,7 +155,7 @@ class Sitting:
     def __init__(self, match: Match, now: datetime) -> None:
         self.match, self.room, self.now = match, match.room, now
         self.rules = rules_of(self.room.rulebook_id)
-        self.is_held = holds_plans(self.rules.engine, self.room.table_size)
+        self.plans_wait = holds_plans(self.rules.engine, self.room.table_size)
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -183,7 +183,7 @@ class Sitting:
         """Whether there is nobody left to wait for."""
         if self.room.status != Room.Status.PLAYING or self.match.has_failed:
             return False
-        if self.is_held and self.room.pacing != Room.Pacing.TABLE:
+        if self.plans_wait and self.room.pacing != Room.Pacing.TABLE:
             return False
         return not any(seat.is_to_move and not seat.has_decided and self._waits_for(seat) for seat in self.seats)
 
@@ -199,7 +199,7 @@ class Sitting:
 
     def play(self, is_forced: bool) -> Play:
         play = self.resume()
-        if self.is_held:
+        if self.plans_wait:
             for number in play.to_move:
                 if not self._play_plan(play, number):
                     play.stand_in(self.seats[number])
@@ -245,7 +245,7 @@ class Sitting:
         changes: dict[str, Any] = {"rounds": step.rounds, "is_finished": play.table.finished or play.was_stopped}
         if changes["is_finished"]:
             changes["deadline"] = None
-        elif match.has_failed or (play.moves and (self.is_held or _turn_has_passed(before, play))):
+        elif match.has_failed or (play.moves and (self.plans_wait or _turn_has_passed(before, play))):
             changes |= {"opened": timezone.now(), "deadline": self._next_deadline()}
         turns = [self._turn(play, before, seat.game) for seat in self.seats if seat.game and self._is_news(play, seat)]
         for seat in self.seats:
@@ -285,7 +285,7 @@ class Sitting:
         """Whether the seat's Game gets a turn. Where seats move in turn, it skips the steps that it only watches."""
         if play.table.finished:
             return True
-        if self.is_held:
+        if self.plans_wait:
             return bool(play.moves) and (seat.is_to_move or play.rounds > self.match.rounds)
         has_moved = any(move["seat"] == seat.number for move in play.moves)
         has_gone_out = not seat.is_out and self.rules.engine.is_out(play.table.state, seat.number)
@@ -293,7 +293,7 @@ class Sitting:
 
     def _turn(self, play: Play, before: Play, game: Game) -> tuple[State, dict[str, Any]]:
         state = play.as_turn(game, game.turn + 1)
-        if self.is_held:
+        if self.plans_wait:
             earlier = self.rules.engine.view(before.table.state, game.seat)
         else:
             earlier, marked = game.states.values_list("data", "marks").get(turn=game.turn)
@@ -301,7 +301,7 @@ class Sitting:
                 # Marks go back to the seat's last move, so its last turn has some of these.
                 state.marks = [mark for mark in state.marks if list(mark) not in marked]
         # A step that only ends the game would repeat the notices of the round before.
-        told = self.rules.events_for(state.data) if play.moves or not self.is_held else []
+        told = self.rules.events_for(state.data) if play.moves or not self.plans_wait else []
         state.report = events.report(told, earlier, state.data, decides=self.rules.decides(state.data), seat=game.seat)
         state.report["failures"] |= self.rules.broken_events
         return state, {"turn": state.turn, **summary_of(game, play.table), **trouble_of(state.report["notices"])}

@@ -43,7 +43,7 @@ def what_became_of(live: LiveSeat, step: int, submission: Submission, was_sent: 
 def has_same_form(live: LiveSeat, step: int) -> bool:
     """Whether what was typed for that step fits this one. A vote does not fit the plan that follows it."""
     engine = live.rules.engine
-    if not (live.can_decide and live.is_held) or presenter_for(engine).has_quick_turns:
+    if not (live.can_decide and live.plans_wait) or presenter_for(engine).has_quick_turns:
         return False
     then = live.match.steps.filter(number=step).values_list("data", flat=True).first()
     if then is None:

@@ -70,8 +70,8 @@ class TwoButtons(Presenter):
     )
 
     def form(self, rules: Rules, view: State, draft: Draft) -> Choices:
-        is_held = self.is_live and not draft.faults
-        chosen = draft.submission.typed.get("move", "") if draft.submission and is_held else ""
+        is_sent = self.is_live and not draft.faults
+        chosen = draft.submission.typed.get("move", "") if draft.submission and is_sent else ""
         return Choices(("cooperate", "defect"), chosen)
 
     def read_form(self, rules: Rules, request: HttpRequest) -> Submission:

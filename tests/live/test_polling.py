@@ -53,6 +53,15 @@ def test_it_tells_how_many_are_awaited_and_nothing_of_their_moves(room, client):
     assert fresh(client, room, mine)["version"] != before["version"]
 
 
+def test_students_who_play_alone_in_step_see_how_many_of_the_class_are_awaited(db, client, client_of):
+    room = rooms.playing(3, pacing="host")
+    mine = rooms.games(room)[0]
+    rooms.decide(mine)
+    page = Student(client_of, mine).page()
+    assert fresh(client, room, mine)["awaited"] == counters_of(page)["awaited"] == 2
+    assert "Still to decide: <b>2</b>" in page.text
+
+
 def test_it_tells_of_chat_a_pause_and_the_next_room(room, client):
     game = rooms.games(room)[0]
     chat.say(game, "hello")

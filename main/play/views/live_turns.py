@@ -77,7 +77,7 @@ def submit(request: HttpRequest, game: Game) -> HttpResponse:
         return page(request, live, submission, engine_failed())
     if not is_from_script(request):
         return redirect(game)
-    if "receipt" in request.GET and waiting and live.is_held:
+    if "receipt" in request.GET and waiting and live.plans_wait:
         return JsonResponse({"at": stamp(timezone.now()), "plan": stamp(waiting.received)})
     return page(request, LiveSeat(game))
 
@@ -142,7 +142,7 @@ def page(
     sent = Submission(rules.input_shape, live.plan.typed) if is_player and live.plan and live.plan.typed else None
     last, before = _last_turns(game, count=1 if presenter.has_quick_turns else 2)
     # A seat that only watches gets no turns, so its last one is old news.
-    is_news = last is not None and (live.is_held or last.steps == live.latest.luck_steps)
+    is_news = last is not None and (live.plans_wait or last.steps == live.latest.luck_steps)
     return game_page(
         request,
         game,
