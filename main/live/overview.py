@@ -161,9 +161,7 @@ class Overview:
 
     @cached_property
     def deadlines(self) -> list[datetime]:
-        """Tables that share a timer are shown the earliest, so that the projector never promises too much."""
-        deadlines = sorted(match.deadline for match in self.running if match.deadline)
-        return deadlines[:1] if self.holds_plans and self.room.pacing == Room.Pacing.TIMER else deadlines
+        return sorted(match.deadline for match in self.running if match.deadline)
 
     @property
     def has_one_deadline(self) -> bool:

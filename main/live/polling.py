@@ -9,6 +9,7 @@ A seat's also has `version`, `left`, `awaited`, `plan` and `chat`. `left` is in 
 The instructor's has `version`.
 """
 
+import random
 import threading
 import time
 from collections.abc import Callable
@@ -34,11 +35,13 @@ View = Callable[[HttpRequest], HttpResponse]
 PATH = "poll/"
 SECONDS_BETWEEN_NOTES = 10
 """Of who is present. It is well within `presence.SILENCE`."""
-POLLS_A_SECOND = 200
-"""The pages of a large room ask less often. That also spreads out the requests that follow a change."""
+POLLS_A_SECOND, POLLS_A_SECOND_ON_A_TIMER = 200, 75
+"""The pages of a large room ask less often, and least if they know when the round will close."""
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.9, 4.0
 SECONDS_TO_RESOLVE = 0.45
 """After a deadline, until the counters show the next round."""
+PAGES_A_SECOND = 200
+"""The polls that follow a deadline, each of which leads to a page, are spread out to this rate."""
 
 
 class _Callers:
@@ -96,7 +99,7 @@ def _answer(poller: Poller) -> dict[str, Any] | None:
         "status": seen.room.status,
         "next": seen.has_next,
         "entered": seen.entered,
-        "again": min(max(seen.entered / POLLS_A_SECOND, SHORTEST_PAUSE), LONGEST_PAUSE),
+        "again": _pause(seen),
     }
     if poller.is_host:
         answer["version"] = _host_version(seen)
@@ -104,8 +107,21 @@ def _answer(poller: Poller) -> dict[str, Any] | None:
         _callers.add(poller.game_id)
         answer |= _for_seat(seen, poller)
         if answer.get("left") is not None and seen.room.status == Room.Status.PLAYING:
-            answer["again"] = min(answer["again"], answer["left"] + SECONDS_TO_RESOLVE)
+            answer["again"] = _pause_near(answer["left"], seen)
     return answer
+
+
+def _pause(seen: Snapshot) -> float:
+    is_timed = seen.room.status == Room.Status.PLAYING and seen.room.pacing == Room.Pacing.TIMER
+    rate = POLLS_A_SECOND_ON_A_TIMER if is_timed else POLLS_A_SECOND
+    return min(max(seen.entered / rate, SHORTEST_PAUSE), LONGEST_PAUSE)
+
+
+def _pause_near(left: float, seen: Snapshot) -> float:
+    """If the deadline comes before the usual poll, the page asks just after the deadline instead."""
+    if left > (usual := _pause(seen)):
+        return usual
+    return left + SECONDS_TO_RESOLVE + random.uniform(0, min(seen.entered / PAGES_A_SECOND, LONGEST_PAUSE))
 
 
 def _for_seat(seen: Snapshot, poller: Poller) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from main.configurations.rules import rules_of
 from main.matches import rounds
-from main.matches.deadlines import start_timers
 from main.matches.presence import MOST_MISSED, OUTAGE, SILENCE, mark_seen
 from main.matches.record import holds_plans
 from main.matches.seating import locked
@@ -62,8 +61,9 @@ def add_time(room: Room, more: timedelta, seen_at: datetime) -> bool:
 
 def restart_timers(room: Room) -> None:
     """After a change of `room.seconds`, each open round has the whole of the new timer, or none."""
-    _running(room).update(revision=F("revision") + 1)
-    start_timers(room, room.paused_at or timezone.now())
+    now = timezone.now()
+    deadline = (room.paused_at or now) + timedelta(seconds=room.seconds) if room.seconds else None
+    _running(room).filter(has_failed=False).update(deadline=deadline, revision=F("revision") + 1)
     mark_seen(Seat.objects.filter(match__room=room))
 
 
@@ -85,7 +85,7 @@ def advance(room: Room, seen_at: datetime) -> int:
 
 def _spared(room: Room, seen_at: datetime) -> list[int]:
     """Advance is for the slow tables, so it spares those that were ahead and had only just begun their round."""
-    if room.pacing == Room.Pacing.HOST:
+    if room.pacing != Room.Pacing.TABLE:
         return []
     tables = list(_running(room).values_list("pk", "rounds", "opened"))
     # As the instructor saw them, so that a second press spares the same tables.

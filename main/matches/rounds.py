@@ -25,7 +25,6 @@ from engine.contract import Decisions
 from engine.logic import WHOLE_TURN, IllegalDecision, SeededLuck, Turn
 from main.configurations.event_failures import record_failures
 from main.configurations.rules import rules_of
-from main.matches.deadlines import deadline_from
 from main.matches.presence import MOST_MISSED, is_gone, open_seat
 from main.matches.record import Play, holds_plans, latest_step, resume
 from main.models import Game, Match, MatchStep, Room, Seat, State, Submission
@@ -279,7 +278,7 @@ class Sitting:
         # Tables that share a timer would drift apart if each counted from when its own round was resolved.
         if self.room.pacing == Room.Pacing.TIMER and last and self.has_run_out and self.now - last < length / 4:
             return last + length
-        return deadline_from(self.room.paused_at or self.now, self.room, self.match.number)
+        return (self.room.paused_at or self.now) + length
 
     def _is_news(self, play: Play, seat: Seat) -> bool:
         """Whether the seat's Game gets a turn. Where seats move in turn, it skips the steps that it only watches."""

@@ -4,6 +4,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from courseaffils.models import Course
@@ -16,7 +17,6 @@ from engine.luck import derive_seed
 from engine.registry import get_engine
 from engine.table import Table
 from main.configurations.rules import freeze, rules_of
-from main.matches.deadlines import deadline_from, start_timers
 from main.matches.record import Play, holds_plans, latest_step, resume
 from main.models import Attendee, Configuration, CourseSection, Game, Match, Room, Seat, State, UserInput
 from main.naming import unused_name
@@ -92,8 +92,7 @@ def begin(room: Room) -> bool:
     for number, students in enumerate(dealt(attendees, room.table_size - len(room.house_bots)), start=1):
         _begin_match(room, number, [attendee.user for attendee in students])
     now = timezone.now()
-    room.matches.update(opened=now)
-    start_timers(room, now)
+    room.matches.update(opened=now, deadline=now + timedelta(seconds=room.seconds) if room.seconds else None)
     Seat.objects.filter(match__room=room).update(seen=now)
     Room.objects.filter(pk=room.pk).update(status=Room.Status.PLAYING, heartbeat=now)
     return True
@@ -136,7 +135,8 @@ def _begin_match(room: Room, number: int, students: Sequence[User], alongside: M
 
     start = rules.engine.switched(rules.engine.seated(room.start, room.table_size), room.switches)
     play = Play(rules, Table.begin(rules.engine, start := rules.valid_start(start), seed))
-    match.deadline = deadline_from(room.paused_at or timezone.now(), room, number)
+    if room.seconds:
+        match.deadline = (room.paused_at or timezone.now()) + timedelta(seconds=room.seconds)
     if alongside:
         is_in_step = room.pacing != Room.Pacing.TABLE
         _catch_up(play, seats, alongside.rounds, is_in_step and not latest_step(alongside).is_between_rounds)

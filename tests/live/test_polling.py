@@ -80,7 +80,7 @@ def test_a_large_room_is_asked_less_often_but_always_just_after_the_deadline(roo
     assert fresh(client, room, game)["again"] == 4
     rooms.let_pass(room, 57)
     answer = fresh(client, room, game)
-    assert answer["again"] == answer["left"] + polling.SECONDS_TO_RESOLVE < 4
+    assert answer["again"] - answer["left"] == pytest.approx(polling.SECONDS_TO_RESOLVE, abs=0.02)
 
 
 def test_a_poll_closes_a_round_that_is_due_where_no_thread_does(room, client):

@@ -351,3 +351,14 @@ def test_a_rehearsal_can_be_deleted_as_its_round_closes(just_before_storing):
     just_before_storing(lambda: opening.delete_room(rehearsal))
     decide(games(rehearsal)[0])
     assert not Seat.objects.exists()
+
+
+def test_advance_spares_a_quick_table_that_has_just_begun_its_round_however_often_it_is_sent():
+    room = playing(4, "dilemma-1/default", table_size=2, seconds=120)
+    let_pass(room, 60)
+    for game in games(room)[:2]:
+        decide(game, {"move": "defect"})
+    seen_at = timezone.now()
+    assert [clock.advance(room, seen_at), clock.advance(room, seen_at)] == [1, 0]
+    assert steps(room) == [1, 1]
+    assert clock.advance(room, timezone.now()) == 2

@@ -74,6 +74,7 @@ def test_requests_whose_browsers_have_left_do_not_fill_a_lane(monkeypatch):
         ("submit_turn", [1], lanes.MAIN),
         ("forecast", [1], lanes.FORECASTS),
         ("experiment", [1, 1], lanes.PROGRESS),
+        ("projector", [1, 1], lanes.PROGRESS),
         ("debrief", [1], lanes.ANALYSIS),
         ("playtest_game", [1, 1], lanes.ANALYSIS),
         ("export_turns", [1], lanes.EXPORTS),

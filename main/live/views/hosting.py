@@ -28,7 +28,7 @@ from main.models import Game, Offering, Room, State
 from main.people.enrolment import default_section
 from main.people.join_codes import is_only_this_computer, qr_image, spaced_code
 from main.presentation.grouping import by_game
-from main.web import throttles
+from main.web import lanes, throttles
 
 logger = logging.getLogger(__name__)
 
@@ -97,6 +97,7 @@ def too_many_rooms() -> str:
     return _("A course keeps at most %d rooms. Delete one to open another.") % opening.MOST_ROOMS
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @never_cache
 @require_safe
 def room(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
@@ -105,6 +106,7 @@ def room(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     return _render(request, "room", context | {"own_game_id": own.values_list("pk", flat=True).first()})
 
 
+@lanes.in_lane(lanes.PROGRESS)
 @never_cache
 @require_safe
 def projector(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:

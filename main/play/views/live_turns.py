@@ -143,11 +143,13 @@ def page(
     last, before = _last_turns(game, count=1 if presenter.has_quick_turns else 2)
     # A seat that only watches gets no turns, so its last one is old news.
     is_news = last is not None and (live.plans_wait or last.steps == live.latest.luck_steps)
+    # A seat that has had a turn at every step has the latest view in its last, which saves reading the whole table.
+    view = last.data if last and before and game.turn == live.match.step else live.view
     return game_page(
         request,
         game,
         presenter,
-        live.view,
+        view,
         can_play=live.can_decide,
         filled_in=posted or sent,
         faults=faults,
