@@ -185,7 +185,7 @@ class TournamentForm(ExperimentForm):
             "bots": forms.MultipleChoiceField(
                 label=_("Bots"),
                 choices=self.bot_choices(),
-                initial=list(self.engine.bots)[:MOST_BOTS],
+                initial=self.sizes.default_tournament_bots()[:MOST_BOTS],
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             ),

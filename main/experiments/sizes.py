@@ -32,8 +32,17 @@ class Sizes:
     def default_games(self) -> int:
         return min(MOST_DEFAULT_GAMES, _rounded_down(self.speed * DEFAULT_SECONDS))
 
+    def default_tournament_bots(self) -> list[str]:
+        """As many of the engine's own as the limit allows. A large table has very many seatings."""
+        bots = list(self.engine.bots)
+        while len(bots) > 2 and self.seatings(len(bots)) > self.most_games():
+            bots.pop()
+        return bots
+
     def default_tournament_games(self) -> int:
-        return min(100, _rounded_down(self.speed * DEFAULT_SECONDS / self.seatings(len(self.engine.bots))))
+        return min(
+            100, _rounded_down(self.speed * DEFAULT_SECONDS / self.seatings(len(self.default_tournament_bots())))
+        )
 
     def default_evolution(self) -> dict[str, int]:
         sizes = (60, 30, 12, 200, 1000) if self.speed >= QUICK else (12, 6, 3, 10, 50)
