@@ -120,7 +120,7 @@ def test_a_game_that_is_stopped_keeps_only_the_matches_that_began(turns, lengths
 def test_a_dilemmas_start_keeps_its_terms_with_a_new_partner_for_each_opponent(scenario):
     alone = DILEMMA.starting_state(scenario)
     name, start = DILEMMA.together(alone)
-    assert (get_engine(name), check_starting_state(PAIRS, start)) == (PAIRS, {})
+    assert (type(get_engine(name)), check_starting_state(PAIRS, start)) == (type(PAIRS), {})
     assert start["coefficients"] == alone["coefficients"]
     assert PAIRS.seats(start) > start["variables"]["match_count"] == len(alone["variables"]["opponents"])
 

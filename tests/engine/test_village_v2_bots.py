@@ -13,6 +13,7 @@ from engine.table import Table
 from engine.village.v2 import VillageV2
 from engine.village.v2.kit import VillageV2Kit
 from engine.village.v2.matters import MATTER_LABELS, MATTER_OF_DECISION, MATTERS, left_to_family
+from engine.village.v2.meeting import VOTES
 from engine.village.v2.scenarios import REMOTE, market_without
 from engine.village.v2.season import read
 from engine.village.v2.steward import GENOME, Steward, novice, steward
@@ -147,7 +148,10 @@ def check_some_seasons(seed):
         assert Turn(ENGINE, state, outcome.decisions, luck).check()[1] == outcome.decisions
         # The rule's decisions would also be legal as a player's own.
         unaided = state | {"coefficients": state["coefficients"] | {"left_to_family": []}}
-        assert Turn(ENGINE, unaided, outcome.decisions, luck).check()[1] == outcome.decisions
+        as_own = Turn(ENGINE, unaided, outcome.decisions, luck).check()[1]
+        # An unaided family also votes on the matters that were left to the rule.
+        assert {name: as_own[name] for name in outcome.decisions} == outcome.decisions
+        assert as_own.keys() - outcome.decisions.keys() <= set(VOTES)
         if isinstance(bot, Steward) and not state["coefficients"]["left_to_family"]:
             assert plan == outcome.decisions  # The kit relies on this.
         state = outcome.state

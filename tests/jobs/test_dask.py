@@ -78,7 +78,7 @@ def test_both_workers_share_the_pieces_and_none_runs_here(cluster):
 
 def test_the_command_takes_the_option_or_the_setting(cluster, capsys, monkeypatch):
     def printed(*more):
-        status = main(["simulate", "village", "--bot", "random", "--games", "30", "--seed", "1", "--json", *more])
+        status = main(["simulate", "village@1", "--bot", "random", "--games", "30", "--seed", "1", "--json", *more])
         return status, capsys.readouterr()
 
     alone = json.loads(printed("--workers", "1")[1].out)

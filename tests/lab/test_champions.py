@@ -25,7 +25,7 @@ def with_genes(**genes):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("engine/**/*champion*.json")), ids=lambda path: path.parent.name)
 def test_every_shipped_champion_is_whole_and_names_its_seed(path):
     saved = json.loads(path.read_text(encoding="utf-8"))
-    assert read_champion(get_engine(saved["engine"]), path).genes == saved["genes"]
+    assert read_champion(get_engine(saved["engine"], saved["engine_version"]), path).genes == saved["genes"]
     assert f"--seed {saved['seed']}" in saved["command"]
     assert "interrupted_after_generation" not in saved
 

@@ -166,5 +166,5 @@ def test_a_student_signs_in_and_plays_behind_a_tls_proxy(tmp_path):
             home = visit("/accounts/login/", account)
             assert (cookies["sessionid"]["secure"], cookies["csrftoken"]["secure"]) == (True, True)
             game = visit(re.search(r"/courses/\d+/start/\d+/", home.content.decode())[0], {})
-            report = visit(game.path + "turn/", form_of(game))
-            assert (report.status, report.path) == (200, game.path + "reports/1/")
+            next_season = visit(game.path + "turn/", form_of(game))
+            assert (next_season.status, next_season.path, form_of(next_season)["turn"]) == (200, game.path, ["1"])

@@ -117,7 +117,8 @@ ENDING = (
         "The end of the game",
         """
     With several families, one that has died or is ruined waits for the rest.
-        {neighbours} = the {families} after the first, who each play the same steps
+        {neighbours} = the {families} after the first, who each play the same steps. Beside a student alone,
+            the {neighbour_bots} decide for them.
         {families_out} gains each that has died or is ruined
     """,
     )
