@@ -77,8 +77,8 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
     requests: dict[str, Request] = {
         "The game page": lambda: visitor.cpu_time(url),
         "The forecast": lambda: visitor.cpu_time(f"{url}forecast/", form),
-        "Playing a turn": lambda: visitor.cpu_time(f"{url}turn/", form, expect=302),
-        "A turn whose forecast was not seen": lambda: visitor.cpu_time(f"{url}turn/?ask_if_risky", form, expect=302),
+        "A turn, with the next page": lambda: visitor.cpu_time(f"{url}turn/?next", form),
+        "The same, if its forecast was not seen": lambda: visitor.cpu_time(f"{url}turn/?ask_if_risky&next", form),
         "The full report, if it is opened": lambda: visitor.cpu_time(f"{url}reports/{turn}/"),
     }
     return len(current_state(game).data["variables"]["people"]), requests, undo

@@ -84,8 +84,8 @@ class Browser:
             if waiting := self.connection.sock:
                 waiting.shutdown(socket.SHUT_RDWR)
 
-    def open(self, kind: str, path: str, expect: Sequence[int] = (200,)) -> Answer:
-        page = self.request(kind, path, expect=expect)
+    def open(self, kind: str, path: str, fields: Fields | None = None, expect: Sequence[int] = (200,)) -> Answer:
+        page = self.request(kind, path, fields, expect=expect)
         for file in dict.fromkeys(_STATIC_FILE.findall(page.text)):
             fresh_until, tag = self.cached.get(file, (0.0, ""))
             if time.monotonic() > fresh_until:

@@ -56,7 +56,7 @@ class Student:
         browser = self.browser
         if self.finished_game_id == self.game_id:
             self._start_game()
-        # Ending a season leads to the next one's page. Only a new game, or a lost request, needs it fetched.
+        # Ending a season is answered with the next one's page. Only a new game, or a lost request, needs it fetched.
         page, self.page = self.page, None
         page = page or browser.open(GAME_PAGE, reverse("game", args=[self.game_id]), expect=(200, 302))
         if "/reports/" in page.headers.get("Location", ""):
@@ -69,18 +69,16 @@ class Student:
         time.sleep(typing_seconds)
         ended.set()
         turn = int(dict(plan)["turn"]) + 1
-        led_to = self._end_turn(plan, has_seen_forecast=forecasts.done())
-        ending = reverse("report", args=[game_id, turn])
-        if led_to not in (reverse("game", args=[game_id]), ending):
-            raise Failure(f"{TURN}: turn {turn} of game {game_id} led to {led_to}")
-        self.acknowledged.append((game_id, turn))
-        if led_to == ending:
+        answer = self._end_turn(plan, has_seen_forecast=forecasts.done())
+        if (ending := answer.headers.get("Location")) == reverse("report", args=[game_id, turn]):
+            self.acknowledged.append((game_id, turn))
             self.finished_game_id = game_id
             browser.open(ENDING, ending)
+        elif dict(answer.fields("plan")).get("turn") == str(turn):
+            self.acknowledged.append((game_id, turn))
+            self.page = answer
         else:
-            self.page = browser.open(GAME_PAGE, led_to)
-            if int(dict(self.page.fields("plan"))["turn"]) != turn:
-                raise Failure(f"{TURN}: game {game_id} is not at turn {turn} after playing it")
+            raise Failure(f"{TURN}: game {game_id} is not at turn {turn} after playing it")
         if forecasts.done():
             forecasts.result()
             return
@@ -122,14 +120,14 @@ class Student:
             typed = plan if asked in (1, len(moments)) else _with_less_farming(plan, asked)
             self.script.request("The forecast", path, typed, expect=(200,), X_Requested_With="fetch")
 
-    def _end_turn(self, plan: Fields, has_seen_forecast: bool) -> str:
+    def _end_turn(self, plan: Fields, has_seen_forecast: bool) -> Answer:
         """The page never waits for a forecast. The server then checks the plan, and sends a risky one back."""
         path = reverse("submit_turn", args=[self.game_id])
         if not has_seen_forecast:
-            answer = self.browser.request(TURN, f"{path}?ask_if_risky", plan, expect=(200, 302))
-            if "Location" in answer.headers:
-                return str(answer.headers["Location"])
-        return self.browser.submit(TURN, path, plan)
+            answer = self.browser.open(TURN, f"{path}?ask_if_risky&next", plan, expect=(200, 302))
+            if " data-risky" not in answer.text:
+                return answer
+        return self.browser.open(TURN, f"{path}?next", plan, expect=(200, 302))
 
     def _start_game(self) -> None:
         path = reverse("start_game", args=[self.offering.section.course_id, self.offering.pk])

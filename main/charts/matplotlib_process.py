@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Behind requests, but ahead of jobs: someone is waiting for a picture.
-NICENESS = 5
+NICENESS = 10
 LONGEST_SECONDS = 120
 
 

@@ -139,7 +139,7 @@ async function isConfirmed() {
 function send(flags) {
   if (isSentElsewhere(form, { flags })) return;
   ending = true;
-  form.setAttribute("action", flags.length ? `${turnAddress}?${flags.join("&")}` : turnAddress);
+  form.setAttribute("action", `${turnAddress}?${[...flags, "next"].join("&")}`);
   HTMLFormElement.prototype.submit.call(form);
   setTimeout(() => (ending = false), 5000);
 }
@@ -180,6 +180,7 @@ for (const button of form.querySelectorAll("#end-turn, #repeat")) button.hidden 
 const postedPlan = String(plan());
 if ("posted" in form.dataset && !history.state?.hasDraft) keepPostedPlan();
 else restoreDraft();
+if (!("posted" in form.dataset) && location.pathname === turnAddress) history.replaceState(null, "", form.dataset.page);
 document.getElementById("faults")?.focus();
 if ("risky" in form.dataset && String(plan()) === postedPlan) {
   // The server has sent the plan back unplayed, with its forecast.

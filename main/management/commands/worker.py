@@ -13,7 +13,7 @@ from main.serving.keeper import when_input_ends
 from main.serving.sqlite_file import watch_the_file
 
 # Not the lowest priority: a job that is kept off the CPU while it saves holds up everyone's writes to SQLite.
-NICENESS = 10
+NICENESS = 15
 MOST_PROCESSES = 60
 USUAL_PROCESSES = 8
 

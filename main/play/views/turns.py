@@ -1,6 +1,7 @@
 """The game page, and what its form leads to."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
@@ -49,7 +50,8 @@ def show_game(request: HttpRequest, game_id: int) -> HttpResponse:
 def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
     """With `?ask_if_risky`, a plan whose forecast is risky comes back unplayed, to be confirmed.
 
-    With `?repeat`, the turns that follow are played too, while they are quiet.
+    With `?repeat`, the turns that follow are played too, while they are quiet. With `?next`, which the page's script
+    adds, the answer is the next turn's page in place of a redirect to it. That saves a request and reading both states.
     """
     game = access.my_game(request, game_id)
     if request.method != "POST":
@@ -79,6 +81,9 @@ def submit_turn(request: HttpRequest, game_id: int) -> HttpResponse:
         return _game_page(request, current, submission, engine_failed())
     if "repeat" in request.GET and presenter_of(game).most_repeats:
         _repeat(request, current, state)
+    elif "next" in request.GET and presenter_of(game).has_news and not game.finished:
+        with suppress(Exception):  # The turn is stored, and the redirect leads to a page that explains any failure.
+            return _game_page(request, state, previous=current)
     if _returns_to_board(game):
         return HttpResponseRedirect(game.get_absolute_url())
     return HttpResponseRedirect(reverse("report", args=[game.pk, game.turn]))
