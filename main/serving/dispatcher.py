@@ -15,7 +15,7 @@ MOST_WAITING_FOR_A_VISITOR = 30
 SECONDS_TO_FINISH = 5.0
 SHARE_WHILE_BUSY = 0.05
 """The most of a process's time that one side lane takes while the main lane has work."""
-HEAD_START_SECONDS = 0.04
+HEAD_START_SECONDS = 0.08
 """How long a request has before the next of its lane begins beside it.
 
 Threads that compute at once hand the GIL to and fro, and so take more CPU in all than they would one after the other.

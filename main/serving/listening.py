@@ -5,7 +5,6 @@ This is the only file that uses Waitress's private parts, and requirements.txt c
 
 import logging
 import socket
-import sys
 from http import HTTPStatus
 from typing import Any
 
@@ -21,9 +20,6 @@ from main.serving.connections import FewerLimitWarnings, make_room_for_connectio
 from main.serving.dispatcher import Dispatcher, LaneIsFull, VisitorHasTooMany
 from main.serving.refusals import Refusal
 from main.web.lanes import MAIN, lane_of
-
-# A turn gives up the GIL at each query, and by default waits 5 ms to get it back from a thread that computes.
-SECONDS_BETWEEN_THREAD_SWITCHES = 0.001
 
 
 class _Channel(HTTPChannel):
@@ -62,7 +58,6 @@ class _LaneDispatcher(Dispatcher):
 
 def server_on(listener: socket.socket, is_shared: bool) -> Any:
     logging.getLogger("waitress").addFilter(FewerLimitWarnings())
-    sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
     matplotlib_process.use_a_child_process()
     connections = make_room_for_connections()
     server: Any = create_server(

@@ -48,6 +48,17 @@ def health_of(server):
     return health
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there does a process choose its cores.")
+def test_a_process_for_each_core_keeps_to_its_own(start):
+    cores = psutil.Process().cpu_affinity()
+    psutil.Process().cpu_affinity(two := cores[:2])
+    try:
+        server = start("--processes", str(len(two)))
+    finally:
+        psutil.Process().cpu_affinity(cores)
+    until(lambda: [one.cpu_affinity() for one in (server, *server.children())] == [[core] for core in two])
+
+
 def test_servers_start_together_replace_their_processes_and_leave_none_behind(start):
     stopped, killed = start("--processes", "2"), start("--processes", "2")
     checks = [health_of(stopped), health_of(killed)]

@@ -3,6 +3,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,7 @@ from main import demo
 from main.demo import bot_class, room
 from main.management.commands.worker import add_scheduler_option, process_count
 from main.matches.sweeper import sweeping
+from main.serving.cores import cores_for, keep_on_core
 from main.serving.keeper import Child, keeping, when_input_ends
 from main.serving.listening import server_on
 from main.serving.starting import only_one_starting
@@ -41,6 +43,7 @@ class Command(BaseCommand):
         parser.add_argument("--processes", metavar="N", type=process_count, default=1, help=explanation)
         add_scheduler_option(parser)
         parser.add_argument("--inherited-socket", type=int, help=SUPPRESS)
+        parser.add_argument("--core", type=int, help=SUPPRESS)
 
     def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
         settings.MVSIM_DEMO = options["demo"] and demo.is_loopback(host) and not settings.MVSIM_SITE_URL
@@ -48,7 +51,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
         if options["inherited_socket"] is not None:
             when_input_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
-            _run(server_on(socket.socket(fileno=options["inherited_socket"]), is_shared=True), [])
+            _run(server_on(socket.socket(fileno=options["inherited_socket"]), is_shared=True), [], options["core"])
             return
         if processes > 1 and os.name != "posix":
             raise CommandError("Windows cannot share a port between processes. Leave out --processes.")
@@ -65,12 +68,13 @@ class Command(BaseCommand):
         if not settings.MVSIM_DEMO and not has_admin:
             self.stdout.write("There is no admin yet. Add one with: mvsim createsuperuser")
         self.stdout.flush()
-        children = [_fellow_server(listener, host, options["demo"])] * (processes - 1)
+        own_core, *other_cores = cores_for(processes)
+        children = [_fellow_server(listener, host, options["demo"], core) for core in other_cores]
         if not options["no_worker"]:
             children.append(
                 Child("worker", ["worker", "--until-input-ends"], {"MVSIM_SCHEDULER": options["scheduler"]})
             )
-        _run(server, children)
+        _run(server, children, own_core)
 
 
 def _prepare_database(with_demo: bool) -> bool:
@@ -88,17 +92,21 @@ def _prepare_database(with_demo: bool) -> bool:
         raise CommandError(f"The database cannot be used: {reason}") from None
 
 
-def _fellow_server(listener: socket.socket, host: str, with_demo: bool) -> Child:
+def _fellow_server(listener: socket.socket, host: str, with_demo: bool, core: int | None) -> Child:
     arguments = ["serve", f"--host={host}", f"--inherited-socket={listener.fileno()}", *["--demo"] * with_demo]
+    arguments += [] if core is None else [f"--core={core}"]
     return Child("server process", arguments, descriptors=[listener.fileno()])
 
 
-def _run(server: Any, children: list[Child]) -> None:
+def _run(server: Any, children: list[Child], core: int | None) -> None:
     # Waitress lets running requests finish when it sees SystemExit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     gc.freeze()  # What is loaded stays, so the collector need not go through it again and again.
-    with keeping(children), sweeping():
-        server.run()
+    with sweeping():
+        answering = threading.enumerate()  # Not the keepers, whose children would inherit the core.
+        with keeping(children):
+            keep_on_core(answering, core)
+            server.run()
 
 
 def _listen(host: str, port: int) -> socket.socket:
