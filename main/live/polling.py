@@ -121,7 +121,8 @@ def _pause_near(left: float, seen: Snapshot) -> float:
     """If the deadline comes before the usual poll, the page asks just after the deadline instead."""
     if left > (usual := _pause(seen)):
         return usual
-    return left + SECONDS_TO_RESOLVE + random.uniform(0, min(seen.entered / PAGES_A_SECOND, LONGEST_PAUSE))
+    spread = min(seen.entered / PAGES_A_SECOND, LONGEST_PAUSE) if left else 0
+    return left + SECONDS_TO_RESOLVE + random.uniform(0, spread)
 
 
 def _for_seat(seen: Snapshot, poller: Poller) -> dict[str, Any]:
