@@ -1,6 +1,8 @@
 """Every site test starts from the same people: a student, a classmate, their teacher, and some who have no business
 with them."""
 
+import gc
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
@@ -24,6 +26,12 @@ def pytest_addoption(parser):
 def pytest_itemcollected(item):
     if item.nodeid.startswith(DATABASE_TESTS):
         item.add_marker(pytest.mark.database)
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests stay in memory, and the garbage collector would go through them again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

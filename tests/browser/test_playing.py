@@ -39,6 +39,9 @@ def test_a_newcomer_plays_the_demo_from_first_season_to_last(page, tmp_path):
             if page.get_by_text("The game is over").is_visible():
                 break
             expect(page.get_by_role("link", name="Full report")).to_be_visible()
+            if season == 2:
+                expect(page).to_have_url(re.compile(r"/games/\d+/$"))
+                assert page.reload().request.method == "GET"
         expect(page.locator("table#score")).to_be_visible()
         page.get_by_role("link", name="See the debrief").click()
         expect(page.get_by_role("heading", name="Turning points")).to_be_visible()

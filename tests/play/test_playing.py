@@ -24,6 +24,15 @@ def invalid_fields(response):
     return {control["name"] for control in controls_of(response) if control.get("aria-invalid")}
 
 
+@pytest.mark.parametrize("village_key", ["village-1", "village-2"])
+def test_a_turn_can_be_answered_with_the_page_that_it_leads_to(as_student, game):
+    form, address = form_of(as_student.get(game.get_absolute_url())), reverse("submit_turn", args=[game.pk]) + "?next"
+    answer = as_student.post(address, form)
+    fetched = as_student.get(game.get_absolute_url())
+    assert (answer.status_code, text_of(answer), form_of(answer)) == (200, text_of(fetched), form_of(fetched))
+    assert (as_student.post(address, form).url, game.states.count()) == (game.get_absolute_url(), 2)
+
+
 def test_a_turn_stores_its_state_decisions_report_series_and_summary(as_student, game):
     response = send_plan(as_student, game, {"hours_fishing": "4", "family_plan.0.doctor": "on", "borrow": "1,200"})
 
