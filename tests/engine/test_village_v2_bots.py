@@ -13,7 +13,7 @@ from engine.table import Table
 from engine.village.v2 import VillageV2
 from engine.village.v2.kit import VillageV2Kit
 from engine.village.v2.matters import MATTER_LABELS, MATTER_OF_DECISION, MATTERS, left_to_family
-from engine.village.v2.meeting import VOTES
+from engine.village.v2.meeting import VOTES, agenda
 from engine.village.v2.scenarios import REMOTE, market_without
 from engine.village.v2.season import read
 from engine.village.v2.steward import GENOME, Steward, novice, steward
@@ -153,7 +153,9 @@ def check_some_seasons(seed):
         assert {name: as_own[name] for name in outcome.decisions} == outcome.decisions
         assert as_own.keys() - outcome.decisions.keys() <= set(VOTES)
         if isinstance(bot, Steward) and not state["coefficients"]["left_to_family"]:
-            assert plan == outcome.decisions  # The kit relies on this.
+            # The kit relies on this for one family. With several, a vote is cast alone, and then stays as it was cast.
+            cast = {name: plan[name] for name in outcome.decisions} if agenda(view) else plan
+            assert cast | view["variables"]["ballot"] == outcome.decisions
         state = outcome.state
 
 

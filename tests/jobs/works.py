@@ -40,12 +40,15 @@ def process_id(job, bench):
 
 
 def compiling(job, bench):
-    """Tells Numba's listeners that it compiles, for several turns."""
+    """Tells Numba's listeners that it compiles, until a later job of another kind has had its turn."""
     from numba.core import event
+
+    from main.models import Job
 
     began = time.time()
     with event.trigger_event("numba:compile"):
-        time.sleep(1.5)
+        while not Job.objects.filter(pk__gt=job.pk, status=Job.Status.DONE).exclude(kind=job.kind).exists():
+            time.sleep(0.05)
     return {"began": began, "ended": time.time()}
 
 
