@@ -148,6 +148,9 @@ def check_some_seasons(seed):
         assert Turn(ENGINE, state, outcome.decisions, luck).check()[1] == outcome.decisions
         # The rule's decisions would also be legal as a player's own.
         unaided = state | {"coefficients": state["coefficients"] | {"left_to_family": []}}
+        if not agenda(view) and agenda(ENGINE.view(unaided, seat)):  # Unaided, the season would begin with a vote.
+            resolution = {name: outcome.decisions[name] for name in VOTES}
+            unaided["variables"] = state["variables"] | {"resolution": resolution}
         as_own = Turn(ENGINE, unaided, outcome.decisions, luck).check()[1]
         # An unaided family also votes on the matters that were left to the rule.
         assert {name: as_own[name] for name in outcome.decisions} == outcome.decisions
