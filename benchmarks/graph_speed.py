@@ -15,7 +15,7 @@ from benchmarks.site import Visitor, temporary_site
 from engine.logic import SeededLuck
 
 if TYPE_CHECKING:
-    from main.models import Game, Offering
+    from main.models import Assignment, Game
 
 ENGINES = ("village", "dilemma", "mod10", "risk")
 REPEATS = 9
@@ -28,12 +28,12 @@ def main() -> bool:
     # These need Django to be set up.
     from django.contrib.auth.models import User
 
-    from main.models import Offering
+    from main.models import Assignment
     from main.models.courses import create_course
 
     course, player = create_course("Graph benchmark"), User.objects.create_user("graph-benchmark")
     player.groups.add(course.group)
-    offerings = Offering.objects.filter(section__course=course).order_by("pk")
+    offerings = Assignment.objects.filter(section__course=course).order_by("pk")
     offerings.update(shows_yardstick=True, luck_released=True)
     visitor, ratios, games = Visitor(player), [], []
     print("| Game | Turns | Game page | Debrief | Graphs | First look, in game pages | Goal |\n|---|" + "--:|" * 6)
@@ -54,7 +54,7 @@ def main() -> bool:
     return _graphs_are_quick(visitor, games[0]) and max(ratios) <= MOST_GAME_PAGES
 
 
-def _played(player: Any, offering: "Offering", turns: int) -> "Game":
+def _played(player: Any, offering: "Assignment", turns: int) -> "Game":
     """By the strong bot, whose games are long."""
     from main.access import current_state
     from main.playing import play_turn, start_game

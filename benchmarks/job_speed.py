@@ -131,12 +131,12 @@ def class_of_experiments() -> bool:
     from django.urls import reverse
 
     from engine.lab import simulate
-    from main.models import Offering
+    from main.models import Assignment
     from main.models.courses import create_course
 
     simulate("mod10", 10, bot="lookahead", workers=1)
     course = create_course("Experiments benchmark")
-    offering = Offering.objects.filter(section__course=course, state__key="mod10-1/shuffled").get()
+    offering = Assignment.objects.filter(section__course=course, state__key="mod10-1/shuffled").get()
     path = f"{reverse('new_experiment', args=[course.pk])}?state={offering.state_id}"
     students = [User.objects.create_user(f"Experimenter {number}") for number in range(STUDENTS)]
     course.group.user_set.add(*students)

@@ -33,10 +33,10 @@ def temporary_site(database_url: str = "") -> Iterator[None]:
 
 def village_offering(course: Any, version: int = 1) -> Any:
     """The default village of this version, which a new course offers only if it is the newest."""
-    from main.models import Offering, State  # These need Django to be set up.
+    from main.models import Assignment, State  # These need Django to be set up.
 
     state = State.objects.get(key=f"village-{version}/default")
-    return Offering.objects.get_or_create(section=course.sections.get(is_default=True), state=state)[0]
+    return Assignment.objects.get_or_create(section=course.sections.get(is_default=True), state=state)[0]
 
 
 def cookies_of(user: Any) -> str:

@@ -4,15 +4,17 @@ Staff status grants nothing here: an admin sees a course's games only as its fac
 here, so this is also where an archived course refuses changes.
 """
 
-from typing import cast
+from typing import NamedTuple, cast
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.models import CourseSection, Event, Game, Job, Offering, Room, State
+from main.models import Assignment, Assistant, CourseSection, Event, Game, Job, Room, State, TermException
+from main.models.assignments import Terms
+from main.models.courses import section_of
 from main.presentation import FLAGSHIP
 from main.web.archived import refuse_if_archived
 
@@ -40,6 +42,27 @@ def my_course(request: HttpRequest, course_id: int) -> Course:
 
 def taught_course(request: HttpRequest, course_id: int) -> Course:
     return _course(request, pk=course_id, faculty_group__user=request.user)
+
+
+class Staff(NamedTuple):
+    """Someone who teaches a course or assists in it."""
+
+    course: Course
+    is_faculty: bool
+    section_ids: frozenset[int] | None = None
+    """An assistant's own sections, unless they have all."""
+
+    def covers(self, section_id: int) -> bool:
+        return self.section_ids is None or section_id in self.section_ids
+
+
+def course_staff(request: HttpRequest, course_id: int) -> Staff:
+    try:
+        return Staff(taught_course(request, course_id), is_faculty=True)
+    except Http404:
+        assistant = get_object_or_404(Assistant, course=course_id, user=user_of(request))
+    own = None if assistant.has_all_sections else frozenset(assistant.sections.values_list("pk", flat=True))
+    return Staff(my_course(request, course_id), False, own)
 
 
 def taught_section(request: HttpRequest, course_id: int, section_id: int) -> CourseSection:
@@ -70,10 +93,29 @@ def own_state(request: HttpRequest, course_id: int, state_id: int) -> tuple[Cour
     return course, get_object_or_404(course_states(course), course=course, pk=state_id)
 
 
-def taught_offering(request: HttpRequest, course_id: int, offering_id: int) -> tuple[Course, Offering]:
+def course_assignments(course: Course) -> QuerySet[Assignment]:
+    """Those of the course's own starting states first, and then the flagship's."""
+    assignments = Assignment.objects.of(course).select_related("section", "state__configuration")
+    own_states_first = F("state__course").desc(nulls_last=True)
+    return assignments.order_by(own_states_first, flagship_first("state__configuration__"), "pk")
+
+
+def _assignment(course: Course, assignment_id: int) -> Assignment:
+    assignments = course_assignments(course)
+    if found := assignments.filter(pk=assignment_id).first():
+        return found
+    heirs = [pk for pk, former in assignments.values_list("pk", "former_ids") if assignment_id in former]
+    return get_object_or_404(assignments, pk__in=heirs)
+
+
+def taught_assignment(request: HttpRequest, course_id: int, assignment_id: int) -> tuple[Course, Assignment]:
     course = taught_course(request, course_id)
-    offerings = Offering.objects.select_related("section", "state__configuration")
-    return course, get_object_or_404(offerings, section__course=course, pk=offering_id)
+    return course, _assignment(course, assignment_id)
+
+
+def staff_assignment(request: HttpRequest, course_id: int, assignment_id: int) -> tuple[Staff, Assignment]:
+    staff = course_staff(request, course_id)
+    return staff, _assignment(staff.course, assignment_id)
 
 
 def taught_event(request: HttpRequest, course_id: int, event_id: int) -> tuple[Course, Event]:
@@ -90,15 +132,33 @@ def my_sections(request: HttpRequest, course: Course) -> QuerySet[CourseSection]
     return sections.filter(students=user_of(request)) or sections.filter(is_default=True)
 
 
-def my_offerings(request: HttpRequest, course: Course) -> QuerySet[Offering]:
-    """The visible ones of the user's sections. Faculty have all of every section's."""
-    offerings = Offering.objects.filter(section__course=course)
-    if not course.is_true_faculty(request.user):
-        offerings = offerings.filter(section__in=my_sections(request, course), is_visible=True)
-    own_states_first = F("state__course").desc(nulls_last=True)
-    return offerings.select_related("section", "state__configuration").order_by(
-        own_states_first, flagship_first("state__configuration__"), "pk"
-    )
+def is_on_staff(request: HttpRequest, course: Course) -> bool:
+    """Faculty or assistant."""
+    return bool(course.is_true_faculty(request.user) or course.assistants.filter(user=request.user).exists())
+
+
+def my_assignments(request: HttpRequest, course: Course) -> dict[Assignment, Terms]:
+    """Those that are set for the user, rooms' included, with the user's own terms. Staff have them all."""
+    user = user_of(request)
+    assignments = course_assignments(course)
+    if is_on_staff(request, course):
+        return {assignment: assignment.terms for assignment in assignments}
+    section = section_of(user.pk, course.pk)
+    exceptions = Prefetch("exceptions", TermException.objects.filter(Q(section=section) | Q(student=user)))
+    visible = assignments.filter(is_visible=True).prefetch_related(exceptions)
+    terms = {assignment: assignment.terms_table().of(section.pk, user.pk) for assignment in visible}
+    return {assignment: mine for assignment, mine in terms.items() if not mine.is_left_out}
+
+
+def my_assignment(request: HttpRequest, course: Course, assignment_id: int) -> tuple[Assignment, Terms]:
+    assignment = _assignment(course, assignment_id)
+    if is_on_staff(request, course):
+        return assignment, assignment.terms
+    user = user_of(request)
+    terms = assignment.terms_table().of(section_of(user.pk, course.pk).pk, user.pk)
+    if terms.is_left_out or not assignment.is_visible:
+        raise Http404
+    return assignment, terms
 
 
 def _games_in_my_courses(request: HttpRequest) -> QuerySet[Game]:

@@ -18,6 +18,7 @@ MOVED = {
     "main.jobs.kinds": "main.models.job_kinds",
     "main.jobs.sittings": "main.jobs.attempts",
     "main.middleware": "main.web.middleware",
+    "main.models.offerings": "main.models.assignments",
     "main.nul_characters": "main.web.nul_characters",
     "main.outages": "main.web.outages",
     "main.passwords": "main.accounts.passwords",

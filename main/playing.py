@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import secrets
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -21,7 +23,9 @@ from main.configurations.event_failures import record_failures
 from main.configurations.rules import Rules, freeze, rules_of
 from main.configurations.schemas import InvalidData, validate
 from main.horizon import horizon_of
-from main.models import Game, Offering, State
+from main.models import Assignment, Game, State
+from main.models.assignments import Terms
+from main.models.courses import section_of
 from main.naming import unused_name
 from main.presentation import advice_for
 
@@ -38,29 +42,29 @@ class CannotStart(Exception):
     """The player may not begin this game now. The message says why."""
 
 
-def start_game(player: User, offering: Offering, is_practice: bool = False) -> Game:
-    """Practice, which is for faculty, is held to none of the offering's times, attempts or shared luck."""
-    start = offering.state
-    user_input = offering.user_input or start.configuration.default_user_input
+def start_game(player: User, offering: Assignment, is_practice: bool = False) -> Game:
+    """Practice, which is for staff, is held to none of the assignment's times, attempts or shared luck."""
+    configuration, course = offering.state.configuration, offering.section.course
+    user_input = offering.user_input or configuration.default_user_input
     game = Game(
-        name=unused_name(start.name, set(player.games.values_list("name", flat=True))),
         player=player,
-        course_id=offering.section.course_id,
+        course=course,
         section=offering.section,
-        starting_state=start,
-        start_digest=digest_of(start),
         offering=offering if offering.pk else None,
-        briefing=offering.briefing or start.description,
         is_practice=is_practice,
-        configuration=start.configuration,
+        configuration=configuration,
         user_input=user_input,
-        rulebook=freeze(start.configuration, user_input, offering.section.course),
+        rulebook=freeze(configuration, user_input, course),
     )
     rules = rules_of(game.rulebook_id)
-    data = start_on_terms(rules, start, offering.deciders, rules.input_shape.attributes_by_name)
     with transaction.atomic():
         if not is_practice:
             _apply_terms(game, offering)
+        game.starting_state = start = _deal(offering, player)
+        game.start_digest = digest_of(start)
+        game.name = unused_name(str(offering), set(player.games.values_list("name", flat=True)))
+        game.briefing = offering.briefing or start.description
+        data = start_on_terms(rules, start, offering.deciders, rules.input_shape.attributes_by_name)
         table = Table.begin(rules.engine, data, game.seed)
         table.play_out(rules.engine.opponent, until_seat=game.seat)
         game.set_summary(summary_of(game, table))
@@ -69,6 +73,19 @@ def start_game(player: User, offering: Offering, is_practice: bool = False) -> G
         first.begun_from = data
         first.save()
     return game
+
+
+def _deal(assignment: Assignment, player: User) -> State:
+    """The player's arm: the one that they have played, or else one of those with the fewest students, at random."""
+    arms = {state.pk: state for state in assignment.arms}
+    if len(arms) == 1:
+        return assignment.state
+    dealt = dict(assignment.counted_games().filter(starting_state__in=arms).values_list("player", "starting_state"))
+    if player.pk in dealt:
+        return arms[dealt[player.pk]]
+    sizes = Counter(dealt.values())
+    fewest = min(sizes[pk] for pk in arms)
+    return secrets.choice([state for pk, state in arms.items() if sizes[pk] == fewest])
 
 
 def start_on_terms(
@@ -85,28 +102,32 @@ def digest_of(start: State) -> str:
 
 
 def attempts_used(player: User, course_id: int) -> dict[int | None, int]:
-    """By starting state, so that moving to another section gives no fresh ones."""
+    """By assignment."""
     counted = player.games.alone().filter(course=course_id, is_practice=False)
-    return dict(counted.values_list("starting_state").annotate(Max("attempt")))
+    return dict(counted.values_list("offering").annotate(Max("attempt")))
 
 
-def why_not_startable(offering: Offering, used: int) -> str:
-    if offering.has_closed:
+def why_not_startable(terms: Terms, used: int) -> str:
+    if terms.has_closed:
         return _("It has closed.")
-    if not offering.has_opened:
+    if not terms.has_opened:
         return _("It has not opened yet.")
-    return _("You have used all your attempts.") if offering.attempts and used >= offering.attempts else ""
+    return _("You have used all your attempts.") if terms.attempts and used >= terms.attempts else ""
 
 
-def _apply_terms(game: Game, offering: Offering) -> None:
-    # The lock makes a player's simultaneous starts count their attempts one after the other.
-    player = User.objects.select_for_update().get(pk=game.player_id)
-    used = attempts_used(player, game.course_id).get(offering.state_id, 0)
-    if reason := why_not_startable(offering, used):
+def _apply_terms(game: Game, assignment: Assignment) -> None:
+    terms, used = assignment.terms, 0
+    game.section = section_of(game.player_id, game.course_id)
+    if assignment.pk:
+        # The lock makes simultaneous starts count attempts and fill arms in turn, and wait for a new deadline.
+        stored = Assignment.objects.select_for_update(no_key=True, of=["self"]).select_related("section")
+        terms = stored.get(pk=assignment.pk).terms_table().of(game.section_id, game.player_id)
+        used = attempts_used(game.player, game.course_id).get(assignment.pk, 0)
+    if reason := why_not_startable(terms, used):
         raise CannotStart(reason)
-    game.attempt, game.closes = used + 1, offering.closes
-    if offering.shared_luck:
-        game.seed = derive_seed(offering.seed, f"attempt#{game.attempt}") >> 1  # The column is signed.
+    game.attempt, game.closes = used + 1, terms.closes
+    if assignment.shared_luck:
+        game.seed = derive_seed(assignment.seed, f"attempt#{game.attempt}") >> 1  # The column is signed.
 
 
 def play_turn(current: State, turn: int, decisions: Decisions) -> State:

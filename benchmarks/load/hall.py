@@ -11,7 +11,7 @@ from django.db import connection
 
 from benchmarks.load.browser import Browser, Timing
 from benchmarks.load.people import Instructor, Student, new_offering, playtests
-from main.models import Game, Job, Offering, State
+from main.models import Assignment, Game, Job, State
 
 # As often as static/site/live.js and jobs.js ask.
 LIVE_VIEW_SECONDS, JOB_PAGE_SECONDS = 10.0, 3.0
@@ -60,7 +60,7 @@ class Hall:
         for place in range(lookers):
             look = partial(self.students[place * size // lookers].look_back, place % LOOKERS_FOR_A_DOWNLOAD == 0)
             timetables.append((look, [third + third * place / lookers]))
-        mod10 = Offering.objects.get(state__key="mod10-1/shuffled").state_id
+        mod10 = Assignment.objects.get(state__key="mod10-1/shuffled").state_id
         for place in range(experimenters):
             run = partial(self._experiment, self.students[-1 - place * size // experimenters], mod10)
             timetables.append((run, [third + SECONDS_TO_START_EXPERIMENTS * place / experimenters]))

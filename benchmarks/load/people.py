@@ -14,7 +14,7 @@ from django.urls import resolve, reverse
 from benchmarks.load.browser import Answer, Browser, Disconnected, Failure, Fields
 from benchmarks.load.kinds import ENDING, GAME_PAGE, TURN
 from benchmarks.site import village_offering
-from main.models import Job, Offering
+from main.models import Assignment, Job
 from main.models.courses import create_course
 
 TYPING_PAUSE_SECONDS = 0.5
@@ -24,16 +24,16 @@ LONGEST_EXPERIMENT_SECONDS = 600
 PASSWORD = secrets.token_urlsafe()
 
 
-def new_offering() -> Offering:
+def new_offering() -> Assignment:
     """The default village in a new course, taught by the user `instructor`."""
     course = create_course("Lecture hall")
     User.objects.create_user("instructor", password=PASSWORD).groups.add(course.group, course.faculty_group)
-    offering: Offering = village_offering(course, version=2)
+    offering: Assignment = village_offering(course, version=2)
     return offering
 
 
 class Student:
-    def __init__(self, number: int, browser: Browser, offering: Offering) -> None:
+    def __init__(self, number: int, browser: Browser, offering: Assignment) -> None:
         self.number, self.browser, self.offering = number, browser, offering
         self.script, self.script_thread = browser.new_tab(), ThreadPoolExecutor(1)
         self.game_id = self.finished_game_id = self.forecasts_abandoned = 0
@@ -151,7 +151,7 @@ def playtests() -> QuerySet[Job]:
 class Instructor:
     """Has two tabs open: the live view, and a test-play, which is started again whenever it ends."""
 
-    def __init__(self, live_tab: Browser, job_tab: Browser, offering: Offering) -> None:
+    def __init__(self, live_tab: Browser, job_tab: Browser, offering: Assignment) -> None:
         self.live_tab, self.job_tab, self.offering = live_tab, job_tab, offering
         self.course_id = offering.section.course_id
         self.playtest = ""

@@ -22,7 +22,7 @@ from main.admin.refusals import GuardedAdmin, RefusableForm, explanation
 from main.configurations.changes import Refused, changing, configurations_using, settle
 from main.configurations.copying import add_default_user_input, copy_configuration
 from main.configurations.needs import configuration_faults
-from main.models import Configuration, Offering, State, Variable
+from main.models import Assignment, Configuration, State, Variable
 
 
 def _unused(name: str, own_id: int | None = None) -> str:
@@ -81,7 +81,7 @@ class ConfigurationAdmin(GuardedAdmin):
 
     @admin.display(description=_("Sections"))
     def sections(self, configuration: Configuration) -> int:
-        return Offering.objects.filter(state__configuration=configuration).values("section").distinct().count()
+        return Assignment.objects.filter(state__configuration=configuration).values("section").distinct().count()
 
     @admin.display(description=_("Games"))
     def games(self, configuration: Configuration) -> int:
@@ -128,7 +128,7 @@ class ConfigurationAdmin(GuardedAdmin):
         elif state := configuration.states.exclude(course=None).first():
             details = {"name": configuration, "state": state, "course": state.course}
             yield _("“%(name)s” has the starting state “%(state)s” of %(course)s.") % details
-        elif offering := Offering.objects.filter(state__configuration=configuration).first():
+        elif offering := Assignment.objects.filter(state__configuration=configuration).first():
             yield _("“%(name)s” is on offer in %(section)s.") % {"name": configuration, "section": offering.section}
 
     def belongings(self, rows: Sequence[Configuration]) -> list[QuerySet[Any]]:

@@ -18,8 +18,8 @@ from engine.luck import SeededLuck, derive_seed
 from engine.public_start import public_start
 from main import access
 from main.configurations.rules import rules_of
-from main.models import Game, Offering, Tournament
-from main.models.offerings import HighScores
+from main.models import Assignment, Game, Tournament
+from main.models.assignments import HighScores
 from main.playing import play_turn, start_game
 
 GROUP = "Demo bots"
@@ -61,7 +61,7 @@ def install(course: Course) -> None:
     if not is_new or not (offering := _short_offering(course)):
         return
     if offering.high_scores == HighScores.OFF:
-        Offering.objects.filter(pk=offering.pk).update(high_scores=HighScores.NAMES)
+        Assignment.objects.filter(pk=offering.pk).update(high_scores=HighScores.NAMES)
     for number, style in zip(range(1, GAMES + NOT_STARTED + 1), cycle(STYLES)):
         username = f"demo-bot-{number:02}"
         if User.objects.filter(username=username).exists():
@@ -103,13 +103,13 @@ def _drawn(gene: Gene, luck: SeededLuck) -> float:
     return gene.low + (gene.high - gene.low) * luck.draw(gene.name, steps) / steps
 
 
-def _short_offering(course: Course) -> Offering | None:
+def _short_offering(course: Course) -> Assignment | None:
     """The flagship's first game that fits a class, or else its shortest, of those that anyone may start now."""
-    offerings = Offering.objects.filter(
+    offerings = Assignment.objects.filter(
         section__course=course, section__is_default=True, state__course=None, opens=None, closes=None
     ).select_related("state__configuration")
 
-    def length(offering: Offering) -> float:
+    def length(offering: Assignment) -> float:
         return offering.state.configuration.engine.length(offering.state.data) or float("inf")
 
     ranked = offerings.annotate(rank=access.flagship_first("state__configuration__"))

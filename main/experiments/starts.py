@@ -19,8 +19,8 @@ def usable_states(request: HttpRequest, course: Course) -> list[State]:
     """For a student, those on offer to them that have opened."""
     states = access.course_states(course).defer("data")
     if not course.is_true_faculty(request.user):
-        offered = access.my_offerings(request, course).defer("state__data")
-        states = states.filter(pk__in=[offering.state_id for offering in offered if offering.has_opened])
+        offered = access.my_assignments(request, course)
+        states = states.filter(pk__in=[one.state_id for one, terms in offered.items() if terms.has_opened])
     return [state for state in states if state.configuration.is_installed]
 
 

@@ -17,7 +17,7 @@ from main.live.durations import LONGEST_TIMER, SHORTEST_TIMER, UNITS, in_largest
 from main.live.switches import in_force, label_of, switches_of, value_in_words
 from main.matches.record import holds_plans
 from main.models import Attendee, Room
-from main.models.offerings import LONGEST_BRIEFING
+from main.models.assignments import LONGEST_BRIEFING
 from main.naming import display_name
 from main.presentation import advice_for, presenter_for
 from main.presentation.delegation import DEFAULT, FIELD_PREFIX, RULE, STUDENTS

@@ -1,17 +1,20 @@
+from main.models.assignments import Assignment, Offering, TermException
 from main.models.campus import CampusIdentity, CampusPlacement, CourseAffiliation
 from main.models.configurations import Configuration, UserInput, Variable
 from main.models.courses import CourseArchive, CourseSection
 from main.models.events import Event, EventFailure
 from main.models.games import Game, Reflection, Rulebook, State
+from main.models.grades import Mark, Override
 from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.live import Attendee, ChatLine, Match, MatchStep, Room, Seat, Submission
-from main.models.offerings import Offering
-from main.models.people import Invitation
+from main.models.people import Assistant, Invitation
 from main.models.rosters import RosterEntry
 from main.models.throttles import Strike
 from main.models.tournaments import Tournament, TournamentEntry
 
 __all__ = [
+    "Assignment",
+    "Assistant",
     "Attendee",
     "CampusIdentity",
     "CampusPlacement",
@@ -26,9 +29,11 @@ __all__ = [
     "Invitation",
     "Job",
     "JobFile",
+    "Mark",
     "Match",
     "MatchStep",
     "Offering",
+    "Override",
     "PieceBatch",
     "Reflection",
     "Room",
@@ -38,6 +43,7 @@ __all__ = [
     "State",
     "Strike",
     "Submission",
+    "TermException",
     "Tournament",
     "TournamentEntry",
     "UserInput",

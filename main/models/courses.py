@@ -10,8 +10,8 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from main.models.assignments import Assignment
 from main.models.games import State
-from main.models.offerings import Offering
 
 
 def new_join_code() -> str:
@@ -50,6 +50,12 @@ class CourseArchive(models.Model):
         return str(self.course)
 
 
+def section_of(user_id: int, course_id: int) -> CourseSection:
+    """A student who was put in none is in the default one."""
+    sections = CourseSection.objects.filter(models.Q(students=user_id) | models.Q(is_default=True), course=course_id)
+    return sections.order_by("is_default", "pk")[0]
+
+
 def course_groups(title: str) -> tuple[Group, Group]:
     """New groups for a course's members and its faculty. Faculty belong in both."""
     stem = f"{title[:120]} ({get_random_string(6)})"
@@ -67,4 +73,4 @@ def add_default_section(instance: Course, created: bool, raw: bool, **kwargs: An
     if created and not raw:
         section = CourseSection.objects.create(course=instance, name=gettext("Everyone"), is_default=True)
         shipped = State.objects.shipped().filter(configuration__is_default=True).order_by("pk")
-        Offering.objects.bulk_create(Offering(section=section, state=state) for state in shipped.only("pk"))
+        Assignment.objects.bulk_create(Assignment(section=section, state=state) for state in shipped.only("pk"))

@@ -47,7 +47,7 @@ class Game(models.Model):
     starting_state = models.ForeignKey("State", models.SET_NULL, null=True, related_name="games_begun")
     # Of the starting state's data when the game began. Scores compare only where it is the same.
     start_digest = models.CharField(max_length=16, blank=True)
-    offering = models.ForeignKey("Offering", models.SET_NULL, null=True, related_name="games")
+    offering = models.ForeignKey("Assignment", models.SET_NULL, null=True, related_name="games")
     briefing = models.TextField(blank=True)
     attempt = models.PositiveIntegerField(default=1)
     # Practice, such as faculty trying a scenario, never counts in results.
@@ -59,7 +59,7 @@ class Game(models.Model):
     plans = ExactJSONField(default=list)
     # Its player has taken it off their own list. It still counts, and faculty still see it.
     is_removed = models.BooleanField(default=False)
-    # The offering's closing time, copied so that playing a turn needs no further query.
+    # Its player's closing time, copied so that playing a turn needs no further query.
     closes = models.DateTimeField(null=True)
     configuration = models.ForeignKey(Configuration, models.PROTECT, related_name="games")
     user_input = models.ForeignKey(UserInput, models.PROTECT, related_name="games")

@@ -5,11 +5,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from main.models.assignments import LONGEST_BRIEFING
 from main.models.configurations import Configuration, UserInput
 from main.models.courses import new_join_code
 from main.models.games import LONGEST_GAME_NAME, Game, Rulebook, State, new_seed
 from main.models.json_field import ExactJSONField
-from main.models.offerings import LONGEST_BRIEFING
 
 LONGEST_CHAT_LINE = 300
 

@@ -19,3 +19,19 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} to {self.course}"
+
+
+class Assistant(models.Model):
+    """A teaching assistant: a member of the course who is neither a student nor faculty."""
+
+    course = models.ForeignKey("courseaffils.Course", models.CASCADE, related_name="assistants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="assistantships")
+    # A field of its own, so that deleting an assistant's last section does not give them the whole course.
+    has_all_sections = models.BooleanField(default=True)
+    sections = models.ManyToManyField(CourseSection, blank=True, related_name="assistants")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_assistantship_of_a_course")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.course}"

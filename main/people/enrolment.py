@@ -4,7 +4,8 @@ from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from main.models import CourseSection
+from main.models import Assignment, CourseSection, Game
+from main.models.games import GameQuerySet
 
 
 def default_section(course: Course) -> CourseSection:
@@ -17,3 +18,27 @@ def enrol(user: User, section: CourseSection) -> None:
     user.groups.add(section.course.group_id)
     user.sections.remove(*user.sections.filter(course=section.course_id))
     user.sections.add(section)
+    move_games(Game.objects.filter(course=section.course_id, player=user), section)
+
+
+def move_games(games: GameQuerySet, section: CourseSection) -> None:
+    """Put these games in the section, and under its terms."""
+    games = games.exclude(section=section)
+    counted = games.filter(is_practice=False).exclude(offering=None)
+    assignments = Assignment.objects.select_related("section")
+    moved_from = list(assignments.filter(pk__in=counted.values("offering")))
+    moved_to = {one: _counterpart(one, section) for one in moved_from}
+    for old, new in moved_to.items():
+        if new != old:
+            counted.filter(offering=old).update(offering=new)
+    games.update(section=section)
+    for assignment in set(moved_to.values()):
+        assignment.update_games()
+
+
+def _counterpart(assignment: Assignment, section: CourseSection) -> Assignment:
+    """Where sections have assignments of their own for one starting state, a move must not give fresh attempts."""
+    same = Assignment.objects.alone().of(section.course_id).filter(state=assignment.state_id)
+    if own := same.filter(section=section, section__is_default=False).first():
+        return own
+    return assignment if assignment.section.is_default else same.filter(section__is_default=True).first() or assignment

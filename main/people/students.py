@@ -9,8 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from main.models import CourseSection, Game, Invitation
-from main.models.games import GameQuerySet
-from main.people.enrolment import enrol
+from main.people.enrolment import enrol, move_games
 from main.people.faculty import own_faculty_group
 
 Membership = User.groups.through
@@ -18,7 +17,7 @@ Placement = CourseSection.students.through
 
 
 def students_of(course: Course) -> QuerySet[User]:
-    students: QuerySet[User] = course.students
+    students: QuerySet[User] = course.students.exclude(assistantships__course=course)
     return students
 
 
@@ -35,7 +34,9 @@ def matches(user: User, search: str) -> bool:
 def students_by_section(course: Course) -> dict[CourseSection, list[User]]:
     """Every section, the default first, with its students in order of family name."""
     sections = list(CourseSection.objects.filter(course=course))
-    placed = dict(Placement.objects.filter(coursesection__course=course).values_list("user", "coursesection"))
+    # Of several places, the last in this order is the one that `section_of` gives.
+    places = Placement.objects.filter(coursesection__course=course)
+    placed = dict(places.order_by("-coursesection__is_default", "-coursesection").values_list("user", "coursesection"))
     found: dict[int, list[User]] = {section.pk: [] for section in sections}
     students = students_of(course).select_related("campus_identity")
     for student in sorted(
@@ -56,7 +57,6 @@ def admit(user: User, section: CourseSection) -> None:
         # Teaching another course that shares the faculty group must not make them faculty of this one.
         own_faculty_group(course)
     enrol(user, section)
-    move_games(Game.objects.filter(course=course, player=user), section)
 
 
 @transaction.atomic
@@ -64,16 +64,6 @@ def move_students(student_ids: Collection[int], section: CourseSection) -> None:
     Placement.objects.filter(coursesection__course=section.course_id, user__in=student_ids).delete()
     section.students.add(*student_ids)
     move_games(Game.objects.filter(course=section.course_id, player__in=student_ids), section)
-
-
-def move_games(games: GameQuerySet, section: CourseSection) -> None:
-    """Where the section offers the same starting state, a game counts as an attempt there and closes when it does."""
-    games = games.exclude(section=section)
-    for offering in section.offerings.filter(state__in=games.values("starting_state")):
-        games.alone().filter(starting_state=offering.state_id, is_practice=False).update(
-            offering=offering, closes=offering.closes
-        )
-    games.update(section=section)
 
 
 @transaction.atomic

@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from main.live.open_rooms import OpenRoom
-from main.models import Game, Offering
+from main.models import Assignment, Game
+from main.models.assignments import Terms
 
 
 class Choice(NamedTuple):
-    offering: Offering
+    offering: Assignment
+    terms: Terms
     attempts_used: int
     obstacle: str
     length: int | None
@@ -42,18 +44,18 @@ class Agenda(NamedTuple):
 
 
 def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool, rooms: Sequence[OpenRoom] = ()) -> Agenda:
-    """A starting state is due from when it opens until it closes, or until the player has finished a game of it."""
+    """An assignment is due from when it opens until it closes, or until the player has finished a game of it."""
     listed = [game for game in games if not game.is_removed and all(one.game is not game for one in rooms)]
     going = [game for game in listed if not (game.finished or game.has_closed) and game.configuration.is_installed]
-    settled = {game.starting_state_id for game in games if game.finished and not (game.is_practice or game.match_id)}
+    settled = {game.offering_id for game in games if game.finished and not (game.is_practice or game.match_id)}
     due = []
     for game in going:
-        if game.closes and game.starting_state_id not in settled:
+        if game.closes and game.offering_id not in settled:
             due.append(Due(game.closes, game=game))
-            settled.add(game.starting_state_id)
+            settled.add(game.offering_id)
     for choice in choices if has_deadlines else ():
-        if choice.offering.closes and not choice.obstacle and choice.offering.state_id not in settled:
-            due.append(Due(choice.offering.closes, choice=choice))
+        if choice.terms.closes and not (choice.obstacle or choice.terms.is_excused or choice.offering.pk in settled):
+            due.append(Due(choice.terms.closes, choice=choice))
     return Agenda(
         rooms,
         sorted(due, key=lambda one: one.closes),

@@ -12,7 +12,7 @@ from django.http import Http404, HttpRequest
 
 from engine.contract import Engine
 from main import access
-from main.models import CourseSection, Game, Offering, Room, State
+from main.models import Assignment, CourseSection, Game, Room, State
 from main.models.games import GameQuerySet
 from main.people.students import students_by_section, students_of
 from main.presentation.grouping import by_game
@@ -91,7 +91,7 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
     """By `?state=`, which may be `room-12`, and `?section=`. Without them: what was played last, in every section."""
     course = access.taught_course(request, course_id)
     counted = Game.objects.alone().filter(course=course, starting_state=OuterRef("pk"), is_practice=False)
-    offered = Offering.objects.filter(section__course=course, state=OuterRef("pk"))
+    offered = Assignment.objects.filter(section__course=course, state=OuterRef("pk"))
     states = list(
         access.course_states(course)
         .defer("data")

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from main.models import Offering
-from main.models.offerings import HighScores
+from main.models import Assignment
+from main.models.assignments import HighScores
 from main.web.edit_conflicts import ConflictCheck
 
 
@@ -15,5 +15,5 @@ class HighScoresForm(ConflictCheck):
     # Set if the page shows this section alone, so that saving leads back to the same page.
     section = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, offering: Offering, data: Any = None) -> None:
+    def __init__(self, offering: Assignment, data: Any = None) -> None:
         super().__init__(data, initial={"high_scores": offering.high_scores}, auto_id=f"%s-{offering.pk}")

@@ -7,12 +7,12 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from engine.text import listed
-from main.models import Offering
+from main.models import Assignment
 from main.presentation.delegation import DEFAULT, FIELD_PREFIX, RULE, STUDENTS, Delegation
 
 
 class DeciderRows:
-    def __init__(self, form: forms.BaseForm, offering: Offering, delegation: Delegation) -> None:
+    def __init__(self, form: forms.BaseForm, offering: Assignment, delegation: Delegation) -> None:
         self.form, self.delegation, self.state = form, delegation, offering.state.data
         self.stored = delegation.deciders_in(self.state) | offering.deciders
         self.length = offering.state.configuration.engine.length(self.state)

@@ -16,7 +16,7 @@ from engine.table import Table
 from main.access import flagship_first
 from main.configurations.rules import Rules, current_rules, events_of
 from main.configurations.schemas import InvalidData
-from main.models import Configuration, Event, EventFailure, Game, Offering
+from main.models import Assignment, Configuration, Event, EventFailure, Game
 
 MOST_TURNS_PREVIEWED = 200
 # A whole preview may take this many times what one turn may.
@@ -36,7 +36,7 @@ class PreviewedTurn(NamedTuple):
 
 def configurations_for(course: Course) -> list[Configuration]:
     """The installed ones, those that the course plays first. Each has `is_offered`, to any section."""
-    offerings = Offering.objects.filter(section__course=course, state__configuration=OuterRef("pk"))
+    offerings = Assignment.objects.filter(section__course=course, state__configuration=OuterRef("pk"))
     rows = Configuration.objects.annotate(
         is_offered=Exists(offerings), is_shown=Exists(offerings.filter(is_visible=True))
     ).order_by("-is_shown", "-is_offered", flagship_first(), "-is_default", "pk")
@@ -45,7 +45,7 @@ def configurations_for(course: Course) -> list[Configuration]:
 
 def is_offered(course: Course, configuration: Configuration) -> bool:
     """Whether its events can reach any of the course's students."""
-    return Offering.objects.filter(section__course=course, state__configuration=configuration).exists()
+    return Assignment.objects.filter(section__course=course, state__configuration=configuration).exists()
 
 
 def left_on(course: Course, configuration: Configuration, imported: Iterable[tuple[events.Event, bool]]) -> list[str]:

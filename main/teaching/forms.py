@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 
 from engine import events
 from main.configurations.rules import current_rules, events_of
-from main.models import Configuration, CourseSection, Game, Offering, UserInput
+from main.models import Assignment, Configuration, CourseSection, Game, UserInput
+from main.models.assignments import LONGEST_BRIEFING
 from main.models.games import LONGEST_DESCRIPTION
-from main.models.offerings import LONGEST_BRIEFING
 from main.naming import display_name
 from main.presentation import advice_for, presenter_for
 from main.teaching.deciders import DeciderRows
@@ -88,7 +88,7 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
     )
 
     class Meta:
-        model = Offering
+        model = Assignment
         fields = [
             "briefing",
             "is_visible",
@@ -121,7 +121,7 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
             "high_scores": _("Students see the best of their own section, and their own place."),
         }
 
-    def __init__(self, data: Any, course: Course, offering: Offering) -> None:
+    def __init__(self, data: Any, course: Course, offering: Assignment) -> None:
         super().__init__(data, instance=offering)
         self.sets = DecisionSets(offering.state.configuration)
         self.current = offering.user_input or self.sets.default
@@ -177,7 +177,7 @@ class OfferingForm(ConflictCheck, forms.ModelForm):
             self.instance.user_input, self.instance.deciders = terms["user_input"], terms["deciders"]
             self.instance.save()
         for section in self.cleaned_data.get("sections", ()):
-            Offering.objects.get_or_create(section=section, state=self.instance.state, defaults=terms)
+            Assignment.objects.get_or_create(section=section, state=self.instance.state, defaults=terms)
 
     def _offer_named_sets(self) -> None:
         field: Any = self.fields["named_set"]

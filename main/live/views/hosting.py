@@ -24,7 +24,7 @@ from main.live.room_chart import room_chart
 from main.live.views.returning import unless_deleted
 from main.matches import opening, sweeper
 from main.matches.tokens import token_for
-from main.models import Game, Offering, Room, State
+from main.models import Assignment, Game, Room, State
 from main.people.enrolment import default_section
 from main.people.join_codes import is_only_this_computer, qr_image, spaced_code
 from main.presentation.grouping import by_game
@@ -86,7 +86,7 @@ def play_live(request: HttpRequest, course_id: int, state_id: int) -> HttpRespon
 
 def _terms(request: HttpRequest, course: Course, state: State) -> dict[str, Any]:
     """A room that is opened from an offering has its briefing and its decisions."""
-    offerings = Offering.objects.filter(section__course=course, state=state)
+    offerings = Assignment.objects.filter(section__course=course, state=state)
     if not (offering := next((one for one in offerings if str(one.pk) == request.POST.get("offering")), None)):
         return {}
     briefing = offering.briefing or state.description

@@ -8,8 +8,8 @@ from django.contrib import messages
 from django.db import Error as DatabaseFault
 from django.db import transaction
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -18,7 +18,8 @@ from main import access
 from main.configurations.schemas import InvalidData
 from main.live.open_rooms import any_open_room, open_rooms
 from main.matches.leaving import vacate
-from main.models import Configuration, Game, Offering, State
+from main.models import Assignment, Configuration, Game, State
+from main.models.assignments import Terms
 from main.people.invitations import invitations_for
 from main.play.agenda import Choice, agenda_of
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
@@ -39,11 +40,13 @@ class RenameForm(forms.Form):
 @require_safe
 def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     course, player = access.my_course(request, course_id), access.user_of(request)
-    is_faculty, used = course.is_true_faculty(player), attempts_used(player, course.pk)
+    is_faculty, used = access.is_on_staff(request, course), attempts_used(player, course.pk)
     choices = []
-    for offering in access.my_offerings(request, course):
-        attempts = used.get(offering.state_id, 0)
-        choices.append(_choice(offering, attempts, "" if is_faculty else why_not_startable(offering, attempts)))
+    for assignment, terms in access.my_assignments(request, course).items():
+        if not assignment.room_id:
+            attempts = used.get(assignment.pk, 0)
+            obstacle = "" if is_faculty else why_not_startable(terms, attempts)
+            choices.append(_choice(assignment, terms, attempts, obstacle))
     mine = player.games.filter(course=course).select_related("configuration").defer("plans")
     mine = mine.annotate(state_key=F("starting_state__key"), archived=F("course__archive__since"))  # type: ignore[no-redef]
     games: list[Game] = list(mine.order_by("-last_played", "-pk"))
@@ -83,7 +86,7 @@ def _paces(games: list[Game]) -> dict[int, str]:
     }
 
 
-def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
+def _choice(offering: Assignment, terms: Terms, attempts: int, obstacle: str) -> Choice:
     """One engine's fault must not take the list of every game with it."""
     engine, length = offering.state.configuration.engine, None
     try:
@@ -92,20 +95,23 @@ def _choice(offering: Offering, attempts: int, obstacle: str) -> Choice:
         obstacle = _("Its simulation is no longer installed.")
     except Exception:
         logger.exception("The engine failed on the starting state %r.", offering.state.name)
-    return Choice(offering, attempts, obstacle, length)
+    return Choice(offering, terms, attempts, obstacle, length)
 
 
 @throttles.limited_to(throttles.NEW_GAMES)
 @require_POST
 def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course = access.my_course(request, course_id)
-    return begin(request, course, get_object_or_404(access.my_offerings(request, course), pk=offering_id))
+    assignment, _terms = access.my_assignment(request, course, offering_id)
+    if assignment.room_id:
+        raise Http404
+    return begin(request, course, assignment)
 
 
-def begin(request: HttpRequest, course: Course, offering: Offering) -> HttpResponse:
+def begin(request: HttpRequest, course: Course, offering: Assignment) -> HttpResponse:
     """Go to a new game, or back to My games with the reason why there is none."""
     player = access.user_of(request)
-    is_practice = bool(course.is_true_faculty(player))
+    is_practice = access.is_on_staff(request, course)
     try:
         if player.games.filter(course=course, original=None).count() >= MOST_GAMES_IN_A_COURSE:
             full = _("You have %d games here, which is the most that a course keeps.") % MOST_GAMES_IN_A_COURSE

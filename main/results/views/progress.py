@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from engine.contract import Engine
 from main import access
-from main.models import Offering
-from main.models.offerings import HighScores
+from main.models import Assignment
+from main.models.assignments import HighScores
 from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page, records_shown
 from main.results.cohort import Cohort
@@ -64,7 +64,7 @@ def statistics(request: HttpRequest, course_id: int) -> HttpResponse:
 def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = cohort_of_page(request, course_id)
     boards = boards_of(cohort.games(), cohort.subject) if cohort.subject else {}
-    offered = Offering.objects.filter(section__course=cohort.course, state=cohort.state)
+    offered = Assignment.objects.filter(section__course=cohort.course, state=cohort.state)
     offerings = {offering.section_id: offering for offering in offered}
     sections = [
         (section, offerings.get(section.pk), boards.get(section.pk, []))
@@ -78,12 +78,12 @@ def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_POST
 @one_save_at_a_time
 def set_high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    course, offering = access.taught_offering(request, course_id, offering_id)
+    course, offering = access.taught_assignment(request, course_id, offering_id)
     query = {"state": offering.state_id, "section": offering.section_id if request.POST.get("section") else ""}
     form, back = HighScoresForm(offering, request.POST), reverse("class_high_scores", args=[course.pk], query=query)
     if form.is_valid():
         chosen = form.cleaned_data["high_scores"]
-        Offering.objects.filter(pk=offering.pk).update(high_scores=chosen)
+        Assignment.objects.filter(pk=offering.pk).update(high_scores=chosen)
         names = {"section": offering.section.name, "setting": HighScores(chosen).label}
         messages.success(request, _("High scores for %(section)s: %(setting)s.") % names)
     elif form.has_conflict:
@@ -97,8 +97,9 @@ def set_high_scores(request: HttpRequest, course_id: int, offering_id: int) -> H
 @require_safe
 def high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course = access.my_course(request, course_id)
-    shown = access.my_offerings(request, course).exclude(high_scores=HighScores.OFF)
-    offering = get_object_or_404(shown, pk=offering_id)
+    offering, _terms = access.my_assignment(request, course, offering_id)
+    if offering.high_scores == HighScores.OFF:
+        raise Http404
     games = Cohort(course, offering.state, offering.section, [], []).games()
     context = {
         "course": course,

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from main import access
 from main.configurations.event_failures import standing_failures
-from main.models import Offering
+from main.models import Assignment
 from main.people.invitations import invitations_for
 from main.presentation.grouping import by_game
 from main.teaching.forms import OfferingForm
@@ -22,7 +22,7 @@ from main.web.edit_conflicts import one_save_at_a_time
 @require_safe
 def overview(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    offerings = access.my_offerings(request, course).annotate(begun=Count("games", filter=Q(games__is_practice=False)))
+    offerings = access.course_assignments(course).annotate(begun=Count("games", filter=Q(games__is_practice=False)))
     sections = course.sections.prefetch_related(Prefetch("offerings", offerings.defer("state__data")))
     context = {
         "course": course,
@@ -41,16 +41,16 @@ def overview(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def offer(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    return _terms(request, course, Offering(state=get_object_or_404(access.course_states(course), pk=state_id)))
+    return _terms(request, course, Assignment(state=get_object_or_404(access.course_states(course), pk=state_id)))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @one_save_at_a_time
 def edit(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    return _terms(request, *access.taught_offering(request, course_id, offering_id))
+    return _terms(request, *access.taught_assignment(request, course_id, offering_id))
 
 
-def _terms(request: HttpRequest, course: Course, offering: Offering) -> HttpResponse:
+def _terms(request: HttpRequest, course: Course, offering: Assignment) -> HttpResponse:
     form = OfferingForm(request.POST if request.method == "POST" else None, course, offering)
     if form.is_valid():
         form.save_offerings()
@@ -69,14 +69,14 @@ def _terms(request: HttpRequest, course: Course, offering: Offering) -> HttpResp
 
 @require_POST
 def set_visibility(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    course, offering = access.taught_offering(request, course_id, offering_id)
-    Offering.objects.filter(pk=offering.pk).update(is_visible=request.POST.get("visible") == "yes")
+    course, offering = access.taught_assignment(request, course_id, offering_id)
+    Assignment.objects.filter(pk=offering.pk).update(is_visible=request.POST.get("visible") == "yes")
     return redirect(reverse("teach", args=[course.pk], fragment=f"offering-{offering.pk}"))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def withdraw(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    course, offering = access.taught_offering(request, course_id, offering_id)
+    course, offering = access.taught_assignment(request, course_id, offering_id)
     is_played = offering.games.filter(is_practice=False).exists()
     if request.method != "POST":
         context = {"course": course, "offering": offering, "is_played": is_played}

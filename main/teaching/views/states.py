@@ -15,7 +15,7 @@ from main import access
 from main.configurations.offered import offered_decisions
 from main.configurations.rules import current_rules
 from main.configurations.schemas import InvalidData
-from main.models import Configuration, Offering, State
+from main.models import Assignment, Configuration, State
 from main.people.enrolment import default_section
 from main.play.views.games import begin
 from main.presentation import FLAGSHIP
@@ -31,7 +31,7 @@ from main.web.downloads import download
 @require_safe
 def library(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    offered_here = Prefetch("offerings", Offering.objects.filter(section__course=course).select_related("section"))
+    offered_here = Prefetch("offerings", Assignment.objects.filter(section__course=course).select_related("section"))
     states = access.course_states(course).prefetch_related(offered_here)
     configurations = {state.configuration for state in states if state.configuration.is_installed}
     editors = {configuration: editor_for(current_rules(configuration)) for configuration in configurations}
@@ -127,7 +127,7 @@ def _default_configuration(text: str) -> Configuration:
 def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
-    offering = Offering(section=default_section(course), state=state)
+    offering = Assignment(section=default_section(course), state=state)
     if offered := offered_decisions(course, state):
         offering.user_input, offering.deciders = offered[0].user_input, offered[0].deciders
     return begin(request, course, offering)
