@@ -20,7 +20,7 @@ from main.models import Tournament
 from main.models.tournaments import LONGEST_ENTRY_NAME, LONGEST_INSTRUCTIONS, LONGEST_NAME
 from main.presentation.shown_values import written
 from main.web.edit_conflicts import ConflictCheck
-from main.web.fields import NameField, TextArea
+from main.web.fields import MomentField, NameField, TextArea
 
 MOST_ROUNDS = 200
 
@@ -34,8 +34,8 @@ class TournamentForm(ConflictCheck, forms.ModelForm):  # type: ignore[type-arg]
 
     name = NameField(LONGEST_NAME)
     instructions = TextArea(4, label=_("Instructions for students"), max_length=LONGEST_INSTRUCTIONS, required=False)
-    deadline = forms.DateTimeField(
-        label=_("Deadline"), widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    deadline = MomentField(
+        closing=True, label=_("Deadline"), help_text=_("Students can change their entries until then.")
     )
     genomes = forms.MultipleChoiceField(
         label=_("Kinds of strategy that students may enter"),
@@ -85,13 +85,9 @@ class TournamentForm(ConflictCheck, forms.ModelForm):  # type: ignore[type-arg]
         fields["sections"].label_from_instance = lambda section: section.name
         fields["genomes"].choices = [(genome.name, title_of(genome.name)) for genome in engine.genomes]
         fields["house_bots"].choices = [(name, name) for name in engine.bots]
-        zone = timezone.get_current_timezone_name()
-        fields["deadline"].help_text = gettext("In %s time. Students can change their entries until then.") % zone
 
     def clean_deadline(self) -> Any:
         deadline = self.cleaned_data["deadline"]
-        if not 2000 <= deadline.year < 3000:
-            raise forms.ValidationError(_("Check the year."))
         if not self.instance.pk and deadline <= timezone.now():
             raise forms.ValidationError(_("That has passed, so nobody could enter."))
         return deadline

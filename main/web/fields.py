@@ -8,6 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from engine.files import LARGEST_FILE, UnreadableFile, decode
 from main.models.games import LONGEST_GAME_NAME
 from main.naming import is_visible
+from main.web.moments import MomentField
+
+__all__ = ["MomentField", "NameField", "TextArea", "TextFileField"]
 
 
 class TextArea(forms.CharField):

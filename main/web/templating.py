@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Hashable
-from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import formats, timezone, translation
+from django.utils import translation
 from jinja2 import Environment, StrictUndefined, pass_context
 
 from engine.expressions import as_text
@@ -17,6 +16,7 @@ from engine.registry import title_of
 from engine.text import listed, number, words
 from engine.units import plural_count, quantity, unit_for
 from main.naming import display_name
+from main.web.moments import time_left, when
 from main.web.rounding import held
 from main.web.translating import gettext, template_gettext
 
@@ -37,10 +37,6 @@ def unit_forms(unit: str) -> str:
 @lru_cache(maxsize=1024)
 def _unit_forms(unit: str, language: str | None) -> str:
     return json.dumps({count: unit_for(count, unit) for count in (0, 1, 2, 3, 5, 7, 11, 20, 100)}, ensure_ascii=False)
-
-
-def when(moment: datetime) -> str:
-    return formats.date_format(timezone.localtime(moment), "j M Y, H:i T")
 
 
 @lru_cache(maxsize=16384)
@@ -79,6 +75,7 @@ def environment(**options: Any) -> Environment:
         plural_count=plural_count,
         quantity=_each_time(quantity),
         signed=signed,
+        time_left=time_left,
         title_of=title_of,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
         translated=_each_time(lambda text: gettext(text) if text else ""),

@@ -1,3 +1,5 @@
+import "./times.js";
+
 // A form is sent once, however many times its button is clicked.
 const sending = new Set();
 
