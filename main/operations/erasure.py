@@ -28,6 +28,7 @@ def what_would_go(user: User) -> dict[str, int]:
     return {
         _("Games"): user.games.count(),
         _("Reflections"): Reflection.objects.filter(game__player=user).count(),
+        _("Marks and grades given by hand"): user.marks.count() + user.overrides.count(),
         _("Lines of chat"): ChatLine.objects.filter(game__player=user).count(),
         _("Tournament entries"): user.tournament_entries.count(),
         _("Experiments and trials"): user.jobs.count(),

@@ -8,6 +8,7 @@ from typing import Any
 from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.registry import UnknownEngine
@@ -33,6 +34,9 @@ def export_student(user: User) -> str:
         "invitations": [_in_course(one, "as_faculty") for one in user.invitations.all()],
         "roster_entries": [_in_course(one, "username name email identifiers") for one in user.roster_entries.all()],
         "games": [_game(game) for game in user.games.select_related("course", "section").order_by("pk")],
+        "exceptions": _by_staff(user.exceptions.all(), "opens closes attempts is_left_out is_excused note"),
+        "marks": _by_staff(user.marks.all(), "points comment"),
+        "overrides": _by_staff(user.overrides.all(), "share note"),
         "rooms": [
             {**_in_course(one.room, "name"), **_fields(one, "joined table is_removed")}
             for one in user.attendances.select_related("room__course").order_by("pk")
@@ -61,6 +65,17 @@ def _fields(row: object, names: str) -> Record:
 
 def _in_course(row: Any, names: str) -> Record:
     return {"course": row.course.title, **_fields(row, names)}
+
+
+def _by_staff(rows: QuerySet[Any], names: str) -> list[Record]:
+    return [
+        {
+            "course": row.assignment.section.course.title,
+            "assignment": str(row.assignment),
+            **_fields(row, f"{names} made"),
+        }
+        for row in rows.select_related("assignment__section__course", "assignment__state").order_by("pk")
+    ]
 
 
 def _membership(user: User, course: Course) -> Record:

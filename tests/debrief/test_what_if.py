@@ -142,7 +142,7 @@ def test_a_what_if_never_counts_or_closes_and_gives_no_faculty_controls(as_stude
     report = reverse("report", args=[what_if.pk, 2])
     assert "See every value" not in text_of(as_student.get(report))
     assert "See every value" in text_of(as_teacher.get(report))
-    assert attempts_used(played.player, played.course_id) == {played.starting_state_id: 1}
+    assert attempts_used(played.player, played.course_id) == {played.offering_id: 1}
     assert f"/games/{what_if.pk}/" not in as_teacher.get(reverse("class_games", args=[played.course_id])).text
     as_student.post(reverse("delete_game", args=[what_if.pk]))
     assert (Game.objects.get(), State.objects.exclude(game=None).count()) == (played, 5)

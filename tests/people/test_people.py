@@ -35,14 +35,13 @@ def answer(client, invitation, choice):
     return client.post(reverse("answer_invitation", args=[invitation.pk]), {"answer": choice}, follow=True)
 
 
-def test_a_new_section_copies_the_default_offerings_with_luck_of_its_own(post, course):
+def test_a_new_section_has_the_courses_assignments(post, course):
     default = default_section(course)
     default.offerings.update(briefing="Read chapter 3", attempts=2, shared_luck=True)
     assert "has been added" in text_of(post("add_section", name="  Lab   A "))
     section = course.sections.get(name="Lab A")
-    kept = ("state", "briefing", "attempts", "shared_luck")
-    assert list(section.offerings.values(*kept)) == list(default.offerings.values(*kept)) != []
-    assert not {each.seed for each in section.offerings.all()} & {each.seed for each in default.offerings.all()}
+    terms = {each.terms_table().of(section.pk) for each in default.offerings.all()}
+    assert {(each.attempts, each.is_left_out) for each in terms} == {(2, False)}
 
 
 @pytest.mark.parametrize(
@@ -76,14 +75,14 @@ def test_deleting_a_section_moves_its_students_to_the_default(post, course, lab,
 
 def test_a_move_takes_games_along_and_touches_nobody_else(post, lab, student, classmate, other_teacher, teacher, game):
     closes = timezone.now() + timedelta(days=1)
-    lab.offerings.update(closes=closes)
+    game.offering.exceptions.create(section=lab, closes=closes)
     elsewhere = default_section(create_course("Ecology"))
     enrol(student, elsewhere)
     ticked = [student.pk, other_teacher.pk, teacher.pk, "x", "9" * 30]
     assert "which section?" in text_of(post("move_students", student=ticked, to=elsewhere.pk))
     assert "1 student is now in Lab" in text_of(post("move_students", student=ticked, to=lab.pk))
     game.refresh_from_db()
-    assert (game.section, game.offering.section, game.closes) == (lab, lab, closes)
+    assert (game.section, game.closes) == (lab, closes)
     assert list(lab.students.all()) == [student]
     assert set(student.sections.all()) == {lab, elsewhere}
 

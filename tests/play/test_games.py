@@ -49,6 +49,8 @@ def test_a_student_starts_only_what_their_section_offers(as_student, student, cl
     lake = Offering.objects.get(state__key="village-1/lake")
     section = CourseSection.objects.create(course=course, name="Tuesday")
     section.students.add(student)
+    for assignment in Offering.objects.all():
+        assignment.exceptions.create(section=section, is_left_out=True)
     assert "nothing to play yet" in text_of(as_student.get("/", follow=True))
     own = Offering.objects.create(section=section, state=lake.state)
 
@@ -87,7 +89,7 @@ def test_a_counted_game_only_leaves_its_players_list_and_can_come_back(as_studen
     mine = as_student.post(url, follow=True)
     assert "1 game is off your list, and still counts" in text_of(mine)
     assert link not in mine.text
-    assert attempts_used(game.player, game.course_id) == {game.starting_state_id: 1}
+    assert attempts_used(game.player, game.course_id) == {game.offering_id: 1}
     assert f"/games/{game.pk}/" in as_teacher.get(reverse("class_games", args=[game.course_id]), follow=True).text
     assert link in as_student.post(reverse("restore_game", args=[game.pk]), follow=True).text
 
