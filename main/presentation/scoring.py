@@ -21,6 +21,8 @@ class Scoring:
     """Says how `shown` differs from the score."""
     note_for_ranks = ""
     """Says how an unfinished game counts, beside a list of scores."""
+    full_score: float | None = None
+    """What scores are out of, if they have a maximum."""
 
     def shown(self, result: Result, series: Mapping[str, float]) -> Result:
         """What a debrief tells a player, and compares."""

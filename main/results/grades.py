@@ -11,90 +11,123 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
-from main.models import CourseSection, RosterEntry
+from main.models import CampusIdentity, CourseSection, RosterEntry
 from main.naming import display_name
 from main.rosters.columns import Column, column_of
+from main.rosters.identifiers import by_heading, gradebooks_of
+from main.rosters.students import as_address, as_username
 
 LONGEST_TITLE = 100
-_IGNORED_BY_CANVAS = re.compile(r"(current|final|override) (score|points|grade)", re.IGNORECASE)
+Grades = Mapping[int, float | None]
+"""By user id."""
+
+_IGNORED_BY_CANVAS = re.compile(r"(current|final|override|unposted) (score|points|grade)", re.IGNORECASE)
+_BRIGHTSPACE_TITLE = re.compile(r"(.*?)(?: ?\bPoints Grade)*(?: ?(<[^<>]*>))?", re.IGNORECASE)
+_BLACKBOARD_TITLE = re.compile(r"(.*?)(?: ?(\[Total Pts:[^\[\]]*\]))?(?: ?\| ?([0-9]+))?", re.IGNORECASE)
+_MAXIMUM_IN_TITLE = re.compile(r"(?:\[Total Pts:|MaxPoints:) ?(?:up to )?([0-9][0-9,]*(?:\.[0-9]+)?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Person:
     user: User
+    section: str
     is_rostered: bool
+    gradebooks: set[str]
+    """The keys of the systems whose class lists have named them."""
     identifiers: dict[str, str]
-    """The roster's identity columns, in order. Someone who joined by code has none."""
-    known: dict[Column, str]
-    """What can be said of them to any system."""
+    """What rosters said of them, by the letters of each heading."""
+    official_username: str
+    """From a roster or the campus. Students choose their own usernames and addresses when they join by code."""
+    official_email: str
 
     @property
     def name(self) -> str:
         return display_name(self.user)
 
-    def has(self, *headings: str) -> bool:
-        return any(re.sub(r"\W", "", heading).casefold() in headings for heading in self.identifiers)
+    @property
+    def username(self) -> str:
+        return self.official_username or self.user.username
+
+    @property
+    def email(self) -> str:
+        return self.official_email or self.user.email
+
+    def identifier(self, system: str, *headings: str) -> str:
+        """Another system's id numbers are never passed on: here they could be someone else's."""
+        found = (self.identifiers[heading] for heading in headings if heading in self.identifiers)
+        return next(found, "") if system in self.gradebooks else ""
+
+
+def _canvas_cells(person: Person) -> dict[str, str]:
+    user = person.user
+    return {
+        "Student": ", ".join(filter(None, [user.last_name, user.first_name])) or user.username,
+        "ID": person.identifier("canvas", "id"),
+        "SIS User ID": person.identifier("canvas", "sisuserid"),
+        "SIS Login ID": person.identifier("canvas", "sisloginid") or person.username,
+        "Section": person.section,
+    }
+
+
+def _moodle_cells(person: Person) -> dict[str, str]:
+    return {
+        "First name": person.user.first_name,
+        "Last name": person.user.last_name,
+        "ID number": person.identifier("moodle", "idnumber", "idnummer", "numerodidentification", "numerodeid"),
+        "Email address": as_address(person.identifier("moodle", "emailaddress")) or person.email,
+    }
+
+
+def _blackboard_cells(person: Person) -> dict[str, str]:
+    return {
+        "Last Name": person.user.last_name,
+        "First Name": person.user.first_name,
+        "Username": person.identifier("blackboard", "username") or person.username,
+        "Student ID": person.identifier("blackboard", "studentid"),
+    }
+
+
+def _brightspace_cells(person: Person) -> dict[str, str]:
+    number = person.identifier("brightspace", "orgdefinedid")
+    username = person.identifier("brightspace", "username") or ("" if number else person.username)
+    return {
+        heading: text and "#" + text.removeprefix("#")
+        for heading, text in [("OrgDefinedId", number), ("Username", username)]
+    }
+
+
+def _plain_cells(person: Person) -> dict[str, str]:
+    return {
+        "Username": person.username,
+        "Last name": person.user.last_name,
+        "First name": person.user.first_name,
+        "Email": person.email,
+        "Section": person.section,
+    }
 
 
 @dataclass(frozen=True)
 class System:
+    key: str
     name: object
-    headings: tuple[str, ...]
-    """For a class that no roster of this system has named."""
-    listed: Callable[[Person], bool]
-    """Whether the person's identifiers came from this system."""
+    cells: Callable[[Person], dict[str, str]]
+    """What says who a student is, under the system's own headings."""
     matched_by: Column = Column.USERNAME
-    username_prefix: str = ""
-    title_suffix: str = ""
-    last_column: tuple[str, str] | None = None
+    is_strict: bool = False
+    """Whether a row for someone whom it does not know spoils the import."""
     start: str = ""
 
-
-def _is_brightspace(person: Person) -> bool:
-    return person.has("orgdefinedid") or any(
-        text.startswith("#") for heading, text in person.identifiers.items() if column_of(heading) is Column.USERNAME
-    )
+    def listed(self, person: Person) -> bool:
+        return self.key in person.gradebooks
 
 
-def _is_moodle(person: Person) -> bool:
-    return person.has("idnumber", "idnummer", "numérodidentification", "númerodeid", "institution")
-
-
-SYSTEMS = {
-    "canvas": System(
-        "Canvas",
-        ("Student", "ID", "SIS User ID", "SIS Login ID", "Section"),
-        lambda person: person.has("sisloginid", "sisuserid"),
-    ),
-    "moodle": System(
-        "Moodle",
-        ("First name", "Last name", "ID number", "Email address"),
-        _is_moodle,
-        matched_by=Column.EMAIL,
-        start=BYTE_ORDER_MARK,
-    ),
-    "blackboard": System(
-        "Blackboard",
-        ("Last Name", "First Name", "Username", "Student ID"),
-        lambda person: person.has("username") and person.has("studentid") and not _is_brightspace(person),
-        start=BYTE_ORDER_MARK,
-    ),
-    "brightspace": System(
-        "Brightspace",
-        ("Username", "Last Name", "First Name", "Email"),
-        _is_brightspace,
-        username_prefix="#",
-        title_suffix=" Points Grade",
-        last_column=("End-of-Line Indicator", "#"),
-    ),
-}
-PLAIN = System(
-    gettext_lazy("Any spreadsheet"),
-    ("Username", "Last name", "First name", "Email", "Section"),
-    lambda person: False,
-    start=BYTE_ORDER_MARK,
-)
-FORMATS = {**SYSTEMS, "plain": PLAIN}
+CANVAS = System("canvas", "Canvas", _canvas_cells)
+MOODLE = System("moodle", "Moodle", _moodle_cells, Column.EMAIL, is_strict=True, start=BYTE_ORDER_MARK)
+BLACKBOARD = System("blackboard", "Blackboard", _blackboard_cells, start=BYTE_ORDER_MARK)
+BRIGHTSPACE = System("brightspace", "Brightspace", _brightspace_cells, is_strict=True)
+PLAIN = System("plain", gettext_lazy("Any spreadsheet"), _plain_cells, start=BYTE_ORDER_MARK)
+SYSTEMS = {system.key: system for system in (CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE)}
+FORMATS = {**SYSTEMS, PLAIN.key: PLAIN}
 
 
 @dataclass(frozen=True)
@@ -104,23 +137,29 @@ class Doubts:
     guessed: list[Person]
     """They are in the file under the username or address that they have here."""
     left_out: list[Person]
-    """They lack what the system matches by, and one such row can make it refuse the whole file."""
+    """The gradebook is unlikely to know them, and one such row can make it refuse the whole file."""
 
 
 def people_of(course: Course, students: Iterable[tuple[User, CourseSection]]) -> list[Person]:
     entries = {entry.user_id: entry for entry in RosterEntry.objects.filter(course=course).order_by("pk")}
+    campus = dict(CampusIdentity.objects.filter(user__groups=course.group_id).values_list("user", "name"))
     people, unlisted = [], RosterEntry()
     for user, section in students:
         entry = entries.get(user.pk, unlisted)
-        known = {
-            Column.USERNAME: entry.username or user.username,
-            Column.EMAIL: entry.email or user.email,
-            Column.NAME: ", ".join(filter(None, [user.last_name, user.first_name])) or user.username,
-            Column.FIRST_NAME: user.first_name,
-            Column.LAST_NAME: user.last_name,
-            Column.SECTION: section.name,
-        }
-        people.append(Person(user, entry is not unlisted, dict(entry.identifiers), known))
+        usernames = [text for heading, text in entry.identifiers if text and column_of(heading) is Column.USERNAME]
+        # Where a roster has no usernames, the address stands in for one, but no gradebook has said that it is one.
+        username = entry.username if entry.username != entry.email else as_username(next(iter(usernames), ""))
+        people.append(
+            Person(
+                user,
+                section.name,
+                entry is not unlisted,
+                gradebooks_of(entry.identifiers),
+                by_heading(entry.identifiers),
+                username or campus.get(user.pk, ""),
+                entry.email or (user.email if user.pk in campus else ""),
+            )
+        )
     return people
 
 
@@ -130,27 +169,65 @@ def source_of(person: Person) -> System | None:
 
 def likeliest_format(people: list[Person]) -> str:
     counts = {key: sum(map(system.listed, people)) for key, system in SYSTEMS.items()}
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else "plain"
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else PLAIN.key
 
 
-def doubts_about(system: System, people: list[Person]) -> Doubts:
-    strangers = [] if system is PLAIN else [person for person in people if not system.listed(person)]
-    return Doubts(
-        [person for person in strangers if person.known[system.matched_by]],
-        [person for person in strangers if not person.known[system.matched_by]],
-    )
+def doubts_about(system: System, people: list[Person], includes_unlisted: bool = False) -> Doubts:
+    """`includes_unlisted` is the instructor's word that the gradebook knows everyone by what they have here."""
+    doubts = Doubts([], [])
+    if system is PLAIN:
+        return doubts
+    has_own_roster = any(map(system.listed, people))
+    by_address = system.matched_by is Column.EMAIL
+    for person in people:
+        official, any_at_all = (
+            (person.official_email, person.email) if by_address else (person.official_username, person.username)
+        )
+        if system.listed(person) and (official or not by_address):
+            continue
+        # Someone missing from the gradebook's own class list is probably not in that gradebook.
+        is_safe = not system.is_strict or (official and not has_own_roster)
+        (doubts.guessed if any_at_all and (is_safe or includes_unlisted) else doubts.left_out).append(person)
+    return doubts
 
 
 def title_fault(system: System, title: str) -> str:
     """Why the system would not take a column of this title for grades."""
     if column_of(title):
         return _("That heading says who a student is. Choose another.")
-    if system is SYSTEMS["canvas"] and (ignored := _IGNORED_BY_CANVAS.search(title)):
+    if system is CANVAS and (ignored := _IGNORED_BY_CANVAS.search(title)):
         return _("Canvas ignores a column with “%s” in its title. Choose another.") % ignored[0]
+    pattern = {BLACKBOARD: _BLACKBOARD_TITLE, BRIGHTSPACE: _BRIGHTSPACE_TITLE}.get(system)
+    if pattern and not _parts(pattern, title)[0]:
+        return _("Begin with the name of the grade item.")
     return ""
 
 
-def scaled(grades: Mapping[int, float | None], out_of: float, full_marks: float | None) -> dict[int, float | None]:
+def maximum_in(title: str) -> float | None:
+    """A heading that was copied from Blackboard or Brightspace says what its column is out of."""
+    found = _MAXIMUM_IN_TITLE.search(title)
+    return float(re.sub(r",(?=\d{3}\b)", "", found[1]).replace(",", ".", 1).replace(",", "")) if found else None
+
+
+def heading_for(system: System, title: str, out_of: float, column_id: int | None = None) -> str:
+    """The heading of the grades. `title` may be a name alone, or a whole heading from the gradebook's own file."""
+    if system is BRIGHTSPACE:
+        name, details = _parts(_BRIGHTSPACE_TITLE, title)
+        return f"{name} Points Grade {details}".strip()
+    if system is BLACKBOARD:
+        name, points, number = _parts(_BLACKBOARD_TITLE, title)
+        if column_id or number:
+            return f"{name} {points or f'[Total Pts: {_plain_number(out_of)} Score]'} |{column_id or number}"
+    return title
+
+
+def _parts(pattern: re.Pattern[str], title: str) -> tuple[str, ...]:
+    found = pattern.fullmatch(title)
+    assert found, "Every part but the name is optional."
+    return found.groups("")
+
+
+def scaled(grades: Grades, out_of: float, full_marks: float | None) -> dict[int, float | None]:
     """In proportion, from 0 up to `out_of` for reaching `full_marks`: by default, the highest of these grades."""
     full = full_marks or max([0, *(grade for grade in grades.values() if grade is not None)])
     return {
@@ -159,35 +236,18 @@ def scaled(grades: Mapping[int, float | None], out_of: float, full_marks: float 
     }
 
 
-def grade_file(system: System, title: str, people: list[Person], grades: Mapping[int, float | None]) -> str:
-    """`grades` is by user id. Anyone without one gets an empty cell."""
-    headings = _headings(system, people)
-    last_heading, last_cell = ([text] for text in system.last_column) if system.last_column else ([], [])
-    rows: list[list[object]] = [
-        [*headings, title.removesuffix(system.title_suffix) + system.title_suffix, *last_heading]
-    ]
-    for person in people:
-        if system.listed(person) or person.known[system.matched_by]:
-            identity = [_identity(system, person, heading) for heading in headings]
-            rows.append([*identity, _plain_number(grades.get(person.user.pk)), *last_cell])
-    return system.start + "".join(csv_pieces(rows))
-
-
-def _headings(system: System, people: list[Person]) -> list[str]:
-    """The roster's own, in its order, and with the column that everyone else is matched by."""
-    own = [list(person.identifiers) for person in people if system.listed(person)]
-    headings = max(own, key=len, default=list(system.headings))
-    if system.matched_by not in map(column_of, headings):
-        headings += [heading for heading in system.headings if column_of(heading) is system.matched_by]
-    return headings
-
-
-def _identity(system: System, person: Person, heading: str) -> str:
-    """Another system's id numbers are never passed on: here they could be someone else's."""
-    if system.listed(person) and heading in person.identifiers:
-        return person.identifiers[heading]
-    column = column_of(heading) or Column.IDENTIFIER
-    return (system.username_prefix if column is Column.USERNAME else "") + person.known.get(column, "")
+def grade_file(system: System, title: str, people: list[Person], grades: Grades) -> str:
+    """A row for each of `people`, under the `title` that `heading_for` gave. No grade is an empty cell."""
+    rows = [system.cells(person) for person in people]
+    headings = list(system.cells(Person(User(), "", False, set(), {}, "", "")))
+    last_heading, last_cell = [], []
+    if system is BRIGHTSPACE:
+        headings = [heading for heading in headings if any(row[heading] for row in rows)] or headings
+        last_heading, last_cell = ["End-of-Line Indicator"], ["#"]
+    table: list[list[object]] = [[*headings, title, *last_heading]]
+    for person, row in zip(people, rows, strict=True):
+        table.append([*(row[heading] for heading in headings), _plain_number(grades.get(person.user.pk)), *last_cell])
+    return system.start + "".join(csv_pieces(table))
 
 
 def _plain_number(grade: float | None) -> Decimal | None:

@@ -35,17 +35,18 @@ _SPELLINGS = {
 }
 
 
-def _letters(heading: str) -> str:
+@lru_cache(maxsize=512)
+def letters(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).casefold())
 
 
-_COLUMNS = {_letters(spelling): column for column, listed in _SPELLINGS.items() for spelling in listed.split(",")}
+_COLUMNS = {letters(spelling): column for column, listed in _SPELLINGS.items() for spelling in listed.split(",")}
 
 
 @lru_cache(maxsize=512)
 def column_of(heading: str) -> Column | None:
     """Whatever its case, accents, spaces and punctuation."""
-    return None if "@" in heading else _COLUMNS.get(_letters(heading))
+    return None if "@" in heading else _COLUMNS.get(letters(heading))
 
 
 def merit(headings: list[str]) -> int:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from main.models import Tournament
 from main.results import grades
-from main.results.gradebook_form import GradebookForm
+from main.results.gradebook_form import OLD_ADDRESS, GradebookForm
 from main.tournaments.entrants import audience
 from main.tournaments.standings import Row
 
@@ -22,36 +23,24 @@ class GradesForm(GradebookForm):
             ("participation", _("Taking part")),
         ],
         widget=forms.RadioSelect,
-        help_text=_("A student with no entry gets an empty cell, or 0 for taking part. No grade is below 0."),
+        help_text=_("The best student gets full marks. A student with no entry has no grade, or 0 for taking part."),
     )
-    out_of = forms.FloatField(
-        label=_("Out of"),
-        required=False,
-        min_value=0.01,
-        max_value=10_000,
-        help_text=_("The best student gets this, and the others in proportion. Empty: the figures as they are."),
-    )
-
     anyway = forms.BooleanField(
         label=_("Export this run, though it is out of date"),
-        help_text=_("A student whose entry it lacks gets an empty cell, or full marks for taking part."),
+        help_text=_("A student whose entry it lacks has no grade, or full marks for taking part."),
         error_messages={"required": _("Run the tournament again, or tick this.")},
     )
 
-    field_order = ("anyway", "rule", "out_of")
-
     def __init__(self, asked: dict[str, Any], tournament: Tournament, is_out_of_date: bool = False) -> None:
-        super().__init__(asked, grades.people_of(tournament.course, audience(tournament)), "merit", tournament.name)
+        defaults = {"rule": "merit"} | (OLD_ADDRESS if "download" in asked else {})
+        super().__init__(defaults | asked, grades.people_of(tournament.course, audience(tournament)), tournament.name)
         self.tournament = tournament
         if not is_out_of_date:
             del self.fields["anyway"]
         elif "download" not in asked:
             self.fields["anyway"].required = False
 
-    def doubts(self) -> list[tuple[grades.System, grades.Doubts]]:
-        return [(system, grades.doubts_about(system, self.people)) for system in grades.SYSTEMS.values()]
-
-    def file(self, ranking: Sequence[Row]) -> str:
+    def file(self, ranking: Sequence[Row]) -> HttpResponse:
         rule, out_of = self.cleaned_data["rule"], self.cleaned_data["out_of"]
         students = {person.user.pk for person in self.people}
         rows = {row.student: row for row in ranking if row.student is not None and row.student in students}
@@ -64,12 +53,9 @@ class GradesForm(GradebookForm):
             numbers = {one: 100 * sum(rank >= row.rank for rank in ranks) / len(ranks) for one, row in rows.items()}
         else:
             numbers = {student: max(0, row.merit) for student, row in rows.items()}
-        if out_of:
+        if out_of and rule == "merit":
+            # The winner gets full marks even with a merit of 0 or less, as a ladder's only entry has.
+            best = min((row.rank for row in rows.values()), default=0)
             numbers = grades.scaled(numbers, out_of, None)
-            if (
-                rule == "merit"
-            ):  # The winner gets full marks even with a merit of 0 or less, as a ladder's only entry has.
-                best = min((row.rank for row in rows.values()), default=0)
-                numbers |= {student: out_of for student, row in rows.items() if row.rank == best}
-        system = grades.FORMATS[self.cleaned_data["system"]]
-        return grades.grade_file(system, self.cleaned_data["title"], self.people, numbers)
+            numbers |= {student: out_of for student, row in rows.items() if row.rank == best}
+        return self.download(numbers, 1 if rule == "participation" else None, f"grades {self.tournament.name}")

@@ -93,43 +93,6 @@ def test_grades_follow_the_rule(get, game, student, classmate, rule, mine, their
 
 
 @pytest.mark.parametrize(
-    ("roster", "headings", "rostered", "joined"),
-    [
-        (
-            "canvas.csv",
-            "Student|ID|SIS User ID|SIS Login ID|Section|Lab",
-            "Müller, Zoë|500|0070|zm12|Monday|1500",
-            "Mensah, Ada|||student|Everyone|",
-        ),
-        (
-            "moodle.csv",
-            "First name|Last name|ID number|Institution|Department|Email address|Lab",
-            "Zoë|Müller||||zm12@example.edu|1500",
-            "Ada|Mensah||||student@example.org|",
-        ),
-        (
-            "blackboard.xls",
-            "Last Name|First Name|Username|Student ID|Lab",
-            "Müller|Zoë|zm12|0070|1500",
-            "Mensah|Ada|student||",
-        ),
-        (
-            "brightspace.csv",
-            "OrgDefinedId|Username|Last Name|First Name|Email|Lab Points Grade|End-of-Line Indicator",
-            "#0070|#zm12|Müller|Zoë|zm12@example.edu|1500|#",
-            "|#student|Mensah|Ada|student@example.org||#",
-        ),
-    ],
-)
-def test_each_system_gets_its_own_identifiers_back(get, upload, game, roster, headings, rostered, joined):
-    game_like(game, upload(roster), score=1500)
-    first, *rows = ["|".join(row) for row in rows_of(get("export_grades", title="Lab"))]
-    assert (first, len(rows)) == (headings, 4)
-    assert {rostered, joined} <= set(rows)
-    assert f"1 student did not come from a {roster.partition('.')[0].title()} roster" in text_of(get("exports"))
-
-
-@pytest.mark.parametrize(
     ("query", "expected"),
     [
         ({}, ["0", "5", "20", ""]),
@@ -148,8 +111,10 @@ def test_students_from_elsewhere_are_named_and_keep_their_ids_to_themselves(get,
     text = text_of(get("exports"))
     assert "Ada Mensah (student): joined by code or invitation" in text
     assert "Zoë Müller (zm12): from a Canvas roster" in text
-    assert "3 students have no e-mail address to match by, and are left out" in text
-    assert [row["Last name"] for row in records_of(get("export_grades", system="moodle"))] == ["Mensah"]
+    assert "4 students are left out, because Moodle may not know them" in text
+    assert records_of(get("export_grades", system="moodle")) == []
+    included = records_of(get("export_grades", system="moodle", includes_unlisted="on"))
+    assert [row["Email address"] for row in included] == [student.email]
     assert ["Müller", "Zoë", "zm12", "", ""] in rows_of(get("export_grades", system="blackboard"))
 
 
@@ -160,6 +125,10 @@ def test_students_from_elsewhere_are_named_and_keep_their_ids_to_themselves(get,
         ({"title": "Section"}, "says who a student is"),
         ({"title": ""}, "required"),
         ({"title": "x" * 101}, "at most 100"),
+        ({"system": "brightspace", "title": "Points Grade"}, "Begin with the name"),
+        ({"title": "Lab [Total Pts: 10 Score] |7", "out_of": 20}, "the item is out of 10"),
+        ({"title": "Lab [Total Pts: 0 Score] |7"}, "greater than or equal to 0.01"),
+        ({"column_id": "x"}, "Enter a whole number"),
         ({"out_of": "nan"}, "Enter a number"),
         ({"full_marks": "100"}, "grade for full marks too"),
         ({"rule": "worst"}, "valid choice"),

@@ -185,7 +185,8 @@ def test_grades_for_each_gradebook(played, as_teacher, course, system):
     url = address("tournament_grades", played)
     assert url in as_teacher.get(reverse("exports", args=[course.pk])).text
     for rule, grades in [("place", ["", "10", "5"]), ("participation", ["0", "10", "10"])]:
-        text = as_teacher.get(url, {"download": "", "system": system, "rule": rule, "out_of": 10}).text
+        asked = {"download": "", "system": system, "rule": rule, "out_of": 10, "includes_unlisted": "on"}
+        text = as_teacher.get(url, asked).text
         headings, *rows = csv.reader(io.StringIO(text))
         column = next(at for at, heading in enumerate(headings) if heading.startswith("Autumn cup"))
         of = {name: row[column] for name in ("absent", "classmate", "student") for row in rows if name in "".join(row)}

@@ -15,6 +15,7 @@ _LEFT_BEHIND = ("net_worth", "lake", "forest")
 
 
 class Wellbeing(Scoring):
+    full_score = 100
     pace = "wellbeing"
     pace_label = gettext_noop("well-being %(points)s")
     needs = (pace, *(f"wellbeing_{part}" for part in SCORE_LABELS))

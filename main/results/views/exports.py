@@ -10,14 +10,15 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
+from main.presentation import presenter_for
 from main.results import grades
 from main.results.anonymity import cohort_of_page
 from main.results.attempts import RULES, grades_by, records_of
 from main.results.cohort import Cohort, taught_cohort
-from main.results.gradebook_form import GradebookForm
+from main.results.gradebook_form import OLD_ADDRESS, GradebookForm
 from main.results.turns_file import LAYOUTS
 from main.web import lanes, throttles
-from main.web.downloads import attachment, download
+from main.web.downloads import attachment
 
 
 class GradesForm(GradebookForm):
@@ -25,33 +26,25 @@ class GradesForm(GradebookForm):
         label=_("Grade by"),
         choices=list(RULES.items()),
         widget=forms.RadioSelect,
-        help_text=_(
-            "An unfinished game counts as it stands, and one in which the student made no move is passed over. "
-            "A student with no score gets an empty cell."
-        ),
-    )
-    out_of = forms.FloatField(
-        label=_("Out of"),
-        required=False,
-        min_value=0.01,
-        max_value=10_000,
-        help_text=_("The grade for full marks. Empty: the game’s own points, or 1 for participation."),
+        help_text=_("An unfinished game counts as it stands, and one with no move of the student’s is passed over."),
     )
     full_marks = forms.FloatField(
         label=_("Points for full marks"),
         required=False,
         min_value=0.01,
-        help_text=_("Lower scores are graded in proportion. Empty: the highest in this file."),
+        help_text=_("Lower scores are graded in proportion. Empty: the game’s maximum, or else the highest score."),
     )
 
-    field_order = ("rule", "system", "title")
-
     def __init__(self, asked: dict[str, str], cohort: Cohort) -> None:
-        super().__init__(asked, grades.people_of(cohort.course, cohort.students), "best", f"MVSim {cohort.subject}")
+        if "suggested" in asked and asked.get("title") == asked["suggested"]:
+            # That title was for the starting state that the page showed, and another may have been chosen since.
+            asked = {name: value for name, value in asked.items() if name != "title"}
+        people = grades.people_of(cohort.course, cohort.students)
+        super().__init__({"rule": "best"} | asked, people, f"MVSim {cohort.subject}")
 
     def clean(self) -> None:
         if self.cleaned_data.get("rule") == "participation":
-            self.cleaned_data["full_marks"] = None
+            self.cleaned_data["full_marks"] = 1
         elif self.cleaned_data.get("full_marks") and not (self.cleaned_data.get("out_of") or "out_of" in self.errors):
             self.add_error("out_of", _("Give the grade for full marks too."))
 
@@ -59,7 +52,7 @@ class GradesForm(GradebookForm):
 @require_safe
 def exports(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = cohort_of_page(request, course_id)
-    return _page(request, cohort, GradesForm({}, cohort))
+    return _page(request, cohort, GradesForm(request.GET.dict(), cohort))
 
 
 def _page(request: HttpRequest, cohort: Cohort, form: GradesForm, status: int = 200) -> HttpResponse:
@@ -68,8 +61,7 @@ def _page(request: HttpRequest, cohort: Cohort, form: GradesForm, status: int = 
         "cohort": cohort,
         "form": form,
         "records": records_of(cohort),
-        "formats": [(key, system, grades.doubts_about(system, form.people)) for key, system in grades.FORMATS.items()],
-        "source_of": grades.source_of,
+        "is_refused": status != 200,
     }
     return render(request, "results/exports.html", context, status=status)
 
@@ -79,15 +71,13 @@ def _page(request: HttpRequest, cohort: Cohort, form: GradesForm, status: int = 
 @require_safe
 def export_grades(request: HttpRequest, course_id: int) -> HttpResponse:
     cohort = _cohort_with_state(request, course_id)
-    form = GradesForm({name: request.GET.get(name, "") for name in request.GET}, cohort)
+    form = GradesForm(OLD_ADDRESS | request.GET.dict(), cohort)
     if not form.is_valid():
         return _page(request, cohort, form, status=400)
-    rule, system, title = (form.cleaned_data[name] for name in ("rule", "system", "title"))
-    numbers = grades_by(rule, records_of(cohort).students)
-    if out_of := form.cleaned_data["out_of"]:
-        numbers = grades.scaled(numbers, out_of, form.cleaned_data["full_marks"])
-    text = grades.grade_file(grades.FORMATS[system], title, form.people, numbers)
-    return download(text, _file_name(cohort, f"grades {rule} {system}"), "csv", "text/csv")
+    rule = form.cleaned_data["rule"]
+    points = grades_by(rule, records_of(cohort).students)
+    full_score = presenter_for(cohort.engine).scoring.full_score if cohort.engine else None
+    return form.download(points, form.cleaned_data["full_marks"] or full_score, _file_name(cohort, f"grades {rule}"))
 
 
 @lanes.in_lane(lanes.EXPORTS)

@@ -19,7 +19,6 @@ from main.tournaments.forms import TournamentForm, title_of
 from main.tournaments.grading import GradesForm
 from main.tournaments.standings import Standings
 from main.web import lanes, throttles
-from main.web.downloads import download
 from main.web.edit_conflicts import one_save_at_a_time
 
 require_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -139,8 +138,7 @@ def grades(request: HttpRequest, course_id: int, tournament_id: int) -> HttpResp
     if "download" in request.GET and form.is_valid():
         if not job:
             raise Http404
-        text = form.file(Standings(job, user_of(request), names_students=False).rows)
-        return download(text, f"grades {tournament.name} {form.cleaned_data['system']}", "csv", "text/csv")
+        return form.file(Standings(job, user_of(request), names_students=False).rows)
     context = {"course": tournament.course, "tournament": tournament, "form": form, "has_run": job is not None}
     context["changes"] = changes
     return render(request, "tournaments/grades.html", context, status=400 if form.errors else 200)
