@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import Case, F, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -25,9 +25,10 @@ def user_of(request: HttpRequest) -> User:
 
 
 def my_courses(request: HttpRequest) -> QuerySet[Course]:
-    """Each has `archived`: since when, or None."""
-    courses: QuerySet[Course] = Course.objects.filter(group__user=request.user).annotate(archived=F("archive__since"))
-    return courses.order_by("title", "pk")
+    """Each has `archived`, which is since when or None, and `user_assists`: whether the user is an assistant in it."""
+    assists = Exists(Assistant.objects.filter(course=OuterRef("pk"), user=user_of(request).pk))
+    courses: QuerySet[Course] = Course.objects.filter(group__user=request.user)
+    return courses.annotate(archived=F("archive__since"), user_assists=assists).order_by("title", "pk")
 
 
 def _course(request: HttpRequest, **conditions: object) -> Course:
@@ -179,19 +180,26 @@ def my_game(request: HttpRequest, game_id: int) -> Game:
 
 
 def visible_game(request: HttpRequest, game_id: int) -> Game:
-    """The user's own game, or one in a course that they teach."""
+    """The user's own game, any in a course that they teach, or a student's in a section that they assist in."""
     try:
         return my_game(request, game_id)
     except Http404:
         games = _games_in_my_courses(request).select_related("player")
-        return _game(request, games, pk=game_id, course__faculty_group__user=user_of(request).pk)
+        return _game(request, games.filter(_is_overseen_by(user_of(request))), pk=game_id)
+
+
+def _is_overseen_by(user: User) -> Q:
+    teaches = Course.objects.filter(pk=OuterRef("course"), faculty_group__user=user)
+    covers = Q(has_all_sections=True) | Q(sections=OuterRef("section"))
+    assists = Assistant.objects.filter(covers, course=OuterRef("course"), user=user)
+    return Q(Exists(teaches)) | Q(Exists(assists), is_practice=False)
 
 
 def teaches(request: HttpRequest, game: Game) -> bool:
     """Whether someone who can see this game is faculty of its course. Their own games are always practice."""
-    if game.player_id != request.user.pk:
-        return True
-    return game.is_practice and Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists()
+    if game.player_id == request.user.pk and not game.is_practice:
+        return False
+    return bool(Course.objects.filter(pk=game.course_id, faculty_group__user=request.user).exists())
 
 
 def current_state(game: Game) -> State:

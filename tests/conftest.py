@@ -74,6 +74,29 @@ def teacher(course):
     return _person("teacher", course.group, course.faculty_group)
 
 
+def _assistant(username, course, sections=None):
+    user = _person(username, course.group)
+    course.assistants.create(user=user, has_all_sections=sections is None).sections.set(sections or ())
+    return user
+
+
+@pytest.fixture
+def assistant(course):
+    return _assistant("assistant", course)
+
+
+@pytest.fixture
+def section_assistant(course):
+    """Of the default section alone, which is the student's."""
+    return _assistant("section-assistant", course, course.sections.filter(is_default=True))
+
+
+@pytest.fixture
+def other_assistant(course):
+    """Of a section that the student is not in."""
+    return _assistant("other-assistant", course, [course.sections.create(name="Thursday")])
+
+
 @pytest.fixture
 def other_teacher(db):
     other = create_course("Another course")

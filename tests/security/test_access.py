@@ -19,8 +19,11 @@ from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
 from tests.tournaments.tournament_helpers import published_tournament
 
-PEOPLE = ("student", "classmate", "teacher", "other_teacher", "site_admin", "invited")
-MEMBERS = {"student", "classmate", "teacher"}
+# Of the assistants, one has all sections, one the student's section, and one another section.
+STUDENTS_STAFF = {"teacher", "assistant", "section_assistant"}
+STAFF = STUDENTS_STAFF | {"other_assistant"}
+MEMBERS = STAFF | {"student", "classmate"}
+PEOPLE = sorted(MEMBERS | {"other_teacher", "site_admin", "invited"})
 PUBLIC = {
     *("healthz", "login", "demo_sign_in", "campus_sign_in", "campus_return", "join", "join_section"),
     *("password_reset", "password_reset_done", "password_reset_confirm", "use_password_link"),
@@ -31,13 +34,13 @@ ROUTES_BY_AUDIENCE = {
     "my_games start_game high_scores": MEMBERS,
     "game history report game_equations game_equation graphs graph_image graph_csv debrief compare": {
         "student",
-        "teacher",
+        *STUDENTS_STAFF,
     },
     "submit_turn forecast rename_game delete_game restore_game reflect what_if": {"student"},
     "experiments new_experiment": MEMBERS,
     """experiment rename_experiment share_experiment rerun_experiment
     experiment_state experiment_champion""": {"student", "teacher"},
-    "yardstick_chart": {"student", "teacher"},
+    "yardstick_chart": {"student", *STUDENTS_STAFF},
     """start_playtest playtests playtest start_sweep start_champion
     playtest_champion playtest_game playtest_chart""": {"teacher"},
     "cancel_job delete_job job_file": {"student", "teacher"},
