@@ -63,7 +63,7 @@ def start_game(player: User, offering: Assignment, is_practice: bool = False) ->
         game.starting_state = start = _deal(offering, player)
         game.start_digest = digest_of(start)
         game.name = unused_name(str(offering), set(player.games.values_list("name", flat=True)))
-        game.briefing = offering.briefing or start.description
+        game.briefing = offering.briefing_shown
         data = start_on_terms(rules, start, offering.deciders, rules.input_shape.attributes_by_name)
         table = Table.begin(rules.engine, data, game.seed)
         table.play_out(rules.engine.opponent, until_seat=game.seat)

@@ -137,6 +137,15 @@ class Assignment(models.Model):
         return [self.state, *(sorted(self.other_states.all(), key=lambda state: state.pk) if self.pk else ())]
 
     @property
+    def has_arms(self) -> bool:
+        return len(self.arms) > 1
+
+    @property
+    def briefing_shown(self) -> str:
+        """An arm's description would tell students which one they got."""
+        return self.briefing or ("" if self.has_arms else self.state.description)
+
+    @property
     def course_id(self) -> int:
         return self.section.course_id
 

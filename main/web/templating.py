@@ -16,6 +16,7 @@ from engine.registry import title_of
 from engine.text import listed, number, words
 from engine.units import plural_count, quantity, unit_for
 from main.naming import display_name
+from main.web.markdown import markdown, summary
 from main.web.moments import time_left, when
 from main.web.rounding import held
 from main.web.translating import gettext, template_gettext
@@ -71,10 +72,12 @@ def environment(**options: Any) -> Environment:
         display_name=display_name,
         held=held,
         listed=_each_time(listed),
+        markdown=markdown,
         number=number,
         plural_count=plural_count,
         quantity=_each_time(quantity),
         signed=signed,
+        summary=summary,
         time_left=time_left,
         title_of=title_of,
         # For text from engines and the database. Unlike `_`, it does not trust the result to be HTML.
