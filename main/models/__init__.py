@@ -1,3 +1,4 @@
+from main.models.accounts import DistinctPair, FixedZone, JoinedAccount
 from main.models.assignments import Assignment, Offering, TermException
 from main.models.campus import CampusIdentity, CampusPlacement, CourseAffiliation
 from main.models.configurations import Configuration, UserInput, Variable
@@ -23,12 +24,15 @@ __all__ = [
     "CourseAffiliation",
     "CourseArchive",
     "CourseSection",
+    "DistinctPair",
     "Event",
     "EventFailure",
+    "FixedZone",
     "Game",
     "Invitation",
     "Job",
     "JobFile",
+    "JoinedAccount",
     "Mark",
     "Match",
     "MatchStep",
