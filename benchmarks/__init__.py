@@ -1,1 +1,1 @@
-"""Speed and strength measurements. `make bench` runs them; docs/performance.md has the figures."""
+"""Speed and strength measurements. `make bench` runs them; docs/reference/figures.md has the figures."""

@@ -1,4 +1,4 @@
-"""Settings, from the environment. docs/running.md lists the variables."""
+"""Settings, from the environment. docs/site/running.md lists the variables."""
 
 import re
 from datetime import timedelta
@@ -29,7 +29,7 @@ DEBUG = env.bool("MVSIM_DEBUG", False)
 SECRET_KEY = env.str("MVSIM_SECRET_KEY", "") or stored_secret_key(MVSIM_DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MVSIM_ALLOWED_HOSTS", default=[])]
 
-# A public address means production: HTTPS only, behind a proxy. docs/security.md says what follows from it.
+# A public address means production: HTTPS only, behind a proxy. docs/site/sign-in.md says what follows from it.
 MVSIM_SITE_URL = site_url(env.str("MVSIM_SITE_URL", ""))
 MVSIM_TRUSTED_PROXY = trusted_proxies(env.str("MVSIM_TRUSTED_PROXY", ""))
 if MVSIM_SITE_URL:

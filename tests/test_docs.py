@@ -12,11 +12,12 @@ from engine.registry import get_engine
 from main.campus.affiliations import membership_in
 from tests.helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMAND = re.compile(r"(?:^|`|bin/|-u mvsim )mvsim ([a-z_]+)", re.MULTILINE)
+EXAMPLES = [ROOT / "tests/data/released-examples.txt", *(page for page in PAGES if b">>> " in page.read_bytes())]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if b">>> " in page.read_bytes()], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.name)
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
@@ -61,7 +62,7 @@ def test_the_settings_named_are_those_that_are_read():
 
 
 def test_the_example_mapper_reads_affiliations(settings):
-    text, names = (ROOT / "docs" / "campus.md").read_text(encoding="utf-8"), {}
+    text, names = (ROOT / "docs/site/sign-in.md").read_text(encoding="utf-8"), {}
     exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
     settings.COURSEAFFILS_COURSESTRING_MAPPER = names["Mapper"]
     found = [membership_in(f"econ101:{role}") for role in ("student", "teacher", "auditor")]
@@ -69,7 +70,9 @@ def test_the_example_mapper_reads_affiliations(settings):
 
 
 def test_the_example_events_load():
-    example = re.search(r"```csv\n(.*?)```", (ROOT / "docs" / "events.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    example = re.search(
+        r"```csv\n(.*?)```", (ROOT / "docs/reference/events.md").read_text(encoding="utf-8"), re.DOTALL
+    )[1]
     assert len(read_events(example, get_engine("village"))) == 2
 
 
@@ -81,3 +84,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_pages_that_code_names_exist():
+    folders = ("benchmarks", "engine", "examples", "main", "mvsim")
+    code = "".join(path.read_text(encoding="utf-8") for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    named = set(re.findall(r"\bdocs/[\w/-]+\.md", code))
+    assert named
+    assert {page for page in named if not (ROOT / page).exists()} == set()

@@ -1,4 +1,4 @@
-"""Measures what version 2 of the village teaches. docs/village-lessons.md has the table and its method.
+"""Measures what version 2 of the village teaches. docs/reference/figures.md has the table and its method.
 
 A lesson is a function from a number of games to its findings, and is listed in `LESSONS`.
 """

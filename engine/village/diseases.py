@@ -1,4 +1,7 @@
-"""What the family can catch. A new disease is one class with `@disease` above it."""
+"""What the family can catch. A new disease is one class with `@disease` above it.
+
+Diseases are tried in this order, and then a scenario's `custom_diseases` and flu. `diseases_off` takes their names.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What the family cooks with. A new fuel is one class with `@fuel` above it; they burn in this order."""
+"""What the family cooks with. A new fuel is one class with `@fuel` above it; they burn in this order.
+
+A fuel's stove goes on sale wherever a starting state's `market` prices it. One that is bought and stored also needs a
+`refill`, `stock_up` and a variable for its store. Raise the engine's version if an existing state would play otherwise.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How much may be asked of the workers. docs/jobs.md states these limits."""
+"""How much may be asked of the workers. docs/site/operations.md states these limits."""
 
 from typing import NamedTuple
 

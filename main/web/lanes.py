@@ -1,4 +1,4 @@
-"""Which queue a view's requests wait in under `mvsim serve`. docs/capacity.md describes the lanes."""
+"""Which queue a view's requests wait in under `mvsim serve`. docs/reference/architecture.md says more."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,4 @@
-"""How often things may be tried. docs/security.md states these limits."""
+"""How often things may be tried. docs/site/sign-in.md states these limits."""
 
 import hashlib
 import threading

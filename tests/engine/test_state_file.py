@@ -114,7 +114,7 @@ def test_a_damaged_file_is_read_or_refused(position, damage):
 
 
 def test_the_manuals_example_is_read():
-    example = (ROOT / "docs/files.md").read_text(encoding="utf-8").split("```json")[1].partition("```")[0]
+    example = (ROOT / "docs/reference/files.md").read_text(encoding="utf-8").split("```json")[1].partition("```")[0]
     imported = read_state(example, VILLAGE)
     assert (imported.name, imported.state["variables"]["cash"], imported.notes) == ("A dry decade", 2500, [])
 

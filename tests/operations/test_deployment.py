@@ -1,4 +1,4 @@
-"""Runs the files of docs/deployment.md, moved to a temporary folder and to loopback."""
+"""Runs the files of docs/site/deployment.md, moved to a temporary folder and to loopback."""
 
 import os
 import re
@@ -20,7 +20,7 @@ from django.templatetags.static import static
 from main.operations.backups import read_manifest
 from tests.helpers import ROOT, environment, serving, skip_without
 
-GUIDE = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs" / "site" / "deployment.md").read_text(encoding="utf-8")
 FILES = {path: text for text, path in re.findall(r"```\w*\n((?:#!.*\n)?# (/\S+)\n(?:(?!```).*\n)*)```", GUIDE)}
 HOST = "mvsim.example.edu"
 

@@ -1,1 +1,1 @@
-"""A live room's load on a real server, over HTTP on loopback. docs/capacity.md has the method."""
+"""A live room's load on a real server, over HTTP on loopback. docs/reference/figures.md has the method."""
