@@ -279,6 +279,10 @@ class Engine(ABC):
         """Roughly, on one core and with the slowest bot. It sets how large an experiment may be."""
         return 20
 
+    def recorded_games_a_second(self, start: State) -> float:
+        """The same while series are recorded, which no kernel does."""
+        return min(100, self.games_a_second(start))
+
     def tell(self, decisions: Decisions) -> str:
         """Settled decisions in words, for a replay or a debrief. If this is empty, they are listed by name."""
         return ""

@@ -71,3 +71,6 @@ class Dilemma(SeriesOfMatches):
 
     def games_a_second(self, start: State) -> float:
         return 20_000_000 / (rules.mean_match(start) + 20) / len(start["variables"]["opponents"])
+
+    def recorded_games_a_second(self, start: State) -> float:
+        return min(100, 4000 / rules.mean_match(start) / len(start["variables"]["opponents"]))

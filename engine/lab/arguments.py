@@ -1,14 +1,15 @@
 """The command line of `mvsim lab`."""
 
 import argparse
-import json
 import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from engine.lab import breeding, recipe, simulation, tournaments
+from engine.lab import breeding, plans, recipe, tournaments
 from engine.lab.errors import LabError
 from engine.lab.kit import kit_for
+from engine.lab.options import typed_value
+from engine.lab.series import series_of
 from engine.lab.setup import find_engine
 from engine.registry import engines, name_of, split_name, versions_of
 from engine.text import quoted
@@ -59,11 +60,22 @@ def _engine_names() -> str:
 def _simulate(parser: Parser) -> None:
     add = parser.add_argument
     add("engine", metavar="ENGINE", help=_engine_names())
-    add("--games", metavar="N", help=f"how many to play (default: {simulation.DEFAULT_GAMES:,})")
+    add("--games", metavar="N", help=f"how many to play (default: {plans.DEFAULT_GAMES:,})")
     add("--bot", help="a name, FILE.py, FILE.py:FUNCTION or a champion's FILE.json")
     add("--against", metavar="BOT", help="play each game again with this bot, and compare the two")
     add("--opponents", metavar="A,B,...", default=(), help="the bots in the other seats, which rotate")
+    swept = (
+        "play each value on the same luck; NAME may be state, bot or opponents, and a value FROM:TO:STEP; repeatable"
+    )
+    add("--sweep", metavar="NAME=A,B,...", action="append", type=_assignment, help=swept)
+    add("--record", metavar="X,Y,...", action="append", help="keep these series by round")
+    add(
+        "--outcome",
+        metavar="NAME",
+        help="what to compare: score, turns, an ending, SERIES, SERIES:mean or SERIES:total",
+    )
     add("--games-csv", metavar="FILE", help="write a row for each game; - is standard output")
+    add("--rounds-csv", metavar="FILE", help="write the recorded series, a row for each round of each game")
     add("--trace", action="store_true", help="show each game step by step")
 
 
@@ -131,6 +143,8 @@ def _engines_own(parser: Parser, command: str, words: Sequence[str]) -> None:
     parser.usage = "%(prog)s [options]"
     scenarios = ", ".join(scenario.key for scenario in engine.scenarios)
     parser.epilog = f"Bots: {', '.join(engine.bots)}. Scenarios: {scenarios}."
+    if command == "simulate" and {"-h", "--help"} & set(words):
+        parser.epilog += f" Series: {', '.join(series_of(engine, engine.default_state()))}."
     if command == "evolve":
         parser.epilog += f" Genomes: {', '.join(genome.name for genome in engine.genomes) or 'none'}."
     group = parser.add_argument_group(f"options of {key}")
@@ -140,12 +154,13 @@ def _engines_own(parser: Parser, command: str, words: Sequence[str]) -> None:
         group.add_argument(flag, dest=KIT_OPTION + option.name, default=argparse.SUPPRESS, help=text, **kind)
 
 
-def _setting(text: str) -> tuple[str, Any]:
-    """The value is JSON, a yes or a no, or else text."""
+def _assignment(text: str) -> tuple[str, str]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (name and equals):
         raise argparse.ArgumentTypeError(f"{quoted(text)} is not NAME=VALUE")
-    try:
-        return name, json.loads(value)
-    except (ValueError, RecursionError):
-        return name, {"true": True, "yes": True, "false": False, "no": False}.get(value.casefold(), value)
+    return name, value
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, value = _assignment(text)
+    return name, typed_value(value)

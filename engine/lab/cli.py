@@ -68,7 +68,8 @@ def _run(command: str, arguments: Namespace) -> int:
         seconds = time.monotonic() - began
         if arguments.plot:
             plot.write(encode(report.figure(), image_type))
-    _print(report, arguments, sys.stderr if getattr(arguments, "games_csv", None) == "-" else stdout)
+    rows_took_stdout = "-" in (getattr(arguments, name, None) for name in ("games_csv", "rounds_csv"))
+    _print(report, arguments, sys.stderr if rows_took_stdout else stdout)
     if runner.interrupted:
         print(f"Interrupted after {seconds:,.1f} s. These are the results so far.", file=sys.stderr)
         return INTERRUPTED
@@ -100,6 +101,10 @@ def _report(command: str, arguments: Namespace, runner: Runner, stdout: TextIO) 
         against=arguments.against,
         opponents=arguments.opponents,
         games_csv=stdout if arguments.games_csv == "-" else arguments.games_csv,
+        rounds_csv=stdout if arguments.rounds_csv == "-" else arguments.rounds_csv,
+        sweep=arguments.sweep,
+        record=",".join(arguments.record or ()),
+        outcome=arguments.outcome,
         trace=arguments.trace,
         **shared,
         **arguments.options,
@@ -110,8 +115,7 @@ def _print(report: Report, arguments: Namespace, file: TextIO) -> None:
     if arguments.json:
         print(json.dumps(report.as_json(), indent=2), file=file)
     elif arguments.csv or arguments.table:
-        sheets, wanted = report.tables(), (arguments.table or "").casefold()
-        sheet = next((sheet for sheet in sheets if sheet.title.casefold().startswith(wanted)), None)
+        sheet = report.table(arguments.table or "")
         if sheet is None:
             print(report, file=sys.stderr)  # The run may have been long, so it is not thrown away.
             raise LabError(f"No table above has a title that starts with {quoted(arguments.table)}.")

@@ -1,4 +1,4 @@
-"""Has several bots play starting states in a student's seat, all on the same luck. docs/test-play.md describes it."""
+"""Has several bots play a starting state in a student's seat, all on the same luck. docs/test-play.md describes it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -8,14 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from engine.contract import Engine, State
+from engine.contract import Bot, Engine, State
+from engine.lab.design import Treatment
+from engine.lab.estimates import TreatmentResult
 from engine.lab.held import restricted
 from engine.lab.kit import Kit, kit_for
+from engine.lab.plans import Plan
 from engine.lab.players import Player
 from engine.lab.playthrough import lineup
 from engine.lab.runner import Runner
-from engine.lab.setup import game_seeds
+from engine.lab.setup import Setup, game_seeds
 from engine.lab.statistics import wilson
+from engine.lab.sweep import Sweep
+from engine.lab.treatments import design_of
 
 LEVELS = ("weak", "ordinary", "strong")
 PERCENTILES = (0, 10, 25, 50, 75, 90, 100)
@@ -69,35 +74,59 @@ class Record:
 @dataclass(frozen=True)
 class Trial:
     engine: Engine
-    starts: Sequence[State]
+    start: State
     players: Mapping[str, Player]
     seed: int
     decisions: Collection[str] | None = None
     """Those that the players may make. None stands for all."""
 
-    def run(self, games: int, runner: Runner) -> Iterator[list[dict[str, Figures]]]:
-        """The figures so far, for each start and player. They all advance together, and the last are the whole."""
-        kit, records = kit_for(self.engine), [{name: Record() for name in self.players} for _start in self.starts]
-        strongest = restricted(self.engine, list(self.players.values())[-1].bot(self.engine), self.decisions)
-        size = min(kit.games_in_a_chunk(start, [strongest, *lineup(self.engine, start)]) for start in self.starts)
-        games = max(1, games // SLOW_SHARE) if size < SLOW_CHUNK else games
-        first, size = min(games, FIRST_GAMES), min(size, MOST_IN_A_PIECE)
-        spans = [(0, first), *((at, min(size, games - at)) for at in range(first, games, size))]
-        pieces = [(start, *span) for span in spans for start in range(len(self.starts))]
-        for at, played in enumerate(runner.map(partial(play_piece, self, first), pieces, len(pieces))):
-            start = pieces[at][0]
-            for name, record in records[start].items():
+    def bot(self, name: str) -> Bot:
+        return restricted(self.engine, self.players[name].bot(self.engine), self.decisions)
+
+    def run(self, games: int, runner: Runner) -> Iterator[dict[str, Figures]]:
+        """The figures so far, for each player. They all advance together, and the last are the whole."""
+        records, games = {name: Record() for name in self.players}, self._affordable(games)
+        first, size = min(games, FIRST_GAMES), min(self._games_in_a_chunk(), MOST_IN_A_PIECE)
+        pieces = [(0, first), *((at, min(size, games - at)) for at in range(first, games, size))]
+        for played in runner.map(partial(play_piece, self, first), pieces, len(pieces)):
+            for name, record in records.items():
                 record.add(played[name])
-            if start == len(self.starts) - 1:
-                yield [{name: record.figures(self.engine) for name, record in row.items()} for row in records]
+            yield {name: record.figures(self.engine) for name, record in records.items()}
+
+    def sweep(
+        self, coefficient: str, values: Sequence[float], games: int, runner: Runner
+    ) -> Iterator[list[dict[str, Figures]]]:
+        """The lab's sweep so far, by value and player. Each player is compared with itself at the first value."""
+        kit, treatments = kit_for(self.engine), []
+        for value in values:
+            start = self.start | {"coefficients": self.start["coefficients"] | {coefficient: value}}
+            opponents = [self._player(bot) for bot in lineup(self.engine, start)]
+            for at, name in enumerate(self.players):
+                plan = Plan(kit, start, self.seed, [self._player(self.bot(name))], opponents, rotates=False)
+                treatments.append(Treatment({coefficient: value, "bot": name}, plan, baseline=at))
+        sweep = Sweep(Setup(kit, self.start, self.seed, {}, runner), design_of(treatments), self._affordable(games))
+        for _rows in sweep.play():
+            results = iter(sweep.treatments)
+            yield [{name: _swept_figures(next(results)) for name in self.players} for _value in values]
+
+    def _player(self, bot: Bot) -> Player:
+        known = next((name for name, own in self.engine.bots.items() if own is bot), None)
+        return Player(known) if known else Player("bot", bot)
+
+    def _games_in_a_chunk(self) -> int:
+        bots = [self.bot(list(self.players)[-1]), *lineup(self.engine, self.start)]
+        return kit_for(self.engine).games_in_a_chunk(self.start, bots)
+
+    def _affordable(self, games: int) -> int:
+        return max(1, games // SLOW_SHARE) if self._games_in_a_chunk() < SLOW_CHUNK else games
 
 
-def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int, int]) -> dict[str, Any]:
-    engine, (at, first, count) = trial.engine, piece
-    kit, start = Kit(engine) if first < readable_games else kit_for(engine), trial.starts[at]
-    seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, start), {}
-    for name, player in trial.players.items():
-        batch = kit.play(start, [restricted(engine, player.bot(engine), trial.decisions), *opponents], seeds)
+def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int]) -> dict[str, Any]:
+    engine, (first, count) = trial.engine, piece
+    kit = Kit(engine) if first < readable_games else kit_for(engine)
+    seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, trial.start), {}
+    for name in trial.players:
+        batch = kit.play(trial.start, [trial.bot(name), *opponents], seeds)
         played[name] = {
             "endings": batch.endings[:, 0].tolist(),
             "scores": batch.scores[:, 0].tolist(),
@@ -105,3 +134,14 @@ def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int, int]) -
             "setbacks": dict(batch.setbacks),
         }
     return played
+
+
+def _swept_figures(result: TreatmentResult) -> Figures:
+    overall = result.tally.overall()
+    return {
+        "games": result.games,
+        "hoped_for": result.fraction(result.tally.hoped_for),
+        "median_score": overall.score.median,
+        "median_rounds": overall.turns.median,
+        "score_change": result.difference().as_json(),
+    }

@@ -2,8 +2,8 @@
 
 import json
 import pickle
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -58,17 +58,28 @@ class Kit:
 
     def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
         """A game for each seed, as `Table.begin(engine, start, seed)` plays it with a bot for each seat."""
-        engine, seats = self.engine, range(len(bots))
+        return self.batch_of((deque(self.states(start, bots, seed), 1)[0] for seed in seeds.tolist()), len(bots))
+
+    def states(self, start: State, bots: Sequence[Bot], seed: int) -> Iterator[State]:
+        """One game: its first state, and the state after each step. Series are recorded from these."""
+        table = Table.begin(self.engine, start, seed)
+        yield table.state
+        while not table.finished:
+            seat, steps = self.engine.to_move(table.state)[0], table.steps
+            table.move_bot(seat, bots[seat])
+            if table.steps > steps or table.finished:
+                yield table.state
+
+    def batch_of(self, last_states: Iterable[State], seats: int) -> Batch:
+        engine = self.engine
         endings, scores, rounds = [], [], []
         setbacks: Counter[str] = Counter()
         positions = {ending: position for position, ending in enumerate(engine.endings)}
-        for seed in seeds.tolist():
-            table = Table.begin(engine, start, seed)
-            table.play_out(lambda _state, seat: bots[seat])
-            results = [engine.result(table.state, seat) for seat in seats]
+        for state in last_states:
+            results = [engine.result(state, seat) for seat in range(seats)]
             endings.append([positions[result.ending or ""] for result in results])
             scores.append([result.score for result in results])
-            view = engine.view(table.state, 0)
+            view = engine.view(state, 0)
             rounds.append(engine.rounds(view))
             setbacks.update(engine.setbacks(view))
         return Batch(np.array(endings, np.int8), np.array(scores, np.float64), np.array(rounds, np.int32), setbacks)

@@ -1,5 +1,6 @@
 """The options that an engine's kit adds to a command, and the reading of what users type."""
 
+import json
 import re
 from collections.abc import Callable
 from functools import lru_cache
@@ -36,6 +37,14 @@ def whole_number(least: int, most: int) -> Callable[[Any], int]:
         raise ValueError(f"Must be a whole number from {least:,} to {most:,}.")
 
     return parse
+
+
+def typed_value(text: str) -> Any:
+    """JSON, a yes or a no, or else the text itself."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return {"true": True, "yes": True, "false": False, "no": False}.get(text.casefold(), text)
 
 
 @lru_cache(maxsize=256)

@@ -33,3 +33,9 @@ def writing(destination: Destination | None, binary: bool = False) -> Iterator[I
     finally:
         if not is_special and os.path.exists(draft):
             draft.unlink()
+
+
+def are_one_file(first: Destination | None, second: Destination | None) -> bool:
+    if isinstance(first, str | os.PathLike) and isinstance(second, str | os.PathLike):
+        return Path(first).expanduser().resolve() == Path(second).expanduser().resolve()
+    return first is not None and first is second

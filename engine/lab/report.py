@@ -1,14 +1,18 @@
-"""What every result of the lab can give: JSON, tables and a figure."""
+"""What every result of the lab can give: JSON, tables, a data frame and a figure."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from html import escape
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.charts.style import encode
+from engine.lab.errors import LabError
+from engine.text import quoted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 Cell = str | int | float | None
 
@@ -22,6 +26,14 @@ class Sheet(NamedTuple):
     formats: Sequence[str] = ()
     """For readers: a format specification for each column's numbers, such as `.2%`. Empty picks one."""
     note: str = ""
+    most_shown: int | None = None
+    """If it has more rows, a printed report only says how to ask for it."""
+
+    def pointer(self) -> str:
+        """What stands in its place, if it is too long."""
+        if self.most_shown is None or len(self.rows) <= self.most_shown:
+            return ""
+        return f'{self.title}: {len(self.rows):,} rows. Ask with --table "{self.title}" or to_frame("{self.title}").'
 
     def written(self) -> list[list[str]]:
         """The rows as a reader sees them."""
@@ -49,14 +61,32 @@ class Report(ABC):
         """A line above the tables that says what was played."""
         return ""
 
+    def table(self, title: str = "") -> Sheet | None:
+        """The first whose title starts so."""
+        return next((sheet for sheet in self.tables() if sheet.title.casefold().startswith(title.casefold())), None)
+
+    def to_frame(self, table: str = "") -> "DataFrame":
+        """The first table, or the one whose title starts with `table`, as a pandas DataFrame at full precision."""
+        try:
+            import pandas
+        except ImportError:
+            raise LabError("to_frame() needs pandas, which is the extra `pandas`. Try: pip install pandas") from None
+        if (sheet := self.table(table)) is None:
+            titles = ", ".join(quoted(one.title, 80) for one in self.tables())
+            raise LabError(f"No table has a title that starts with {quoted(table)}. The tables are: {titles}.")
+        frame = pandas.DataFrame([list(row) for row in sheet.rows], columns=list(sheet.columns))
+        for column in filter(sheet.is_numeric, range(len(sheet.columns))):
+            frame.isetitem(column, pandas.to_numeric(frame.iloc[:, column]).to_numpy())  # It may be all None.
+        return frame
+
     def __str__(self) -> str:
-        return "\n\n".join(filter(None, [self.heading(), *map(as_text, self.tables())]))
+        return "\n\n".join(filter(None, [self.heading(), *(one.pointer() or as_text(one) for one in self.tables())]))
 
     def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        image = encode(self.figure(), "svg").decode()
+        """What a notebook shows. The figure needs the extra `charts`."""
+        image = encode(self.figure(), "svg").decode() if find_spec("matplotlib") else ""
         tables = "".join(map(_as_html, self.tables()))
-        return f"<p>{escape(self.heading())}</p>{tables}{image[image.index('<svg') :]}"
+        return f"<p>{escape(self.heading())}</p>{tables}{image[image.find('<svg') :]}"
 
 
 def _written(cell: Cell, spec: str) -> str:
@@ -79,5 +109,7 @@ def _as_html(sheet: Sheet) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
+    if pointer := sheet.pointer():
+        return f"<p>{escape(pointer)}</p>"
     rows = row("th", sheet.columns) + "".join(row("td", cells) for cells in sheet.written())
     return f"<table><caption>{escape(sheet.title)}</caption>{rows}</table><p>{escape(sheet.note)}</p>"

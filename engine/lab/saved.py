@@ -128,6 +128,8 @@ class Reader:
         except (RecursionError, ValueError):
             raise UnreadableFile(f"Line {number:,}: The JSON is too long, or nested too deeply.") from None
         for document in found if isinstance(found, list) else [found]:
+            if isinstance(document, dict) and "treatments" in document:
+                raise UnreadableFile(f"Line {number:,}: This is a sweep, whose treatments cannot be added up.")
             try:
                 self.tally.merge(Tally.from_json(document))
             except (KeyError, TypeError, AttributeError, ValueError) as error:

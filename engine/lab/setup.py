@@ -78,7 +78,7 @@ def prepare(
         if option.sets:
             changes[option.sets] = values[name]
     start, as_given = _starting_state(kit.engine, state)
-    start = _changed(kit.engine, kit.configure(start, values | {"state": as_given}), changes)
+    start = changed(kit.engine, kit.configure(start, values | {"state": as_given}), changes)
     seed = secrets.randbelow(10**9) if seed is None else checked("seed", whole_number(0, 2**64 - 1), seed)
     return Setup(kit, start, seed, values, runner)
 
@@ -137,8 +137,9 @@ def _starting_state(engine: Engine, given: StateGiven) -> tuple[State, StateGive
     return state, json.loads(text)
 
 
-def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
-    changed = {part: dict(values) for part, values in start.items()}
+def changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
+    """The start with these variables and coefficients, checked."""
+    state = {part: dict(values) for part, values in start.items()}
     for path, value in changes.items():
         part, _, name = path.rpartition(".")
         homes = [home for home in ("coefficients", "variables") if part in ("", home) and name in start[home]]
@@ -149,9 +150,9 @@ def _changed(engine: Engine, start: State, changes: Mapping[str, Any]) -> State:
         if homes[0] == "variables" and name in engine.transient:
             raise LabError(f"{name}: It only records how a game has gone, so a starting state cannot set it.")
         declared = engine.state_shape.attributes_by_name[homes[0]].attributes_by_name[name]
-        changed[homes[0]][name] = _entries(value) if declared.type == "list" else value
+        state[homes[0]][name] = _entries(value) if declared.type == "list" else value
     try:
-        return read_state(json.dumps(changed, default=_plain), engine).state
+        return read_state(json.dumps(state, default=plain), engine).state
     except UnreadableFile as error:
         raise LabError(first_problem(error)) from None
 
@@ -166,6 +167,6 @@ def _entries(value: Any) -> Any:
         return [entry.strip() for entry in value.split(",") if entry.strip()]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """A notebook's sweep often gives NumPy's numbers."""
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)

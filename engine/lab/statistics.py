@@ -78,6 +78,40 @@ class Moments:
         return cls(count, finite(saved["mean"]), squares, finite(saved["min"]), finite(saved["max"]))
 
 
+class Means:
+    """Moments for each cell of an array, such as each round and series, without the extremes."""
+
+    def __init__(self, cells: Numbers | list[Any]) -> None:
+        self.cells = np.array(cells, np.float64)
+        """The last axis has the count, the mean and the squares."""
+
+    @classmethod
+    def of(cls, values: Numbers) -> Self:
+        """The first axis has the games. NaN stands for no value."""
+        known = np.isfinite(values)
+        count = known.sum(axis=0)
+        mean = np.where(known, values, 0).sum(axis=0) / np.maximum(count, 1)
+        return cls(np.stack([count, mean, np.square(np.where(known, values - mean, 0)).sum(axis=0)], axis=-1))
+
+    def merge(self, other: "Means") -> None:
+        """As `Moments.merge`. The first axis grows to the longer of the two."""
+        if (more := len(other.cells) - len(self.cells)) > 0:
+            added = np.zeros((more, *other.cells.shape[1:]))
+            self.cells = np.concatenate([self.cells, added]) if len(self.cells) else added
+        count, mean, squares = np.moveaxis(self.cells[: len(other.cells)], -1, 0)
+        their_count, their_mean, their_squares = np.moveaxis(other.cells, -1, 0)
+        gap, share = their_mean - mean, their_count / np.maximum(count + their_count, 1)
+        squares += their_squares + gap * gap * count * share
+        mean += gap * share
+        count += their_count
+
+    def at(self, *cell: int) -> Moments:
+        if cell[0] >= len(self.cells):
+            return Moments()
+        count, mean, squares = self.cells[cell].tolist()
+        return Moments(int(count), mean, squares)
+
+
 class Distribution:
     """A quantity's moments, and how often it took each value."""
 
@@ -96,6 +130,15 @@ class Distribution:
     def merge(self, other: "Distribution") -> None:
         self.moments.merge(other.moments)
         self.frequencies.update(other.frequencies)
+
+    @property
+    def median(self) -> float | None:
+        """The lower one, to the digits that frequencies keep."""
+        left = (self.frequencies.total() + 1) // 2
+        for value, count in sorted(self.frequencies.items()):
+            if (left := left - count) <= 0:
+                return value
+        return None
 
     def bins(self, most: int = 12) -> list[Bin]:
         """A histogram whose edges are round numbers."""

@@ -1,7 +1,7 @@
 """Mod10 in the lab: its options, and its kernel for the bots that ship with it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,10 @@ from engine.lab.report import Sheet
 from engine.mod10.bots import FixedOrder, at_random, look_ahead
 from engine.mod10.cards import TRIPLETS, VALUE, read_cards
 from engine.mod10.deals import read_deals
+from engine.mod10.rules import Game
 from engine.mod10.trace import trace
 from engine.mod10.variables import PILES
+from engine.table import Table
 
 _FILTER = Option(
     "filter", "give up at turn 7 unless K piles are gone", whole_number(0, PILES), metavar="K", sets="filter"
@@ -54,6 +56,16 @@ class Mod10Kit(Kit):
         if not all(_kernel_can_play(s, bots) and s["variables"]["deck"] and s["coefficients"] == rules for s in starts):
             return super().play_given(starts, bots, seeds)
         return _play(starts[0], bots[0], seeds, np.array([_values(start) for start in starts]))
+
+    def states(self, start: State, bots: Sequence[Bot], seed: int) -> Iterator[State]:
+        """A step may skip through many turns, so each is followed again to give the state after every deal."""
+        table = Table.begin(self.engine, start, seed)
+        yield table.state
+        while not table.finished:
+            game = Game(table.state)
+            table.move_bot(0, bots[0])
+            yield from (game.state() for one in game.follow(table.moves[-1]["decisions"]) if one["move"] == "deal")
+            yield table.state
 
     def trace(self, start: State, bots: Sequence[Bot], seed: int) -> Sheet:
         return trace(self.engine, start, bots[0], seed)

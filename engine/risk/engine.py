@@ -129,6 +129,9 @@ class Risk(Engine):
     def games_a_second(self, start: State) -> float:
         return float(2000 * min(1, 1500 / start["coefficients"]["turn_limit"]))
 
+    def recorded_games_a_second(self, start: State) -> float:
+        return self.games_a_second(start) / 400
+
     def rounds(self, view: State) -> int:
         return int(view["variables"]["turns"])
 

@@ -1,13 +1,12 @@
 """How the lab plays the village: by the same rules, without checking a steward's decisions, which are always legal."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.contract import Bot, State
-from engine.lab.kit import Batch, Kit, Seeds
+from engine.lab.kit import Kit
 from engine.luck import Luck, mix, name_key
 from engine.village.rules import play_season
 from engine.village.steward import Steward
@@ -21,23 +20,18 @@ class VillageKit(Kit):
             return None
         return lambda state, luck: play_season(state, bot.plan(state).settled(), luck)
 
-    def play(self, start: State, bots: Sequence[Bot], seeds: Seeds) -> Batch:
+    def states(self, start: State, bots: Sequence[Bot], seed: int) -> Iterator[State]:
         engine, next_season = self.engine, self.shortcut(start, bots[0])
         if next_season is None:
-            return super().play(start, bots, seeds)
-        start = with_own_keys(start)  # A worker's copy has come through a pickle.
-        endings, scores, rounds = [], [], []
-        setbacks: Counter[str] = Counter()
-        for seed in seeds.tolist():
-            state, luck = start, GameLuck(seed, engine.length(start) or 0)
-            while not (ending := engine.ending(state, 0)):
-                luck.step += 1
-                state = next_season(state, luck)
-            endings.append([list(engine.endings).index(ending)])
-            scores.append([engine.result(state, 0).score])
-            rounds.append(engine.rounds(state))
-            setbacks.update(engine.setbacks(state))
-        return Batch(np.array(endings, np.int8), np.array(scores, np.float64), np.array(rounds, np.int32), setbacks)
+            yield from super().states(start, bots, seed)
+            return
+        # A worker's copy of the start has come through a pickle.
+        state, luck = with_own_keys(start), GameLuck(seed, engine.length(start) or 0)
+        yield state
+        while not engine.ending(state, 0):
+            luck.step += 1
+            state = next_season(state, luck)
+            yield state
 
 
 class GameLuck:

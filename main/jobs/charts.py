@@ -24,7 +24,7 @@ def data_file(name: str) -> str:
 
 def chart_files(report: Report, name: str) -> dict[str, bytes]:
     """`NAME.svg`, and either `NAME.png` or its `data_file`."""
-    if not isinstance(report, Simulation):
+    if not isinstance(report, Simulation) or report.recording:
         with house_style():
             figure = report.figure()
         return {f"{name}.{image_type}": encode(figure, image_type) for image_type in ("png", "svg")}

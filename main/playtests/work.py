@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from engine.contract import Engine
 from engine.lab import evolve
@@ -16,39 +16,37 @@ from main.jobs.workbench import Workbench
 from main.models import Job
 
 Result = dict[str, Any]
+SoFar = TypeVar("SoFar")
 
 
 def playtest(job: Job, bench: Workbench) -> Result:
     given, trial = job.parameters, _trial(job)
     engine, default = trial.engine, given["default"]
-    plain = replace(trial, starts=[engine.starting_state(engine.scenarios[0])], decisions=None)
+    plain = replace(trial, start=engine.starting_state(engine.scenarios[0]), decisions=None)
     is_default = trial == plain
     needs_default = default is None and not is_default
 
-    def so_far(rows: list[dict[str, Figures]]) -> Result:
+    def so_far(bots: dict[str, Figures]) -> Result:
         counts = kit_for(engine).result_to_evolve
-        return {"bots": rows[0], "default": rows[0] if is_default else default, "counts": counts}
+        return {"bots": bots, "default": bots if is_default else default, "counts": counts}
 
     # Progress is weighted by cost, so that the estimate of time left holds when games differ in length.
-    own_cost, default_cost = (1 / engine.games_a_second(one.starts[0]) for one in (trial, plain))
+    own_cost, default_cost = (1 / engine.games_a_second(one.start) for one in (trial, plain))
     share = own_cost / (own_cost + default_cost) if needs_default else 1
     with bench.stage(share):
         result = _watch(bench, trial.run(given["games"], bench.runner), so_far)
     if needs_default:
         with bench.stage(1 - share):
-            *_earlier, (default,) = plain.run(given["games"], bench.runner)
+            *_earlier, default = plain.run(given["games"], bench.runner)
         return result | {"default": default}
     return result
 
 
 def sweep(job: Job, bench: Workbench) -> Result:
-    given, trial = job.parameters, _trial(job)
-    start = given["start"]
-    starts = [start | {"coefficients": start["coefficients"] | {given["coefficient"]: one}} for one in given["values"]]
+    given = job.parameters
+    progress = _trial(job).sweep(given["coefficient"], given["values"], given["games"], bench.runner)
     with bench.stage(1):
-        return _watch(
-            bench, replace(trial, starts=starts).run(given["games"], bench.runner), lambda rows: {"rows": rows}
-        )
+        return _watch(bench, progress, lambda rows: {"rows": rows})
 
 
 def champion(job: Job, bench: Workbench) -> Result:
@@ -73,23 +71,21 @@ def champion(job: Job, bench: Workbench) -> Result:
     # The champion was bred on the job's seed, so the trial's seeds are new to it.
     players = {"strong": trial.players["strong"], "champion": Player("champion", genome.bot(evolution.genes))}
     with bench.stage(0.4):
-        rows = replace(trial, players=players).run(given["games"], bench.runner)
-        return _watch(bench, rows, lambda rows: known | {"bots": rows[0]})
+        progress = replace(trial, players=players).run(given["games"], bench.runner)
+        return _watch(bench, progress, lambda bots: known | {"bots": bots})
 
 
 def _trial(job: Job) -> Trial:
     given = job.parameters
     engine = get_engine(given["engine"], given["version"])
-    return Trial(engine, [given["start"]], ladder_of(engine), given["luck"], given["decisions"])
+    return Trial(engine, given["start"], ladder_of(engine), given["luck"], given["decisions"])
 
 
-def _watch(
-    bench: Workbench, progress: Iterator[list[dict[str, Figures]]], shape: Callable[[list[dict[str, Figures]]], Result]
-) -> Result:
+def _watch(bench: Workbench, progress: Iterator[SoFar], shape: Callable[[SoFar], Result]) -> Result:
     """Publishes results as they come, and returns the last."""
     result: Result = {}
-    for rows in progress:
-        result = shape(rows)
+    for so_far in progress:
+        result = shape(so_far)
         bench.publish(result)
     return result
 
