@@ -116,7 +116,10 @@ class Reflection(models.Model):
     """What a player wrote about their game."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="reflection")
+    # The whole reflection. Without `answers`, it is the answer to the usual question.
     text = models.TextField(max_length=LONGEST_REFLECTION)
+    # Each {"key", "question", "text"}, with the question as the player read it: see main/reflections/answers.py.
+    answers = ExactJSONField(default=list, blank=True)
     written = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:

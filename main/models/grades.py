@@ -29,6 +29,8 @@ class Mark(ByHand):
 
     points = models.FloatField(null=True, blank=True)
     comment = models.TextField(blank=True, max_length=LONGEST_COMMENT)
+    # A digest of the answers that the marker had before them, which tells whether those have changed since.
+    version_read = models.CharField(max_length=16, blank=True)
 
 
 class Override(ByHand):

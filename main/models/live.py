@@ -29,6 +29,8 @@ class Room(models.Model):
         HOST = "host", _("When I say")
 
     course = models.ForeignKey("courseaffils.Course", models.CASCADE, related_name="rooms")
+    # With one, it is for that section's students alone, and the section's assistants can run it.
+    section = models.ForeignKey("CourseSection", models.SET_NULL, null=True, blank=True, related_name="rooms")
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="rooms_hosted")
     name = models.CharField(max_length=LONGEST_GAME_NAME)
     briefing = models.TextField(blank=True, max_length=LONGEST_BRIEFING)

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from main.models.courses import CourseSection
+from main.models.json_field import ExactJSONField
 
 
 class Invitation(models.Model):
@@ -13,6 +14,9 @@ class Invitation(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="invitations")
     section = models.ForeignKey(CourseSection, models.SET_NULL, null=True, related_name="+")
     as_faculty = models.BooleanField(default=False)
+    as_assistant = models.BooleanField(default=False)
+    # The ids of the sections that they are to assist in, unless that is all.
+    assisted_sections = ExactJSONField(null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_invitation_to_a_course")]
