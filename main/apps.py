@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, post_save
 from django.utils.translation import ngettext
@@ -11,6 +12,7 @@ class MainConfig(AppConfig):
     verbose_name = "MVSim"
 
     def ready(self) -> None:
+        from main.accounts.signing_in import after_sign_in
         from main.configurations.installation import install_after_migrate
         from main.configurations.rules import compile_event
         from main.models import Event
@@ -23,6 +25,7 @@ class MainConfig(AppConfig):
         connection_created.connect(in_use.share)
         post_migrate.connect(install_after_migrate, sender=self)
         post_save.connect(add_default_section, sender="courseaffils.Course")
+        user_logged_in.connect(after_sign_in)
 
 
 class CourseAffilsConfig(AppConfig):

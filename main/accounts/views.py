@@ -9,6 +9,7 @@ from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordResetForm
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse_lazy
@@ -16,9 +17,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from main import demo
+from main.accounts.signing_in import account_meant, awaiting_password
 from main.operations.mail import mail_is_printed, mail_server_answers
-from main.people.forms import accounts_named
 from main.presentation import FLAGSHIP, cover
+from main.rosters.students import LONGEST_EMAIL
 from main.web import throttles
 
 MOST_RESET_MAILS = 3
@@ -30,13 +32,28 @@ class SignInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": _("Please enter a correct username and password. Capitals matter in the password."),
+        "invalid_address": _(
+            "Please enter a correct username and password. Capitals matter in the password. If two accounts have "
+            "your address, use your username: “Forgot your password?” sends it to you."
+        ),
     }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field: Any = self.fields["username"]
+        field.label = _("Username or e-mail address")
+        field.max_length = field.widget.attrs["maxlength"] = LONGEST_EMAIL
 
     def clean_username(self) -> str:
         """The account's own spelling, so that wrong passwords count against it however it was typed."""
         typed: str = self.cleaned_data["username"]
-        found = accounts_named(typed)
-        return found[0].username if len(found) == 1 else typed
+        return user.username if (user := account_meant(typed)) else typed
+
+    def get_invalid_login_error(self) -> ValidationError:
+        # Said of every address, or the page would tell who has an account.
+        if "@" in self.data.get("username", ""):
+            return ValidationError(self.error_messages["invalid_address"], code="invalid_login")
+        return super().get_invalid_login_error()
 
 
 class SignIn(views.LoginView):
@@ -69,7 +86,8 @@ class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
 class ResetForm(PasswordResetForm):
     def get_users(self, email: str) -> Iterator[Any]:
         """Past an account's limit no mail goes, and the page is the same, or it would tell who has an account."""
-        for user in super().get_users(email):
+        newcomers = [user for user in awaiting_password().filter(email__iexact=email) if not user.has_usable_password()]
+        for user in [*super().get_users(email), *newcomers]:
             if throttles.strikes(mails := f"reset mails to {user.pk}") < MOST_RESET_MAILS:
                 throttles.strike(mails, timezone.now(), RESET_WINDOW)
                 yield user
@@ -104,4 +122,13 @@ class ResetSent(views.PasswordResetDoneView):
 class ChoosePassword(SuccessMessageMixin, views.PasswordResetConfirmView):
     template_name = "accounts/choose_password.html"
     success_url = reverse_lazy("login")
-    success_message = _("Your password has been set. Sign in with it.")
+
+    def get_user(self, uidb64: str) -> Any:
+        """A link for a first password ends if the account has since become more than a student's."""
+        user: Any = super().get_user(uidb64)
+        if user is None or user.has_usable_password() or awaiting_password().filter(pk=user.pk).exists():
+            return user
+        return None
+
+    def get_success_message(self, cleaned_data: dict[str, str]) -> str:
+        return _("Your password has been set. Sign in with it, as %s.") % self.user.get_username()

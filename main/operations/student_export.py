@@ -28,7 +28,11 @@ def export_student(user: User) -> str:
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "exported": timezone.now(),
-        "account": _fields(user, "id username first_name last_name email is_active date_joined last_login"),
+        "account": {
+            **_fields(user, "id username first_name last_name email is_active date_joined last_login"),
+            "time_zone": user.fixed_zone.name if hasattr(user, "fixed_zone") else None,
+            "joined_accounts": [_in_course(one, "names made") for one in user.joined_accounts.order_by("pk")],
+        },
         "campus_names": [identity.name for identity in CampusIdentity.objects.filter(user=user)],
         "courses": [_membership(user, course) for course in courses],
         "invitations": [_in_course(one, "as_faculty") for one in user.invitations.all()],

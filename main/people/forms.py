@@ -130,7 +130,7 @@ class NewcomerForm(PasswordForm):
         label=_("E-mail address (optional)"),
         max_length=254,
         required=False,
-        help_text=_("It lets you reset a forgotten password."),
+        help_text=_("You can sign in with it, and reset a forgotten password."),
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
     field_order = ["name", "username", "email"]
@@ -164,6 +164,17 @@ class QuickNewcomerForm(NewcomerForm):
         del self.fields["email"], self.fields["password_again"]
 
 
+def has_other_holder(address: str, user: User) -> bool:
+    """Whether another account, or a roster's row for another, goes by the address."""
+    same = Q(username__iexact=address) | Q(email__iexact=address)
+    joined = user.joined_accounts.exclude(former=None).values("former")
+    return (
+        User.objects.filter(same).exclude(pk=user.pk).exclude(pk__in=joined, groups=None).exists()
+        or RosterEntry.objects.filter(same).exclude(user=user).exists()
+        or CampusIdentity.objects.filter(name__iexact=address).exists()
+    )
+
+
 def _unclaimed(name: str, otherwise: str) -> str:
     """Usernames and addresses are checked against both, as faculty and rosters find people by either."""
     same = Q(username__iexact=name) | Q(email__iexact=name)
@@ -171,8 +182,8 @@ def _unclaimed(name: str, otherwise: str) -> str:
         reason = gettext("That belongs to a campus account. If it is yours, sign in with it.")
     elif RosterEntry.objects.filter(same).exists():
         reason = gettext(
-            "That is on a class roster. If it is yours, you already have an account: sign in, or ask your instructor "
-            "for a password link."
+            "That is on a class roster. If it is yours, you already have an account: sign in, choose “Forgot your "
+            "password?”, or ask your instructor for a password link."
         )
     elif User.objects.filter(same).exists():
         reason = gettext("An account already has that. If it is yours, sign in.")

@@ -30,7 +30,7 @@ PUBLIC = {
     *("enter_room", "live_poll"),
 }
 ROUTES_BY_AUDIENCE = {
-    "home logout password_change": set(PEOPLE),
+    "home logout password_change account": set(PEOPLE),
     "my_games start_game high_scores": MEMBERS,
     "game history report game_equations game_equation graphs graph_image graph_csv debrief compare": {
         "student",
@@ -57,7 +57,7 @@ ROUTES_BY_AUDIENCE = {
     class_debrief class_chart reflections class_statistics class_high_scores set_high_scores
     exports export_turns export_grades
     events add_event edit_event switch_event remove_event export_events import_events
-    people move_students remove_students password_link password_links roster apply_roster
+    people move_students remove_students password_link password_links join_accounts let_in roster apply_roster
     invite_teacher remove_teacher withdraw_invitation
     add_section rename_section delete_section section_code section_qr""": {"teacher"},
 }

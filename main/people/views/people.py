@@ -22,9 +22,11 @@ from main.people.faculty import teachers_of
 from main.people.forms import SectionForm, TeacherForm
 from main.people.join_codes import spaced_code
 from main.people.password_links import has_password
+from main.people.second_accounts import likely_pairs
 
 STUDENTS_ON_A_PAGE = 100
 INVITATIONS_ON_A_PAGE = 20
+PAIRS_ON_A_PAGE = 10
 LONGEST_SEARCH = 254
 
 
@@ -54,6 +56,8 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
         "sections": sections,
         "total": len(everyone),
         "without_password": _without_password(everyone),
+        "pairs": likely_pairs(course),
+        "most_pairs": PAIRS_ON_A_PAGE,
         "search": search,
         "only": only,
         "page": page,
