@@ -14,6 +14,7 @@ from engine.text import number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 Path = Mapping[int, float]
 """One game's values by round. A round that is missing is a gap."""
@@ -104,8 +105,8 @@ def draw_paths(
     """A faint line for each game under their median. The `named` ones stand out, and are in the legend."""
     from matplotlib.collections import LineCollection
 
-    faintness = min(0.6, max(0.12, 2.5 / math.sqrt(len(paths) or 1)))
-    lines = [_points(path) for path in paths if path]
+    faintness = faintness_of(len(paths))
+    lines = [points_of(path) for path in paths if path]
     axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=1, alpha=faintness))
     ends = [line[-1] for line in lines]
     axes.plot([x for x, _ in ends], [y for _, y in ends], "o", color=MUTED, markersize=3, alpha=faintness)
@@ -116,11 +117,20 @@ def draw_paths(
     ]
     handles = {}
     for label, path, colour, dashes, width in shown:
-        if points := _points(path):
+        if points := points_of(path):
             [line] = axes.plot(
                 *zip(*points, strict=True), color=colour, linestyle=dashes, linewidth=width, zorder=width
             )
             handles[line] = label
+    frame_paths(axes, paths, handles, log)
+
+
+def faintness_of(lines: int) -> float:
+    return min(0.6, max(0.12, 2.5 / math.sqrt(lines or 1)))
+
+
+def frame_paths(axes: "Axes", paths: Sequence[Path], handles: "Mapping[Line2D, str]", log: bool) -> None:
+    """Set the scales for paths that have been drawn, and name these lines in a legend."""
     if log:
         typical = statistics.median(abs(value) for path in paths for value in path.values() if value)
         floor = 10 ** max(0, int(math.log10(typical)) - 1)
@@ -184,7 +194,7 @@ def draw_bars(axes: "Axes", bars: Sequence[tuple[str, float]], label_width: int 
     _whole_ticks(axes, "x")
 
 
-def _points(path: Path) -> list[tuple[float, float]]:
+def points_of(path: Path) -> list[tuple[float, float]]:
     return [(round_, path.get(round_, math.nan)) for round_ in range(min(path), max(path) + 1)] if path else []
 
 

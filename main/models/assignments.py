@@ -11,7 +11,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.models.configurations import UserInput
+from main.models.configurations import Configuration, UserInput
 from main.models.games import LONGEST_GAME_NAME, Game, GameQuerySet, State, new_seed
 from main.models.json_field import ExactJSONField
 
@@ -131,10 +131,25 @@ class Assignment(models.Model):
     def terms_table(self) -> "TermsTable":
         return TermsTable(self, self.exceptions.all())
 
+    def last_extension(self) -> datetime | None:
+        """When the last of those who have more time than the class must finish, if that is still to come."""
+        if not self.closes:
+            return None
+        later = (one.closes for one in self.exceptions.all() if not (one.is_excused or one.is_left_out))
+        return max((closes for closes in later if closes and closes > max(self.closes, timezone.now())), default=None)
+
     @property
     def arms(self) -> list[State]:
         """Every starting state that it deals."""
         return [self.state, *(sorted(self.other_states.all(), key=lambda state: state.pk) if self.pk else ())]
+
+    @property
+    def name(self) -> str:
+        return str(self)
+
+    @property
+    def configuration(self) -> Configuration:
+        return self.state.configuration
 
     @property
     def has_arms(self) -> bool:

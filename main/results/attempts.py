@@ -1,4 +1,4 @@
-"""Each student's attempts at a starting state, from the games' summary columns alone."""
+"""Each student's attempts at an assignment, from the games' summary columns alone."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,11 +10,13 @@ from django.db.models import IntegerField
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
+from main.models.assignments import Terms
 from main.naming import display_name, name_from
 from main.results.cohort import Cohort
 
 OWN_MOVES = Coalesce("place__own_moves", "turn", output_field=IntegerField())
 """Of a Game. In a live one, a stand-in's moves are not the student's."""
+NO_TERMS = Terms()
 
 
 class Attempt(NamedTuple):
@@ -33,6 +35,8 @@ class Attempt(NamedTuple):
     is_removed: bool
     last_played: datetime
     own_moves: int
+    closes: datetime | None
+    starting_state_id: int | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Record:
     section: str
     attempts: list[Attempt]
     """In the order that they were begun."""
+    terms: Terms = NO_TERMS
 
 
 class Records(NamedTuple):
@@ -53,7 +58,9 @@ class Records(NamedTuple):
 
     @property
     def mixes_versions(self) -> bool:
-        return len({one.start_digest for record in self.students for one in record.attempts}) > 1
+        """Of any one starting state. Arms differ on purpose."""
+        versions = {(one.starting_state_id, one.start_digest) for record in self.students for one in record.attempts}
+        return len(versions) > len({state for state, _digest in versions})
 
 
 def records_of(cohort: Cohort) -> Records:
@@ -66,7 +73,7 @@ def records_of(cohort: Cohort) -> Records:
         attempts[player].append(Attempt(*summary))
         players[player] = (name_from(first, last, username), username, section)
     students = [
-        Record(one.pk, display_name(one), one.username, section.name, attempts.pop(one.pk, []))
+        Record(one.pk, display_name(one), one.username, section.name, attempts.pop(one.pk, []), cohort.terms[one.pk])
         for one, section in cohort.students
     ]
     former = [Record(player, *players[player], theirs) for player, theirs in attempts.items()]
@@ -98,5 +105,6 @@ def grades_by(rule: str, records: list[Record]) -> dict[int, float | None]:
     """By student. A game in which they made no move is passed over, so a stray click on Start costs nobody a grade."""
     played = {record.student_id: [one for one in record.attempts if one.own_moves] for record in records}
     if rule == "participation":
-        return {student: int(bool(attempts)) for student, attempts in played.items()}
+        need_none = {record.student_id for record in records if record.terms.is_excused or record.terms.is_left_out}
+        return {student: 1 if attempts else None if student in need_none else 0 for student, attempts in played.items()}
     return {student: choose_attempt(rule, attempts).score if attempts else None for student, attempts in played.items()}

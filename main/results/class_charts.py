@@ -4,8 +4,8 @@ import statistics
 import textwrap
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
@@ -42,6 +42,8 @@ class Debrief:
     last_round: int | None
     """Of the decisions that are compared."""
     hide_names: bool
+    arms: Mapping[int | None, str] = field(default_factory=dict)
+    """Their names by id, if the entries are of several."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Chart:
     draw: "Callable[[Axes, bool], None] | None" = None
     """Given the axes and whether they are narrow. None when there is nothing to draw."""
     bars: int = 0
+    shows_table: bool = False
+    """Its table is the result, and is not folded away."""
 
     def size(self, narrow: bool) -> tuple[float, float]:
         if self.bars:
@@ -69,10 +73,14 @@ class Chart:
         return figure
 
 
-def paths(debrief: Debrief) -> Chart:
+def lines_of(debrief: Debrief) -> list[crowds.Path]:
+    """The chosen variable's path in each entry."""
     lines = paths_of(debrief.engine, debrief.entries, debrief.series)
-    if not debrief.engine.turn_is_round:
-        lines = _in_step(lines)
+    return lines if debrief.engine.turn_is_round else _in_step(lines)
+
+
+def paths(debrief: Debrief) -> Chart:
+    lines = lines_of(debrief)
     spreads, round_name = crowds.spread_by_round(lines), _(debrief.engine.round_name)
     title = _("Every student’s path: %s") % debrief.series_label
     if not spreads:
@@ -162,7 +170,7 @@ def scores(debrief: Debrief) -> Chart:
 
     notes = [
         _("The bars go up by powers of ten.") if crowds.is_lopsided(values) else "",
-        _unfinished_note(debrief),
+        unfinished_note(debrief),
     ]
     return Chart(
         _("The spread of scores"),
@@ -217,7 +225,7 @@ def decisions(debrief: Debrief) -> Chart:
         _("The numbers are each group’s average. The longer a bar, the less the two groups overlap."),
         _("A difference is not a cause: luck plays a part, and doing well opens choices that others never had."),
         _("With so few students, some differences will be chance.") if len(entries) <= SMALL_CLASS else "",
-        _unfinished_note(debrief),
+        unfinished_note(debrief),
     ]
     return Chart(
         title,
@@ -256,7 +264,7 @@ def _counts(title: str, finding: str, unit: str, counts: Sequence[tuple[str, int
     return Chart(title, finding, "", (title, unit), rows, draw, bars=min(len(counts), MOST_BARS))
 
 
-def _unfinished_note(debrief: Debrief) -> str:
+def unfinished_note(debrief: Debrief) -> str:
     if count := sum(not entry.ending for entry in debrief.entries):
         note = ngettext(
             "%d unfinished game counts by its score so far.", "%d unfinished games count by their score so far.", count

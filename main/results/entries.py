@@ -47,6 +47,7 @@ class Entry(NamedTuple):
     ending: str
     setbacks: dict[str, int]
     start_digest: str
+    starting_state_id: int | None = None
 
     @property
     def ended_early(self) -> bool:

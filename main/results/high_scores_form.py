@@ -1,4 +1,4 @@
-"""The form with which faculty choose how a section sees its high scores."""
+"""The form with which faculty choose how students see an assignment's high scores."""
 
 from typing import Any
 
@@ -15,5 +15,5 @@ class HighScoresForm(ConflictCheck):
     # Set if the page shows this section alone, so that saving leads back to the same page.
     section = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, offering: Assignment, data: Any = None) -> None:
-        super().__init__(data, initial={"high_scores": offering.high_scores}, auto_id=f"%s-{offering.pk}")
+    def __init__(self, assignment: Assignment, data: Any = None) -> None:
+        super().__init__(data, initial={"high_scores": assignment.high_scores}, auto_id=f"%s-{assignment.pk}")

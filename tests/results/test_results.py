@@ -103,7 +103,7 @@ def test_queries_are_few_and_fixed(read, course, game, route):
         game_like(game, player, section_id=section.pk)
         game_like(game, player, section_id=section.pk, ending="died")
     remove_students([player.pk], course)
-    assert queries() == for_one <= 12
+    assert queries() == for_one <= 16
 
 
 @pytest.mark.parametrize("route", PAGES)
@@ -112,4 +112,4 @@ def test_an_empty_course_says_what_to_do_and_a_bad_address_is_not_found(as_teach
     assert as_teacher.get(url).status_code == 200
     assert as_teacher.get(url, {"state": "x"}).status_code == 404
     Offering.objects.all().delete()
-    assert "Offer a starting state" in read(route)
+    assert "Set an assignment" in read(route)

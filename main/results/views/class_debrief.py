@@ -1,5 +1,6 @@
 """A class's debrief and reflections, for its faculty."""
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
@@ -14,6 +15,7 @@ from main.charts.images import chart_image
 from main.models import Reflection
 from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page
+from main.results.arms import arm_charts
 from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
 from main.results.entries import ATTEMPTS, entries_of, series_choices
@@ -36,12 +38,14 @@ def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
         chosen = {"series": asked.series, "attempt": context["attempt"], "span": request.GET.get("span", "")}
         context |= {
             "debrief": asked,
+            "arm_charts": {key: chart(asked) for key, chart in arm_charts(asked).items()},
             "charts": {key: chart(asked) for key, chart in CHARTS.items()},
             "chart_query": f"{cohort.query}&{urlencode(chosen)}",
             "series_choices": series_choices(asked.entries),
             "opening_rounds": OPENING_ROUNDS,
             "whole_games": chosen["span"] == "whole",
-            "versions": list(dict.fromkeys(entry.start_digest for entry in sorted(asked.entries, key=lambda e: e.pk))),
+            "versions": _versions(asked),
+            "expected": sum(not (one.is_left_out or one.is_excused) for one in cohort.terms.values()),
         }
     return render(request, "results/debrief.html", context)
 
@@ -50,18 +54,21 @@ def debrief(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_safe
 def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> HttpResponse:
     asked = _debrief(request, taught_cohort(request, course_id))
-    if not asked or key not in CHARTS or image_type not in IMAGE_TYPES:
+    charts = CHARTS | arm_charts(asked) if asked else {}
+    if not asked or key not in charts or image_type not in IMAGE_TYPES:
         raise Http404
     narrow, titled = "narrow" in request.GET, "download" in request.GET
 
     def draw() -> "Figure":
-        found = CHARTS[key](asked)
+        found = charts[key](asked)
         if not found.draw:
             raise Http404
         return found.figure(narrow, titled)
 
     # Only what this chart depends on, so that choosing another variable redraws one chart.
     choice = {"paths": (asked.series, asked.hide_names), "decisions": asked.last_round}.get(key)
+    if key not in CHARTS:
+        choice = (asked.series, asked.arms)
     return chart_image(request, (key, asked.entries, choice, narrow, titled), draw, f"class-{key}", image_type)
 
 
@@ -104,4 +111,13 @@ def _debrief(request: HttpRequest, cohort: Cohort) -> Debrief | None:
     series = series if (series := request.GET.get("series", "")) in labels else usual
     is_short = max(entry.rounds for entry in entries) <= OPENING_ROUNDS
     last_round = None if is_short or request.GET.get("span") == "whole" else OPENING_ROUNDS
-    return Debrief(engine, entries, series, labels[series], last_round, hide_names)
+    arms = {pk: arm.name for pk, arm in cohort.arms.items() if not cohort.arm}
+    return Debrief(engine, entries, series, labels[series], last_round, hide_names, arms)
+
+
+def _versions(asked: Debrief) -> dict[str, int]:
+    """By digest, counted from 1 for each starting state in the order that they were played."""
+    by_state = defaultdict(list)
+    for entry in sorted(asked.entries, key=lambda entry: entry.pk):
+        by_state[entry.starting_state_id].append(entry.start_digest)
+    return {digest: n for digests in by_state.values() for n, digest in enumerate(dict.fromkeys(digests), 1)}
