@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from main.models.assignments import Assignment
 from main.models.games import State
+from main.models.json_field import ExactJSONField
 
 
 def new_join_code() -> str:
@@ -28,6 +29,8 @@ class CourseSection(models.Model):
     students = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="sections")
     join_code = models.CharField(max_length=20, unique=True, default=new_join_code, editable=False)
     is_open_to_join = models.BooleanField(default=True, help_text=_("Whether students can join with its code."))
+    # What rosters have called it, so that the next one finds it after it is renamed.
+    roster_names = ExactJSONField(default=list, editable=False)
 
     class Meta:
         ordering = ["-is_default", "name"]
