@@ -22,7 +22,7 @@ from main.web.edit_conflicts import one_save_at_a_time
 @require_http_methods(["GET", "HEAD", "POST"])
 @one_save_at_a_time
 def join_accounts(request: HttpRequest, course_id: int) -> HttpResponse:
-    """The two accounts are `student`, as the People page's ticks name them. Nothing changes without `keep`."""
+    """Choose two accounts, compare them, and join them. Nothing changes without `keep`."""
     course = access.taught_course(request, course_id)
     accounts = {str(pk): account for pk, account in accounts_in(course).items()}
     asked = list(dict.fromkeys(filter(None, (request.POST or request.GET).getlist("student"))))

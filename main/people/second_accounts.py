@@ -19,6 +19,8 @@ from main.people.students import folded, students_of
 # A clue that more accounts share, such as a placeholder address, says nothing.
 MOST_ALIKE = 4
 
+_ID = re.compile(r"#?(?=.*\d{3})[\w-]+")
+
 
 @dataclass(frozen=True)
 class Account:
@@ -36,6 +38,11 @@ class Account:
     @property
     def email(self) -> str:
         return self.user.email if self.is_member else self.entry.email if self.entry else ""
+
+    @property
+    def numbers(self) -> list[list[str]]:
+        """The roster's identifiers that look like IDs, with their headings."""
+        return [pair for pair in self.entry.identifiers if _ID.fullmatch(pair[1])] if self.entry else []
 
     @property
     def is_campus(self) -> bool:
@@ -92,7 +99,11 @@ def likely_pairs(course: Course) -> list[Pair]:
 def joined_names(course: Course) -> dict[str, User]:
     """The kept accounts, by the usernames and addresses of those that were joined to them and have not come back."""
     joined = JoinedAccount.objects.filter(course=course).exclude(former__groups=course.group_id)
-    return {name: one.user for one in joined.select_related("user").order_by("pk") for name in one.names}
+    kept = {name: one.user for one in joined.select_related("user").order_by("pk") for name in one.names}
+    # A deleted account's username may since have gone to a classmate.
+    for username in course.group.user_set.values_list("username", flat=True) if kept else ():
+        kept.pop(username.lower(), None)
+    return kept
 
 
 _JOINED, _ADDRESS, _NUMBER, _NAME, _ENDS_OF_NAME, _USERNAME = range(6)
@@ -116,10 +127,9 @@ def _clues(account: Account) -> Iterator[tuple[int, object]]:
             yield _ADDRESS, handle
         if stem := "".join(_words(handle.partition("@")[0])):
             yield _NUMBER if stem.isdigit() else _USERNAME, stem.lstrip("0")
-    for _heading, text in entry.identifiers:
-        if re.fullmatch(r"#?\w*\d{3}\w*", text):
-            yield _NUMBER, text.lower().lstrip("#0")
-            yield _USERNAME, text.lower().lstrip("#0")
+    for _heading, text in account.numbers:
+        number = "".join(_words(text)).lstrip("0")
+        yield from ((_NUMBER, number), (_USERNAME, number))
     for name in {account.name, entry.name}:
         if len(words := _words(name)) > 1:
             yield _NAME, tuple(sorted(words))
@@ -137,10 +147,10 @@ def _could_be_one(first: Account, second: Account, kind: int) -> bool:
     if kind in (_JOINED, _ADDRESS) or not (first.entry and second.entry):
         return True
     # Namesakes are common on a large roster, and it tells them apart by giving each a number or an address.
-    ours, theirs = _labelled(first.entry), _labelled(second.entry)
+    ours, theirs = _labelled(first), _labelled(second)
     return all(ours[heading] == theirs[heading] for heading in ours.keys() & theirs.keys())
 
 
-def _labelled(entry: RosterEntry) -> dict[str, str]:
-    numbers = {heading.casefold(): text for heading, text in entry.identifiers if re.search(r"\d", text)}
-    return numbers | ({"@": entry.email} if entry.email else {})
+def _labelled(account: Account) -> dict[str, str]:
+    numbers = {heading.casefold(): text.lstrip("#0") for heading, text in account.numbers}
+    return numbers | ({"@": account.entry.email} if account.entry and account.entry.email else {})
