@@ -1,1 +1,1 @@
-"""Rosters: `reading` makes students of a file, `planning` says what they would change, and `applying` does it."""
+"""Rosters: `files` and `reading` make students of a file, `planning` says what they change, `applying` does it."""

@@ -15,6 +15,9 @@ from main.rosters.planning import Action, Plan, Step
 @transaction.atomic
 def apply_plan(plan: Plan) -> None:
     added = {section.name: add_section(plan.course, section.name) for section in plan.new_sections}
+    for section in plan.new_sections:
+        added[section.name].roster_names = section.roster_names
+    CourseSection.objects.bulk_update([*added.values(), *plan.newly_named], ["roster_names"])
     for step in plan.steps:
         step.section = added.get(step.section.name, step.section)
     _create_accounts(plan.taking(Action.CREATE))
@@ -33,6 +36,7 @@ def apply_plan(plan: Plan) -> None:
         update_fields=["section"],
     )
     _store_entries(plan.steps)
+    _correct_accounts(plan.steps)
 
 
 def _create_accounts(steps: list[Step]) -> None:
@@ -47,6 +51,14 @@ def _create_accounts(steps: list[Step]) -> None:
         )
     User.objects.bulk_create(step.user for step in steps if step.user)
     Placement.objects.bulk_create(Placement(user_id=_user_id(step), coursesection=step.section) for step in steps)
+
+
+def _correct_accounts(steps: list[Step]) -> None:
+    for name in ("first_name", "last_name", "email"):
+        users = [
+            User(pk=_user_id(step), **{name: step.corrections[name]}) for step in steps if name in step.corrections
+        ]
+        User.objects.bulk_update(users, [name], batch_size=200)
 
 
 def _move(steps: list[Step]) -> None:

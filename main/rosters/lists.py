@@ -2,17 +2,33 @@
 
 import re
 from collections import deque
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
 from engine.text import quoted
 from main.rosters.students import Student, as_address, as_username, split_name, tidy
 
+LINES_SAMPLED = 20
 _EDGES = " ,;|\"'"
 
 
 class UnclearLine(ValueError):
     """It could be read in more than one way."""
+
+
+def is_list(text: str) -> bool:
+    """Rather than a table whose headings are missing or unknown, going by its first lines."""
+    lines = [line for line in text.splitlines() if line.strip()][:LINES_SAMPLED]
+    unclear = [line for line in lines if re.search(r"[\t,;|]", line) and not _is_clear(line)]
+    return 2 * len(unclear) < len(lines) or not unclear
+
+
+def _is_clear(line: str) -> bool:
+    with suppress(UnclearLine):
+        students_in_line(1, line)
+        return True
+    return False
 
 
 def students_in_line(number: int, line: str) -> list[Student]:

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from itertools import chain, count
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
@@ -14,10 +15,15 @@ from django.utils.translation import gettext as _
 from engine.files import UnreadableFile
 from engine.text import quoted
 from main.models import CampusIdentity, CourseSection, Invitation, RosterEntry
+from main.people.second_accounts import joined_names
 from main.people.sections import MOST_SECTIONS
-from main.people.students import Placement, folded
-from main.rosters.columns import Column, column_of
-from main.rosters.students import Student
+from main.people.students import Placement
+from main.rosters.identifiers import merged
+from main.rosters.recognising import earlier_entries
+from main.rosters.students import Student, name_words
+
+LONGEST_SECTION_NAME = 100
+MOST_NAMES_REMEMBERED = 10
 
 
 class Action(StrEnum):
@@ -44,6 +50,8 @@ class Step:
     entry: RosterEntry | None = None
     # The username of a member who has this new student's name, and whom no row accounts for.
     namesake: str = ""
+    # New values for fields of the account.
+    corrections: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -51,6 +59,10 @@ class Plan:
     course: Course
     steps: list[Step]
     new_sections: list[CourseSection]
+    # Sections that gain a name among their `roster_names`.
+    newly_named: list[CourseSection]
+    # Rows that are left out.
+    faults: list[str]
 
     def taking(self, *actions: Action) -> list[Step]:
         return [step for step in self.steps if step.action in actions]
@@ -61,7 +73,9 @@ class Plan:
 
     @property
     def changes_anything(self) -> bool:
-        return self.changes_people or any(step.entry for step in self.steps)
+        return (
+            self.changes_people or bool(self.newly_named) or any(step.entry or step.corrections for step in self.steps)
+        )
 
     @property
     def digest(self) -> str:
@@ -70,7 +84,8 @@ class Plan:
             (step.action.value, step.section.name, [row and row.pk for row in (step.user, step.section, step.leaves)])
             for step in self.steps
         ]
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()
+        corrections = [step.corrections for step in self.steps]
+        return hashlib.sha256(ascii([facts, corrections]).encode()).hexdigest()
 
 
 def is_unclaimed(user: User) -> bool:
@@ -79,15 +94,22 @@ def is_unclaimed(user: User) -> bool:
 
 
 def plan_roster(course: Course, students: list[Student]) -> Plan:
-    """Takes the same few queries however many students there are. Raises UnreadableFile if rows collide."""
+    """Takes the same few queries however many students there are."""
     planner = _Planner(course)
     accounts = planner.accounts_of(students)
-    steps = [planner.step(student, accounts.get(student.username)) for student in students]
+    steps, faults = [], []
+    rows: dict[int, Student] = {}
+    for student in students:
+        user = accounts.get(student.username)
+        if user and (first := rows.setdefault(user.pk, student)) is not student:
+            message = _("Row %(row)d: %(name)s is the same person as %(other)s in row %(first)d, which was read.")
+            names_of_both = {"name": quoted(student.username), "other": quoted(first.username)}
+            faults.append(message % {"row": student.row, "first": first.row, **names_of_both})
+        else:
+            steps.append(planner.step(student, user))
     planner.note_namesakes(steps)
     new_sections = [section for section in planner.sections.values() if section.pk is None]
-    if new_sections and len(planner.sections) > MOST_SECTIONS:
-        raise UnreadableFile(_("It would give the course more than %d sections. Check that column.") % MOST_SECTIONS)
-    return Plan(course, steps, new_sections)
+    return Plan(course, steps, new_sections, list(planner.newly_named.values()), faults)
 
 
 class _Planner:
@@ -95,6 +117,8 @@ class _Planner:
         self.course = course
         sections = {section.pk: section for section in course.sections.all()}
         self.sections = {section.name.casefold(): section for section in sections.values()}
+        self.remembered = {name.casefold(): section for section in sections.values() for name in section.roster_names}
+        self.newly_named: dict[int, CourseSection] = {}
         self.default = next(section for section in sections.values() if section.is_default)
         self.members: dict[int, User] = course.group.user_set.in_bulk()
         self.faculty = {user.pk for user in course.faculty}
@@ -116,21 +140,20 @@ class _Planner:
             **{user.email: user for user in by_address if holders[user.email] == 1},
             **self._by_username(names),
             **{identity.name: identity.user for identity in identities},
+            **{name: user for name, user in joined_names(self.course).items() if name in names},
             **{entry.username: entry.user for entry in self.entries.values() if entry.username in names},
         }
+        self._add_from_earlier_rosters(students, accounts)
         self._add_by_address(students, accounts)
-
-        rows: dict[int, Student] = {}
-        faults = []
-        for student in students:
-            user = accounts.get(student.username)
-            if user and (first := rows.setdefault(user.pk, student)) is not student:
-                message = _("Row %(row)d: %(name)s is the same person as %(other)s in row %(first)d. Keep one of them.")
-                names_of_both = {"name": quoted(student.username), "other": quoted(first.username)}
-                faults.append(message % {"row": student.row, "first": first.row, **names_of_both})
-        if faults:
-            raise UnreadableFile(*faults)
         return accounts
+
+    def _add_from_earlier_rosters(self, students: list[Student], accounts: dict[str, User]) -> None:
+        """Someone whom the course knows already comes before an outsider who has the row's username."""
+        known = {name: user.pk for name, user in accounts.items() if user.pk in self.members or user.pk in self.entries}
+        taken = set(known.values())
+        for username, entry in earlier_entries(students, self.entries.values()).items():
+            if username not in known and entry.user_id not in taken:
+                accounts[username] = entry.user
 
     def _by_username(self, names: set[str]) -> dict[str, User]:
         # SQLite lowers only ASCII.
@@ -164,7 +187,9 @@ class _Planner:
             section = self._section(student, present)
             known_as = "" if user.username.lower() == student.username else user.username
             action = Action.STAY if section is present else Action.MOVE
-            return Step(student, action, user, section, present, known_as, entry)
+            return Step(
+                student, action, user, section, present, known_as, entry, corrections=self._corrections(student, user)
+            )
         section = self._section(student, self.invited.get(user.pk, self.default))
         if section is self.invited.get(user.pk):
             action = Action.WAIT
@@ -173,42 +198,69 @@ class _Planner:
             action = Action.RESTORE
         else:
             action = Action.INVITE
-        return Step(student, action, user, section, entry=entry)
+        corrections = self._corrections(student, user) if action is Action.RESTORE else {}
+        return Step(student, action, user, section, entry=entry, corrections=corrections)
+
+    def _corrections(self, student: Student, user: User) -> dict[str, str]:
+        """A roster corrects what a roster of this course wrote, and never what the account's owner has chosen."""
+        old, name = self.entries.get(user.pk, RosterEntry()), user.get_full_name()
+        values = {}
+        is_from_roster = old.made_account and (name == old.name or is_unclaimed(user))
+        if student.name not in ("", name) and (is_from_roster or not name) and not _says_less(student.name, name):
+            values = {"first_name": student.first_name, "last_name": student.last_name}
+        # Whoever sets an account's address can reset its password.
+        if student.email not in ("", user.email) and old.made_account and is_unclaimed(user):
+            values["email"] = student.email
+        return values
 
     def note_namesakes(self, steps: list[Step]) -> None:
         """A name is too weak to match by, but strong enough to warn of a second account."""
         listed = {step.user.pk for step in steps if step.user} | self.faculty
         others = {
-            _name_key(user.get_full_name()): user.username for pk, user in self.members.items() if pk not in listed
+            name_words(user.get_full_name()): user.username for pk, user in self.members.items() if pk not in listed
         }
         for step in steps:
             if step.action is Action.CREATE and step.student.name:
-                step.namesake = others.get(_name_key(step.student.name), "")
+                step.namesake = others.get(name_words(step.student.name), "")
 
     def _section(self, student: Student, otherwise: CourseSection) -> CourseSection:
+        """What a roster called a section before it was renamed comes before any section's present name."""
         key = student.section.casefold()
-        if key and key not in self.sections:
-            self.sections[key] = CourseSection(course=self.course, name=student.section)
-        return self.sections[key] if key else otherwise
+        if key and key not in self.remembered:
+            section = self.remembered[key] = self.sections.get(key) or self._new_section(student.section)
+            section.roster_names = [*section.roster_names, student.section][-MOST_NAMES_REMEMBERED:]
+            if section.pk:
+                self.newly_named[section.pk] = section
+        return self.remembered[key] if key else otherwise
+
+    def _new_section(self, listed_as: str) -> CourseSection:
+        if len(self.sections) >= MOST_SECTIONS:
+            raise UnreadableFile(
+                _("It would give the course more than %d sections. Check that column.") % MOST_SECTIONS
+            )
+        # Canvas joins the names of a student's sections, so long names tend to differ at the end.
+        short = listed_as if len(listed_as) <= LONGEST_SECTION_NAME else f"{listed_as[:45]}…{listed_as[-48:]}"
+        names = chain([short], (f"{short[:94]} ({number})" for number in count(2)))
+        name = next(name for name in names if name.casefold() not in self.sections)
+        self.sections[name.casefold()] = CourseSection(course=self.course, name=name)
+        return self.sections[name.casefold()]
 
     def _entry(self, student: Student, user: User | None) -> RosterEntry | None:
         """A roster that says less than an earlier one erases nothing that the grade file needs."""
         old = (user and self.entries.get(user.pk)) or RosterEntry()
-        says_less = _detail(student.identifiers) < _detail(old.identifiers)
+        # An address that only stands in for a username does not replace a real one.
+        keeps_username = student.username == student.email and old.username not in ("", old.email)
         values = {
-            "username": student.username,
-            "name": student.name or old.name,
+            "username": old.username if keeps_username else student.username,
+            "name": old.name if _says_less(student.name, old.name) else student.name,
             "email": student.email or old.email,
-            "identifiers": old.identifiers if says_less else student.identifiers,
+            "identifiers": merged(old.identifiers, student.identifiers),
         }
         if all(getattr(old, name) == value for name, value in values.items()):
             return None
         return RosterEntry(pk=old.pk, course=self.course, made_account=old.made_account or not user, **values)
 
 
-def _name_key(name: str) -> tuple[str, ...]:
-    return tuple(sorted(folded(name).replace(",", " ").split()))
-
-
-def _detail(identifiers: list[list[str]]) -> tuple[bool, bool]:
-    return bool(identifiers), any(column_of(heading) is Column.IDENTIFIER for heading, _text in identifiers)
+def _says_less(name: str, earlier: str) -> bool:
+    """A registrar's capitals are no correction."""
+    return not name or (name.isupper() and not earlier.isupper() and name_words(name) == name_words(earlier))

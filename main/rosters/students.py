@@ -9,12 +9,13 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from engine.text import quoted
+from main.people.students import folded
 
 LONGEST_USERNAME = 150
 LONGEST_NAME = 150
 LONGEST_EMAIL = 254
-LONGEST_SECTION = 100
-LONGEST_IDENTIFIER = 300
+LONGEST_SECTION = 1000
+LONGEST_IDENTIFIER = 1000
 
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.?d|m\.?d)\.?", re.IGNORECASE)
 # Direction marks, zero-width spaces and soft hyphens, which come along when text is copied from a page.
@@ -63,6 +64,11 @@ def split_name(name: str) -> tuple[str, str]:
     else:
         first, _space, last = ", ".join(names).rpartition(" ")
     return first, ", ".join([last, *suffixes])
+
+
+def name_words(name: str) -> frozenset[str]:
+    """Equal for "Zoë Müller" and "MULLER, ZOE"."""
+    return frozenset(folded(name).replace(",", " ").split())
 
 
 def is_address(text: str) -> bool:

@@ -5,64 +5,38 @@ from dataclasses import astuple
 from typing import Any
 
 from courseaffils.models import Course
-from django import forms
 from django.contrib import messages
 from django.core import signing
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
-from engine.files import LARGEST_FILE, UnreadableFile, decode
+from engine.files import UnreadableFile
 from main import access
 from main.rosters.applying import apply_plan
+from main.rosters.files import Source
+from main.rosters.forms import ChoicesForm, RosterForm
 from main.rosters.planning import Action, Plan, plan_roster
-from main.rosters.reading import Roster, read_roster
+from main.rosters.reading import Roster, UnusableTable
 from main.rosters.students import Student
 
-LONGEST_PASTE = 300_000
-# The preview's form carries the students, and has to fit in a request.
+# The preview's form carries the students and the file, so that the server keeps neither. It has to fit in a request.
 LARGEST_SEALED_ROSTER = 900_000
-
-
-class RosterForm(forms.Form):
-    file = forms.FileField(
-        label=gettext_lazy("Upload a file"),
-        help_text=gettext_lazy("From Canvas, Moodle, Blackboard or Brightspace, or any spreadsheet saved as CSV."),
-        required=False,
-    )
-    text = forms.CharField(
-        label=gettext_lazy("Or paste a list"),
-        help_text=gettext_lazy("E-mail addresses or usernames, one a line, or cells copied with their headings."),
-        required=False,
-        strip=False,
-        max_length=LONGEST_PASTE,
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
-    )
-
-    def clean(self) -> None:
-        given = [bool(self.cleaned_data.get("file")), bool(self.cleaned_data.get("text", "").strip())]
-        if all(given):
-            raise forms.ValidationError(_("There is both a file and a pasted list. Use one at a time."))
-        if not any(given) and not self.errors:
-            raise forms.ValidationError(_("Choose a file or paste a list."))
-
-    def roster(self) -> Roster:
-        file = self.cleaned_data["file"]
-        return read_roster(decode(file.read(LARGEST_FILE + 1) if file else self.cleaned_data["text"].encode()))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def roster(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
+    if "source" in request.POST:
+        source = _carried_source(request, course)
+        return _read(request, course, source) if source else _start_again(request, course)
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if not form.is_valid():
         return _ask(request, course, form)
     try:
-        read = form.roster()
-        return _preview(request, plan_roster(course, read.students), notes=read.notes)
+        return _read(request, course, form.source(), form)
     except UnreadableFile as error:
         return _ask(request, course, form, error.problems)
 
@@ -71,10 +45,13 @@ def roster(request: HttpRequest, course_id: int) -> HttpResponse:
 def apply_roster(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     try:
-        digest, rows = signing.loads(request.POST.get("previewed", ""), salt=_salt(course))
+        digest, rows, *read_with = signing.loads(request.POST.get("previewed", ""), salt=_salt(course))
     except signing.BadSignature:
-        messages.error(request, _("That preview can no longer be applied. Upload or paste the roster again."))
-        return redirect("roster", course.pk)
+        return _start_again(request, course)
+    source, choices = _carried_source(request, course), ChoicesForm(request.POST)
+    if source and (read_with != [repr(choices.choices())] or choices.errors):
+        warning = _("You changed how the file is read, so nothing was applied. This is what the roster would do now.")
+        return _read(request, course, source, warning=warning)
     students = [Student(*row) for row in rows]
     try:
         with transaction.atomic():
@@ -82,33 +59,74 @@ def apply_roster(request: HttpRequest, course_id: int) -> HttpResponse:
             if is_as_previewed := plan.digest == digest:
                 apply_plan(plan)
         # The second half of a double click finds a changed course too, but nothing left to do.
-        if not is_as_previewed and plan.changes_anything:
-            return _preview(request, plan, is_stale=True)
+        if is_as_previewed or not plan.changes_anything:
+            messages.success(request, _outcome(plan))
+            return redirect("people", course.pk)
     except UnreadableFile as error:
         return _ask(request, course, RosterForm(), error.problems)
     except IntegrityError:
-        return _preview(request, plan_roster(course, students), is_stale=True)
-    messages.success(request, _outcome(plan))
-    return redirect("people", course.pk)
+        pass
+    warning = _("The course changed after your preview, so nothing was applied. This is what the roster would do now.")
+    if source:
+        return _read(request, course, source, warning=warning)
+    return _preview(request, course, Roster(students), choices, warning=warning)
 
 
-def _ask(request: HttpRequest, course: Course, form: RosterForm, faults: tuple[str, ...] = ()) -> HttpResponse:
-    return render(request, "rosters/upload.html", {"course": course, "form": form, "faults": faults})
+def _read(
+    request: HttpRequest, course: Course, source: Source, form: RosterForm | None = None, **context: Any
+) -> HttpResponse:
+    """The preview, or else what is wrong, with the choices that might put it right."""
+    choices, layout = ChoicesForm(request.POST), None
+    # Latin-1 spells any bytes as text.
+    sealed = signing.dumps([source.content.decode("latin-1"), source.notes], salt=_salt(course, "file"), compress=True)
+    context.update(source=sealed if len(sealed) < LARGEST_SEALED_ROSTER else "", is_unicode=source.is_unicode)
+    try:
+        read = source.read(choices.choices())
+        layout = read.layout
+        return _preview(request, course, read, choices, **context)
+    except UnreadableFile as error:
+        layout = error.layout if isinstance(error, UnusableTable) else layout
+        if not layout and (source.is_unicode or b"\0" in source.content):
+            context["source"] = ""
+        return _ask(request, course, form or RosterForm(), error.problems, choices=choices, layout=layout, **context)
 
 
-def _preview(request: HttpRequest, plan: Plan, **context: Any) -> HttpResponse:
-    rows = [astuple(step.student) for step in plan.steps]
-    previewed = signing.dumps([plan.digest, rows], salt=_salt(plan.course), compress=True)
+def _ask(
+    request: HttpRequest, course: Course, form: RosterForm, faults: tuple[str, ...] = (), **context: Any
+) -> HttpResponse:
+    context.update(course=course, form=form, faults=faults)
+    return render(request, "rosters/upload.html", {"source": "", **context})
+
+
+def _preview(request: HttpRequest, course: Course, read: Roster, choices: ChoicesForm, **context: Any) -> HttpResponse:
+    plan = plan_roster(course, read.students)
+    rows = [astuple(student) for student in read.students]
+    previewed = signing.dumps([plan.digest, rows, repr(choices.choices())], salt=_salt(course), compress=True)
     if len(previewed) > LARGEST_SEALED_ROSTER:
         raise UnreadableFile(_("It is too large to apply at once. Split it into parts."))
+    if len(previewed) + len(context.setdefault("source", "")) > LARGEST_SEALED_ROSTER:
+        context["source"] = ""
     counts = Counter(step.action for step in plan.steps)
-    context.update(course=plan.course, plan=plan, previewed=previewed)
+    context.update(course=course, plan=plan, previewed=previewed, roster=read, choices=choices, layout=read.layout)
     context.update(counts={action: counts[action] for action in Action if counts[action]})
-    return render(request, "rosters/preview.html", {"notes": [], "is_stale": False, **context})
+    return render(request, "rosters/preview.html", {"warning": "", **context})
 
 
-def _salt(course: Course) -> str:
-    return f"roster of course {course.pk}"
+def _carried_source(request: HttpRequest, course: Course) -> Source | None:
+    try:
+        content, notes = signing.loads(request.POST.get("source", ""), salt=_salt(course, "file"))
+    except signing.BadSignature:
+        return None
+    return Source(content.encode("latin-1"), notes)
+
+
+def _start_again(request: HttpRequest, course: Course) -> HttpResponse:
+    messages.error(request, _("That preview can no longer be applied. Upload or paste the roster again."))
+    return redirect("roster", course.pk)
+
+
+def _salt(course: Course, what: str = "roster") -> str:
+    return f"{what} of course {course.pk}"
 
 
 def _outcome(plan: Plan) -> str:

@@ -11,11 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.files import UnreadableFile, decode, read_text
+from main.rosters.columns import Column
+from main.rosters.files import open_roster
+from main.rosters.layout import Choices
 from main.rosters.reading import MOST_FAULTS, MOST_STUDENTS, read_roster
 from tests.helpers import ROOT, run
 
 SAMPLES = ROOT / "tests" / "data" / "rosters"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+MORE = json.loads((SAMPLES / "more" / "expected.json").read_text(encoding="utf-8"))
 
 
 def read(text):
@@ -23,14 +27,31 @@ def read(text):
 
 
 def faults(text):
-    with pytest.raises(UnreadableFile) as refusal:
-        read_roster(text)
-    return refusal.value.problems
+    """Why it is refused, or else which rows cannot be read."""
+    try:
+        return read_roster(text).faults
+    except UnreadableFile as refusal:
+        return refusal.problems
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_each_systems_file(name):
     assert [student.summary() for student in read_roster(read_text(SAMPLES / name)).students] == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", [name for name in MORE if "." in name])
+def test_each_further_kind_of_file(name):
+    choices = Choices("cp1250" if name == "code-page.csv" else "")
+    roster = open_roster((SAMPLES / "more" / name).read_bytes()).read(choices)
+    assert [student.summary() for student in roster.students] == MORE[name]
+    assert not roster.faults
+    assert bool(roster.doubts) == (name in ("code-page.csv", "language.csv", "sakai-id.csv"))
+
+
+def test_the_command_takes_an_encoding_and_keeps_doubts_out_of_its_output(tmp_path):
+    done = run(tmp_path, "read_roster", SAMPLES / "more" / "code-page.csv", "--encoding", "windows-1250")
+    assert json.loads(done.stdout) == MORE["code-page.csv"]
+    assert "“Małgorzata Dąbek”" in done.stderr
 
 
 def test_the_command_prints_students_or_faults_without_a_database(tmp_path):
@@ -65,6 +86,8 @@ def test_identity_columns_are_kept_as_text_in_order_and_omissions_are_noted():
         ("Name,Surname", "Awa,Diallo", "Awa Diallo"),
         ("Name,Surname", "Awa Diallo,Diallo", "Awa Diallo"),
         ("Nom,Prénom", "van der Berg,Anna", "Anna van der Berg"),
+        ("Legal First Name,Student Last,Preferred Name", "Adelaide,van Dam,Ida van Dam", "Ida van Dam"),
+        ("Name,Nickname", '"Brandt, Adelaide",Ida', "Ida Brandt"),
         ("LastName,FirstName", "Li\u200e,\xa0Wei", "Wei Li"),
     ],
 )
@@ -101,18 +124,16 @@ def test_bare_lists(text, people):
         ("Email" + ",ID" * 30, "too many columns"),
         ("Awa Diallo", "Row 1: “Awa Diallo” is not plainly"),
         ("Awa", "Row 1: “Awa” is not plainly"),
-        ("a@x.edu,Monday", "Row 1: “a@x.edu,Monday” is not plainly"),
         ("Awa <a@x.edu", "Row 1: “Awa <a@x.edu” is not plainly"),
         ("a@x.edu\nbx.edu", "Row 2: “bx.edu” is not an address like the rest"),
         ("Awa,a@x.edu\nName,Email\nWei,w@x.edu", "Row 1: it looks like a student"),
         ("Name,Email\nAwa,", "Row 2: “Awa” has no username"),
-        ("Name,Email\nDiallo, Awa,a@x.edu", "Row 2 has more cells"),
+        ("Name,Email\nDiallo, Awa,a@x.edu", "Row 2: it has more cells"),
         ('Email,Notes\na@x.edu,"late\nb@x.edu,\n', "Row 2: a cell is too long, or a quotation mark"),
-        ("Email,E-mail\na@x.edu,b@x.edu", "Row 2: the columns “Email” and “E-mail” mean the same"),
-        ("Username,Section\nab,Monday\nAB,Friday", "Row 3: “ab” is in row 2 too"),
+        ("Username,Name\nab,Awa\nAB,Wei", "Row 3: “ab” is in row 2 too"),
         ("Username\n1.23457E+11", "Row 2: the username “1.23457e+11” is a number that a spreadsheet has rounded"),
         ("Username\nawa diallo", "Row 2: “awa diallo” is not a username"),
-        ("Username,Section\nab," + "x" * 101, "Row 2: the section is longer than 100"),
+        ("Username,Section\nab," + "x" * 1001, "Row 2: the section is longer than 1000"),
         ("Username,Name\nab,Zo\ufffd", "Row 2: the name has a damaged character"),
     ],
 )
@@ -125,6 +146,103 @@ def test_every_bad_row_is_named_up_to_a_limit():
     assert [fault[:5] for fault in faults("Email\na\nb@x.edu\n\nc")] == ["Row 2", "Row 5"]
     assert len(faults("Email\n" + "a\n" * 500)) == MOST_FAULTS + 1
     assert "more than" in faults("\n".join(f"s{number}" for number in range(MOST_STUDENTS + 1)))[0]
+
+
+@pytest.mark.parametrize(
+    "bad", ['"Li, Wei,wl1', "Li, Wei,wl1", '"Li, Wei",', '"Li, Wei",w l', "Li\x01,wl1", "x" * 140_000 + ",wl1"], ids=len
+)
+def test_one_bad_row_spoils_no_other(bad):
+    roster = read_roster(f'Name,Username\n"Diallo, Awa" ,ad1\n{bad}\n"Said,\nOmar",os1\n')
+    assert [(one.username, one.name) for one in roster.students] == [("ad1", "Awa Diallo"), ("os1", "Omar Said")]
+    assert [fault[:6] for fault in roster.faults] == ["Row 3:"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "kept", "left_out"),
+    [
+        (
+            "Role",
+            ["Student", "StudentEnrollment", "Learner", ""],
+            ["TA", "TaEnrollment", "Observer", "Student Assistant"],
+        ),
+        ("Roles", ["Auditor"], ["Non-editing teacher", "Student, Teacher", "Course Builder"]),
+        (
+            "Status",
+            ["Enrolled", "**Web Registered**", "Active"],
+            ["Drop/Delete", "Waitlisted", "Inactive", "Not enrolled"],
+        ),
+        ("Availability", ["Yes"], ["No"]),
+    ],
+)
+def test_staff_and_those_who_have_left_are_left_out_with_a_note(heading, kept, left_out):
+    roster = read_roster(f"Username;{heading}\n" + "".join(f"s{n};{text}\n" for n, text in enumerate(kept + left_out)))
+    assert [student.username for student in roster.students] == [f"s{n}" for n in range(len(kept))]
+    assert all(f"{heading}: {text}" in note for note, text in zip(roster.notes, left_out, strict=True))
+    assert not roster.doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "student", "doubt"),
+    [
+        ("Username,Role\nab,Docente", ("ab", "", "", ""), "“Docente”"),
+        ("Email,E-mail\na@x.edu,b@x.edu", ("a@x.edu", "", "a@x.edu", ""), "mean the same, but differ"),
+        (
+            "Imię;Nazwisko;Poczta\nAnna Maria;Nowak;a@x.edu\nJan;Lis;",
+            ("a@x.edu", "Anna Maria Nowak", "a@x.edu", ""),
+            "Imię",
+        ),
+        (
+            "Lista\n\nNr,Naam,Adres\n1,Awa Diallo,a@x.edu",
+            ("a@x.edu", "Awa Diallo", "a@x.edu", ""),
+            "“Naam” as the name",
+        ),
+        ("Awa,Diallo,a@x.edu,Student", ("a@x.edu", "Awa Diallo", "a@x.edu", ""), "column 3 as the e-mail"),
+        ("OrgDefinedId,Name\n#0070,Awa Diallo", ("0070", "Awa Diallo", "", ""), "“OrgDefinedId” as the username"),
+        ("Username,Pupil\nab,Awa", ("ab", "", "", ""), "No column was read as names"),
+    ],
+)
+def test_what_is_read_without_certainty_is_said(text, student, doubt):
+    assert read(text) == [student]
+    assert doubt in " ".join(read_roster(text).doubts)
+
+
+def test_the_instructors_word_overrules_the_headings():
+    text = "Email,Username,Private,Group\na@x.edu,Awa Diallo,b@x.edu,Monday"
+    [student] = read_roster(text, Choices(columns={1: Column.NAME, 2: Column.EMAIL, 3: Column.SECTION})).students
+    assert tuple(student.summary().values()) == ("b@x.edu", "Awa Diallo", "b@x.edu", "Monday")
+    assert student.identifiers == []
+    headless = Choices(header_row=0, columns={1: Column.USERNAME})
+    assert [one.name for one in read_roster("Awa Diallo,ad1\nWei Li,wl1", headless).students] == [
+        "Awa Diallo",
+        "Wei Li",
+    ]
+
+
+def test_a_student_of_several_sections_goes_in_the_smallest():
+    rows = "Username,Section\na,Lab 1\na,Lecture\nb,Lecture\nb,Lab 2\nc,Lecture"
+    assert [row[3] for row in read(rows)] == ["Lab 1", "Lab 2", "Lecture"]
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "name", "named", "shown"),
+    [
+        ("cp1250", "Łukasz Wrona", "", "£ukasz Wrona"),
+        ("cp1252", "Zoë Müller", "", "Zoë Müller"),
+        ("mac_roman", "Zoë Müller", "", "Zoë Müller"),
+        ("cp1251", "Иван Петров", "cp1251", "Иван Петров"),
+        ("utf-8", "Zoë Müller", "", None),
+        ("utf-16", "Zoë Müller", "", None),
+    ],
+)
+def test_a_file_that_is_not_unicode_shows_its_accented_names(saved_as, name, named, shown):
+    doubts = open_roster(f"Name,Username\n{name},ab\nWei Li,wl".encode(saved_as)).read(Choices(named)).doubts
+    assert [doubt.partition("encoding: ")[2] for doubt in doubts] == ([f"“{shown}”."] if shown else [])
+
+
+@pytest.mark.parametrize(("name", "fault"), [("klingon", "not the name"), ("hex", "not the name"), ("utf-8", "not in")])
+def test_a_wrong_encoding_is_explained(name, fault):
+    with pytest.raises(UnreadableFile, match=fault):
+        open_roster(b"Name,Username\nZo\xeb,zm").read(Choices(name))
 
 
 def test_older_encodings_are_told_apart_or_refused():

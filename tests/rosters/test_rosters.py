@@ -59,14 +59,12 @@ def test_a_preview_changes_nothing_and_applying_twice_is_applying_once(rosters, 
     assert everything() == after
 
 
-def test_new_sections_offer_what_the_default_does_with_luck_of_their_own(rosters, course):
-    default = default_section(course)
-    default.offerings.update(briefing="Read this", attempts=2)
+def test_new_sections_have_the_courses_assignments(rosters, course, client_of):
     rosters.apply("Username,Section\na1,Monday\na2,MONDAY\na3,everyone")
     assert [section.name for section in course.sections.all()] == ["Everyone", "Monday"]
-    terms = [list(section.offerings.values("state", "briefing", "attempts")) for section in course.sections.all()]
-    assert terms[0] == terms[1] != []
-    assert Offering.objects.values("seed").distinct().count() == Offering.objects.count()
+    assert default_section(course).offerings.first().state.name in text_of(
+        client_of(User.objects.get(username="a1")).get("/", follow=True)
+    )
 
 
 def test_an_outsider_is_only_invited_and_nothing_of_theirs_is_shown(rosters, course):
@@ -183,7 +181,7 @@ def test_a_preview_applies_only_in_its_course_and_for_its_faculty(rosters, teach
         ("a1", b"a2", "both a file and a pasted list"),
         ("a\0", None, "Null characters"),
         ("", b"", "file is empty"),
-        ("", b"PK\x03\x04", "Save it as CSV"),
+        ("", b"PK\x03\x04", "damaged or locked workbook"),
         ("", b"a" * 2_000_001, "larger than 2 MB"),
         ("Email\n<b>a</b>", None, "Row 2: “<b>a</b>” is not an e-mail address"),
         ("Username,Section\n" + "".join(f"s{n},{n}\n" for n in range(201)), None, "more than 200 sections"),
