@@ -40,7 +40,8 @@ class _Request(NamedTuple):
 class _Queue:
     """Visitors take turns, and each one's requests keep their order."""
 
-    def __init__(self, lock: threading.Lock) -> None:
+    def __init__(self, lane: Lane, lock: threading.Lock) -> None:
+        self.gives_way = lane != MAIN and not lane.is_urgent
         self.by_visitor: OrderedDict[str, deque[_Request]] = OrderedDict()
         self.running = 0
         self.rests_until = 0.0
@@ -76,7 +77,7 @@ class Dispatcher:
         self._most_waiting = max(1, connections // (len(SIDE_LANES) + 1))
         self._lock = threading.Lock()
         self._is_stopping = False
-        self._queues = {lane: _Queue(self._lock) for lane in (MAIN, *SIDE_LANES)}
+        self._queues = {lane: _Queue(lane, self._lock) for lane in (MAIN, *SIDE_LANES)}
         self._threads = [
             threading.Thread(target=self._work, args=[queue], name=f"{lane.name}-{number}", daemon=True)
             for lane, queue in self._queues.items()
@@ -99,7 +100,7 @@ class Dispatcher:
         queue = self._queues[lane]
         with self._lock:
             if lane != MAIN:
-                if len(queue.by_visitor.get(visitor, ())) >= MOST_WAITING_FOR_A_VISITOR:
+                if not lane.is_urgent and len(queue.by_visitor.get(visitor, ())) >= MOST_WAITING_FOR_A_VISITOR:
                     raise VisitorHasTooMany
                 if queue.count_wanted() >= self._most_waiting:
                     raise LaneIsFull
@@ -138,7 +139,7 @@ class Dispatcher:
         """The seconds until the queue's next request may begin, or None if it has none."""
         if not queue.by_visitor:
             return None
-        if queue is self._queues[MAIN] or not self._queues[MAIN].has_work:
+        if not queue.gives_way or not self._queues[MAIN].has_work:
             return max(0, queue.head_start_until - time.monotonic())
         due = min(requests[0].due for requests in queue.by_visitor.values())
         return max(0, max(due, queue.rests_until) - time.monotonic())

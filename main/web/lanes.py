@@ -13,6 +13,8 @@ class Lane(NamedTuple):
     threads: int = 1
     gives_way_for: float = 0.0
     """The seconds for which a request is held back while the main lane has work."""
+    is_urgent: bool = False
+    """Never held back, and without a limit for one visitor: those who are signing in cannot yet be told apart."""
 
 
 MAIN = Lane("main", threads=4)
@@ -23,7 +25,9 @@ PROGRESS = Lane("progress", gives_way_for=1.0)
 ANALYSIS = Lane("analysis", gives_way_for=1.0)
 EXPORTS = Lane("exports", gives_way_for=1.0)
 PICTURES = Lane("pictures", gives_way_for=1.0)
-SIDE_LANES = (FORECASTS, PROGRESS, ANALYSIS, EXPORTS, PICTURES)
+LAUNCHES = Lane("launches", threads=4, is_urgent=True)
+"""Arrivals from an LMS, which may have to wait for it."""
+SIDE_LANES = (FORECASTS, PROGRESS, ANALYSIS, EXPORTS, PICTURES, LAUNCHES)
 
 
 def in_lane(lane: Lane) -> Callable[[View], View]:

@@ -19,10 +19,10 @@ from tests.jobs.test_worker import have_ended, until
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="It sets a limit of files, and sends signals.")
 
 MOST_WAITING = 33
-# The limit of files leaves 200 connections, and a lane may have a sixth of them.
+# The limit of files leaves 232 connections, and a lane may have a seventh of them.
 SERVE = """
 import resource, sys
-resource.setrlimit(resource.RLIMIT_NOFILE, (464, 464))
+resource.setrlimit(resource.RLIMIT_NOFILE, (528, 528))
 import django
 django.setup()
 import socket
@@ -94,11 +94,11 @@ def statuses(connections):
 
 
 def test_pages_are_answered_while_every_side_lane_is_stuck(site):
-    names = [lane.name for lane in lanes.SIDE_LANES]
-    held = [site.hold(name, f"stuck-{name}") for name in names]
-    waiting = [site.queue(name, f"behind-{name}-{number}") for name in names for number in range(5)]
+    threads = {f"{lane.name}-{number}": lane.name for lane in lanes.SIDE_LANES for number in range(lane.threads)}
+    held = [site.hold(lane, f"stuck-{name}") for name, lane in threads.items()]
+    waiting = [site.queue(lane, f"behind-{name}-{number}") for name, lane in threads.items() for number in range(3)]
     assert site.get("/accounts/login/").status == 200
-    for name in names:
+    for name in threads:
         site.get(f"/release/stuck-{name}")
     assert set(statuses(held + waiting)) == {200}
 
@@ -118,6 +118,15 @@ def test_a_forecast_is_answered_even_if_the_main_lane_never_rests(site):
     assert site.get("/lanes/forecasts/patient").status == 200
     site.get("/release/endless")
     assert statuses([turn]) == [200]
+
+
+def test_launches_without_a_session_do_not_count_as_one_visitors(site):
+    names = [f"launch-{number}" for number in range(lanes.LAUNCHES.threads)]
+    asked = [site.hold("launches", name, visitor="") for name in names]
+    asked += [site.queue("launches", f"arrival-{number}", visitor="") for number in range(MOST_WAITING)]
+    for name in names:
+        site.get(f"/release/{name}")
+    assert set(statuses(asked)) == {200}
 
 
 def test_a_full_queue_refuses_clearly_and_then_recovers(site):
