@@ -271,7 +271,7 @@ MOVED: dict[str, Callable[[Joining], None]] = {
 }
 LEFT = {
     # Ways in, rights and preferences, which belong to the account and not to a course.
-    *("CampusIdentity.user", "Affil.user", "User_user_permissions.user", "FixedZone.user"),
+    *("CampusIdentity.user", "LmsIdentity.user", "Affil.user", "User_user_permissions.user", "FixedZone.user"),
     # What someone did as staff.
     *("Assistant.user", "Room.host", "LogEntry.user"),
     *("TermException.made_by", "Mark.made_by", "Override.made_by", "JoinedAccount.made_by"),

@@ -8,6 +8,7 @@ from main.models.games import Game, Reflection, Rulebook, State
 from main.models.grades import Mark, Override
 from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.live import Attendee, ChatLine, Match, MatchStep, Room, Seat, Submission
+from main.models.lti import LmsCourse, LmsIdentity, LmsKey, LmsLaunch, LmsMember, LmsPlatform, LmsRegistrationLink
 from main.models.people import Assistant, Invitation
 from main.models.rosters import RosterEntry
 from main.models.throttles import Strike
@@ -33,6 +34,13 @@ __all__ = [
     "Job",
     "JobFile",
     "JoinedAccount",
+    "LmsCourse",
+    "LmsIdentity",
+    "LmsKey",
+    "LmsLaunch",
+    "LmsMember",
+    "LmsPlatform",
+    "LmsRegistrationLink",
     "Mark",
     "Match",
     "MatchStep",

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from engine.registry import UnknownEngine
 from main.configurations.rules import rules_of
-from main.models import CampusIdentity, Game, Job, Match, Reflection
+from main.models import CampusIdentity, Game, Job, LmsIdentity, Match, Reflection
 from main.operations import traces
 from main.tournaments.standings import ranking_of
 
@@ -34,6 +34,7 @@ def export_student(user: User) -> str:
             "joined_accounts": [_in_course(one, "names made") for one in user.joined_accounts.order_by("pk")],
         },
         "campus_names": [identity.name for identity in CampusIdentity.objects.filter(user=user)],
+        "lms_identities": [_lms_identity(identity) for identity in LmsIdentity.objects.filter(user=user)],
         "courses": [_membership(user, course) for course in courses],
         "invitations": [_in_course(one, "as_faculty") for one in user.invitations.all()],
         "roster_entries": [_in_course(one, "username name email identifiers") for one in user.roster_entries.all()],
@@ -85,6 +86,12 @@ def _by_staff(rows: QuerySet[Any], names: str) -> list[Record]:
 def _membership(user: User, course: Course) -> Record:
     sections = [section.name for section in user.sections.filter(course=course)]
     return {"course": course.title, "sections": sections, "as_faculty": bool(course.is_true_faculty(user))}
+
+
+def _lms_identity(identity: LmsIdentity) -> Record:
+    members = identity.memberships.select_related("lms_course").order_by("pk")
+    courses = [{"course": one.lms_course.title, **_fields(one, "role section_name last_launch")} for one in members]
+    return {"platform": identity.platform.name, "subject": identity.subject, "courses": courses}
 
 
 def _game(game: Game) -> Record:
