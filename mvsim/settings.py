@@ -22,6 +22,7 @@ MVSIM_EVENTS_CSV = Path(env.str("MVSIM_EVENTS_CSV", "") or ASSETS / "events.csv"
 # Whose events that file holds. Every other engine and version has its own `events_file`.
 MVSIM_EVENTS_ENGINE = ("village", 1)
 MVSIM_DEFORM_TEMPLATES = ASSETS / "deform_templates"
+MVSIM_DOCS = ASSETS / "docs"
 # Only `mvsim serve --demo` turns this on, so that no stray environment variable can.
 MVSIM_DEMO = False
 

@@ -39,9 +39,7 @@ def markdown(text: str, top: int = 3) -> Markup:
     tokens = PARSER.parse(text)
     _fit_headings(tokens, top)
     for token in tokens:
-        # The Content-Security-Policy allows no inline style, which is how a table's columns are aligned.
-        if alignment := str(token.attrs.pop("style", "")).removeprefix("text-align:"):
-            token.attrSet("class", {"left": "text-start", "center": "text-center", "right": "text-end"}[alignment])
+        align_by_class(token)
         if token.children:
             token.children = _without_images(token.children)
     return Markup(f'<div class="prose">{PARSER.renderer.render(tokens, PARSER.options, {})}</div>')
@@ -51,13 +49,19 @@ def markdown(text: str, top: int = 3) -> Markup:
 def summary(text: str, longest: int = LONGEST_SUMMARY) -> str:
     """Its first paragraph that stands by itself, without the marks. Failing that, whatever words it has."""
     tokens = PARSER.parse(text)
-    blocks = [(before, _words(one.children)) for before, one in pairwise(tokens) if one.children]
+    blocks = [(before, words_of(one.children)) for before, one in pairwise(tokens) if one.children]
     paragraphs = [words for before, words in blocks if before.type == "paragraph_open" and not before.level and words]
     if paragraphs and not paragraphs[0].endswith(":"):
         line = paragraphs[0]
     else:
         line = " · ".join(words for _before, words in blocks if words).replace(": · ", ": ")
     return line if len(line) <= longest else textwrap.wrap(line, longest - 1)[0].rstrip(" ,;:·") + "…"
+
+
+def align_by_class(token: Token) -> None:
+    """The Content-Security-Policy allows no inline style, which is how a table's columns are aligned."""
+    if alignment := str(token.attrs.pop("style", "")).removeprefix("text-align:"):
+        token.attrSet("class", {"left": "text-start", "center": "text-center", "right": "text-end"}[alignment])
 
 
 def _fit_headings(tokens: Sequence[Token], top: int) -> None:
@@ -79,14 +83,14 @@ def _without_images(tokens: Sequence[Token]) -> list[Token]:
             kept.append(token)
             continue
         address = str(token.attrs["src"])
-        label = Token("text", "", 0, content=_words(token.children or ()) or address)
+        label = Token("text", "", 0, content=words_of(token.children or ()) or address)
         link = [Token("link_open", "a", 1, attrs={"href": address}), label, Token("link_close", "a", -1)]
         kept += [label] if is_in_link else link
     return kept
 
 
-def _words(tokens: Sequence[Token]) -> str:
+def words_of(tokens: Sequence[Token]) -> str:
     parts = (
-        " " if one.type.endswith("break") else _words(one.children) if one.children else one.content for one in tokens
+        " " if one.type.endswith("break") else words_of(one.children) if one.children else one.content for one in tokens
     )
     return " ".join("".join(parts).split())
