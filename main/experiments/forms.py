@@ -1,5 +1,6 @@
 """A form for each of the lab's commands. They are built from an engine's declarations, and never load its kit."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from engine.files import UnreadableFile
 from engine.text import number
 from engine.units import quantity
+from engine.variables import Variable
 from main.experiments import sizes as limits
 from main.experiments.records import bot_name
 from main.experiments.sizes import Sizes
-from main.experiments.starts import checked
+from main.experiments.starts import OtherStart, checked
 from main.models import Job
 from main.presentation.base import whole_number
 from main.web.edit_conflicts import ConflictCheck
@@ -38,9 +40,12 @@ class RenameForm(ConflictCheck):
 
 
 class ExperimentForm(forms.Form):
+    key: str
     command: str
+    """The lab's."""
     label: Any
     purpose: Any
+    template = "experiments/fields.html"
     top_speed = float("inf")
     further: tuple[str, ...] = ()
     """The options that most people leave alone."""
@@ -52,10 +57,11 @@ class ExperimentForm(forms.Form):
         self.option_names = list(options)
         self.fields |= options
         self.coefficients = {one.name: one for one in self.engine.coefficients if one.type in ("int", "float", "bool")}
+        coefficient_choices = labelled_choices(self.coefficients.values(), sizes.start["coefficients"])
         for row in CHANGES:
             self.fields[f"coefficient_{row}"] = forms.ChoiceField(
                 label=_("Coefficient") if row == 1 else _("Another coefficient"),
-                choices=[("", _("Change nothing")), *self._coefficient_choices()],
+                choices=[("", _("Change nothing")), *coefficient_choices],
                 required=False,
             )
             self.fields[f"value_{row}"] = forms.CharField(label=_("Its new value"), max_length=30, required=False)
@@ -82,8 +88,7 @@ class ExperimentForm(forms.Form):
         return own + [(name, f"{name}: {job.title}") for name, job in self.champions.items()]
 
     def clean(self) -> dict[str, Any]:
-        for row in CHANGES:
-            self._read_change(f"coefficient_{row}", f"value_{row}")
+        self.read_changes()
         if self.errors:
             return self.cleaned_data
         start = self.sizes.start
@@ -94,10 +99,21 @@ class ExperimentForm(forms.Form):
         sizes = replace(self.sizes, start=start)
         games = self.games_in_all(self.cleaned_data, sizes)
         most = sizes.most_games(limits.RATED_GAMES_A_SECOND if self._is_rated() else self.top_speed)
+        self.check_size(games, most)
+        return self.cleaned_data
+
+    def read_changes(self) -> None:
+        for row in CHANGES:
+            self._read_change(f"coefficient_{row}", f"value_{row}")
+
+    def check_size(self, games: int, most: int) -> None:
         if games > most:
             message = gettext("That makes %(games)s games in all, and the limit for this experiment is %(most)s.")
             self.add_error("games", message % {"games": f"{games:,}", "most": f"{most:,}"})
-        return self.cleaned_data
+
+    def chosen_states(self) -> list[OtherStart]:
+        """Those that it plays from besides its own."""
+        return []
 
     def parameters(self) -> dict[str, Any]:
         """Champions' genes are copied, so that deleting the evolutions that bred them does no harm."""
@@ -119,18 +135,6 @@ class ExperimentForm(forms.Form):
     def _is_rated(self) -> bool:
         return bool(self.cleaned_data.get("trueskill")) or self.cleaned_data.get("fitness") == "trueskill"
 
-    def _coefficient_choices(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        groups: dict[str, list[tuple[str, str]]] = {}
-        for name, one in self.coefficients.items():
-            value = self.sizes.start["coefficients"][name]
-            now = (gettext("yes") if value else gettext("no")) if one.type == "bool" else f"{value:,.10g}"
-            label = gettext("%(name)s (now %(value)s)") % {
-                "name": gettext(one.caption),
-                "value": quantity(now, one.unit),
-            }
-            groups.setdefault(gettext(one.category or "Coefficients"), []).append((name, label))
-        return list(groups.items())
-
     def _read_change(self, name_field: str, value_field: str) -> None:
         if self.has_error(name_field) or self.has_error(value_field):
             return
@@ -147,7 +151,7 @@ class ExperimentForm(forms.Form):
 
 
 class SimulateForm(ExperimentForm):
-    command, label = "simulate", _("Simulate")
+    key, command, label = "simulate", "simulate", _("Simulate")
     purpose = _("One bot plays many games. See how they end, or compare two bots on the same luck.")
 
     def option_fields(self) -> dict[str, forms.Field]:
@@ -176,7 +180,7 @@ class SimulateForm(ExperimentForm):
 
 
 class TournamentForm(ExperimentForm):
-    command, label = "tournament", _("Hold a tournament")
+    key, command, label = "tournament", "tournament", _("Hold a tournament")
     purpose = _("Rank several bots against each other.")
 
     def option_fields(self) -> dict[str, forms.Field]:
@@ -218,7 +222,7 @@ class TournamentForm(ExperimentForm):
 
 
 class EvolveForm(ExperimentForm):
-    command, label = "evolve", _("Evolve a champion")
+    key, command, label = "evolve", "evolve", _("Evolve a champion")
     purpose = _("Breed a better bot, generation by generation. It can then play in your other experiments.")
     top_speed = limits.EVOLVED_GAMES_A_SECOND
     further = ("playoff", "judge", "fitness")
@@ -272,7 +276,18 @@ class EvolveForm(ExperimentForm):
         return gettext("Evolution of %(genome)s") % options
 
 
-FORMS: dict[str, type[ExperimentForm]] = {form.command: form for form in (SimulateForm, TournamentForm, EvolveForm)}
+def labelled_choices(declared: Iterable[Variable], now: Mapping[str, Any]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """By category, each with its present value."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for one in declared:
+        value = now[one.name]
+        written = (gettext("yes") if value else gettext("no")) if one.type == "bool" else f"{value:,.10g}"
+        label = gettext("%(name)s (now %(value)s)") % {
+            "name": gettext(one.caption),
+            "value": quantity(written, one.unit),
+        }
+        groups.setdefault(gettext(one.category or "Coefficients"), []).append((one.name, label))
+    return list(groups.items())
 
 
 def _typed_value(text: str) -> Any:

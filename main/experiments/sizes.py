@@ -21,10 +21,11 @@ class Sizes:
     engine: Engine
     start: State
     for_student: bool
+    records: bool = False
 
     @property
     def speed(self) -> float:
-        return self.engine.games_a_second(self.start)
+        return (self.engine.recorded_games_a_second if self.records else self.engine.games_a_second)(self.start)
 
     def most_games(self, top_speed: float = math.inf) -> int:
         return _rounded_down(min(self.speed, top_speed) * (STUDENT_SECONDS if self.for_student else FACULTY_SECONDS))

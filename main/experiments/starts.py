@@ -1,6 +1,9 @@
 """The starting states that someone may experiment on, and what the lab gets of each."""
 
 import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 from courseaffils.models import Course
 from django.http import HttpRequest
@@ -14,13 +17,34 @@ from engine.state_file import read_state
 from main import access
 from main.models import State
 
+MOST_OTHERS = 30
+
+
+class OtherStart(NamedTuple):
+    pk: int
+    name: str
+    start: contract.State
+
+
+def other_starts(state: State, usable: Iterable[State], keeps_secrets: bool) -> dict[int, OtherStart]:
+    """The first few that the lab can compare with this one: those for the same version of its game."""
+    engine, others = state.configuration.engine, {}
+    alike = [one.pk for one in usable if one.pk != state.pk and one.configuration.engine is engine][:MOST_OTHERS]
+    whole = State.objects.select_related("configuration").in_bulk(alike)
+    for pk in filter(whole.__contains__, alike):
+        with suppress(UnreadableFile):
+            others[pk] = OtherStart(pk, whole[pk].name, lab_start(whole[pk], keeps_secrets))
+    return others
+
 
 def usable_states(request: HttpRequest, course: Course) -> list[State]:
-    """For a student, those on offer to them that have opened."""
+    """For a student, those of their assignments that have opened. One with arms would give their names away."""
     states = access.course_states(course).defer("data")
     if not course.is_true_faculty(request.user):
         offered = access.my_assignments(request, course)
-        states = states.filter(pk__in=[one.state_id for one, terms in offered.items() if terms.has_opened])
+        states = states.filter(
+            pk__in=[one.state_id for one, terms in offered.items() if terms.has_opened and not one.has_arms]
+        )
     return [state for state in states if state.configuration.is_installed]
 
 

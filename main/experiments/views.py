@@ -16,9 +16,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from engine.files import UnreadableFile
 from main import access
 from main.experiments import records
-from main.experiments.forms import CHANGES, FORMS, RenameForm
+from main.experiments.forms import CHANGES, EvolveForm, ExperimentForm, RenameForm, SimulateForm, TournamentForm
 from main.experiments.sizes import Sizes
-from main.experiments.starts import has_secrets, lab_start, usable_states
+from main.experiments.starts import has_secrets, lab_start, other_starts, usable_states
+from main.experiments.sweep_form import SweepForm
 from main.jobs import limits, queue
 from main.models import Job
 from main.presentation.grouping import by_game
@@ -27,6 +28,9 @@ from main.web.downloads import download
 from main.web.edit_conflicts import one_save_at_a_time
 
 ON_A_PAGE = 25
+FORMS: dict[str, type[ExperimentForm]] = {
+    form.key: form for form in (SimulateForm, SweepForm, TournamentForm, EvolveForm)
+}
 
 
 @require_safe
@@ -54,7 +58,8 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
     """With `?public`, faculty get the state as students would."""
     course, user = access.my_course(request, course_id), access.user_of(request)
     teaches, wanted = course.is_true_faculty(user), request.GET.get("state")
-    state = next((one for one in usable_states(request, course) if wanted in (None, str(one.pk))), None)
+    usable = usable_states(request, course)
+    state = next((one for one in usable if wanted in (None, str(one.pk))), None)
     form_class = FORMS.get(request.GET.get("command", "simulate"))
     if state is None or form_class is None:
         raise Http404
@@ -68,12 +73,17 @@ def new(request: HttpRequest, course_id: int) -> HttpResponse:
         return _back(request, course, _("The lab cannot play this starting state. %s") % error.problems[0])
 
     posted = request.POST if request.method == "POST" else None
-    form = form_class(posted, sizes, records.champions_of(user, course, engine))
+    others = {"others": other_starts(state, usable, keeps_secrets)} if form_class is SweepForm else {}
+    form = form_class(posted, sizes, records.champions_of(user, course, engine), **others)
     if "bots" in form.fields and (champion := request.GET.get("champion")) in form.champions:
         form.initial["bots"] = [*form.fields["bots"].initial, champion]
     if form.is_valid():
         parameters = form.parameters() | {"state_id": state.pk, "state_name": state.name}
-        parameters |= {"has_secrets": has_secrets(engine, sizes.start), "left_to_chance": not keeps_secrets}
+        starts = [sizes.start, *(one.start for one in form.chosen_states())]
+        parameters |= {
+            "has_secrets": any(has_secrets(engine, one) for one in starts),
+            "left_to_chance": not keeps_secrets,
+        }
         try:
             job = queue.submit(course, user, records.KIND, form.title(state.name), parameters, records.fresh_seed())
             return redirect(job)
@@ -121,9 +131,9 @@ def share(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
 def rerun(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     job, user = _managed(request, course_id, job_id), access.user_of(request)
     if not job.course.is_true_faculty(user):
-        on_offer = [state.pk for state in usable_states(request, job.course)]
-        if not job.parameters["for_student"] or job.parameters["state_id"] not in on_offer:
-            messages.error(request, _("Its starting state is no longer on offer to you."))
+        on_offer = {state.pk for state in usable_states(request, job.course)}
+        if not job.parameters["for_student"] or not records.state_ids(job.parameters) <= on_offer:
+            messages.error(request, _("Its starting state is no longer open to you."))
             return redirect(job)
     seed = job.seed if request.POST.get("luck") == "same" else records.fresh_seed()
     try:
@@ -136,9 +146,11 @@ def rerun(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
 @require_safe
 def state_file(request: HttpRequest, course_id: int, job_id: int) -> HttpResponse:
     """Not part of a shared experiment, because faculty's starting state may have hidden variables."""
-    job = _managed(request, course_id, job_id)
-    headers = {"Content-Disposition": content_disposition_header(True, records.STATE_FILE) or ""}
-    return HttpResponse(json.dumps(job.parameters["state"], indent=2) + "\n", "application/json", headers=headers)
+    files = records.state_files(_managed(request, course_id, job_id).parameters)
+    if (name := request.GET.get("file", next(iter(files)))) not in files:
+        raise Http404
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return HttpResponse(json.dumps(files[name], indent=2) + "\n", "application/json", headers=headers)
 
 
 @require_safe
@@ -165,7 +177,8 @@ def _show(request: HttpRequest, job: Job, rename_form: RenameForm | None = None)
         "rename_form": rename_form or RenameForm(initial={"title": job.title}),
         "champion_name": records.bot_name(job),
         "command_line": records.command_line(job),
-        "state_file": records.STATE_FILE,
+        "state_files": list(records.state_files(job.parameters)),
+        "most_megabytes": records.MOST_ROUNDS_MEGABYTES,
     }
     return render(request, "experiments/experiment.html", context, status=rename_form.status() if rename_form else None)
 

@@ -1,12 +1,17 @@
 """Runs an experiment in the worker. Web requests never import this."""
 
+import io
 from typing import Any
 
 from engine.contract import Engine
 from engine.lab import LabError, evolve, simulate, tournament
 from engine.lab.champions import checked_genes, find_genome
 from engine.lab.players import Player
+from engine.lab.series import SCORE, TURNS
 from engine.registry import UnknownEngine, get_engine
+from engine.spreadsheets import BYTE_ORDER_MARK
+from main.experiments.records import MOST_ROUNDS_MEGABYTES, ROUNDS_FILE, state_files
+from main.jobs.limits import MEGABYTE
 from main.jobs.workbench import Workbench
 from main.models import Job
 
@@ -29,8 +34,31 @@ def run_experiment(job: Job, bench: Workbench) -> dict[str, Any]:
         stored = bench.store(evolution, "results")
         stored["tables"].reverse()  # The lab puts its conclusion last, for a terminal. A page shows it first.
         return {"report": stored, "champion": evolution.champion_json()}
-    play = simulate if given["command"] == "simulate" else tournament
-    return {"report": bench.store(play(engine, runner=bench.runner, **options), "results")}
+    if given["command"] == "tournament":
+        return {"report": bench.store(tournament(engine, runner=bench.runner, **options), "results")}
+
+    sweep = list(given.get("sweep", ()))
+    if given.get("other_states"):
+        del options["state"]
+        sweep.insert(0, ("state", {name.removesuffix(".json"): one for name, one in state_files(given).items()}))
+    records = options.get("record") or options.get("outcome", SCORE) not in (SCORE, TURNS, *engine.endings)
+    rounds = _BoundedFile() if records else None
+    report = simulate(engine, sweep=sweep, rounds_csv=rounds, runner=bench.runner, **options)
+    result: dict[str, Any] = {"report": bench.store(report, "results")}
+    if rounds:
+        whole = (BYTE_ORDER_MARK + rounds.getvalue()).encode()
+        result["rounds"] = None if rounds.has_overflowed else bench.attach(ROUNDS_FILE, whole)
+    return result
+
+
+class _BoundedFile(io.StringIO):
+    """Takes no more once it is full."""
+
+    has_overflowed = False
+
+    def write(self, text: str) -> int:
+        self.has_overflowed |= self.tell() + len(text) > MOST_ROUNDS_MEGABYTES * MEGABYTE
+        return len(text) if self.has_overflowed else super().write(text)
 
 
 def _player(engine: Engine, name: str, champions: dict[str, Any]) -> Player:

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.jobs
 
 SMALL = {
     "simulate": {"games": "4"},
+    "sweep": {"games": "3"},
     "tournament": {"games": "1"},
     "evolve": {"population": "4", "generations": "2", "games": "1", "playoff": "1", "judge": "2"},
 }
@@ -206,14 +207,14 @@ import sys, django
 django.setup()
 import mvsim.urls
 from engine.registry import engines
-from main.experiments.forms import FORMS
+from main.experiments.views import FORMS
 from main.experiments.sizes import Sizes
 for engine in engines():
     for command, form in FORMS.items():
         if command != "evolve" or engine.genomes:
             sizes = Sizes(engine, engine.default_state(), True)
             typed = {name: field.initial for name, field in form(None, sizes, []).fields.items() if field.initial}
-            assert form(typed, sizes, []).is_valid()
+            assert form(typed | {"record": ["score"]}, sizes, []).is_valid()
 heavy = {"numba", "distributed", *(engine.kit.partition(":")[0] for engine in engines())}
 print(sorted(heavy & sys.modules.keys()))
 """

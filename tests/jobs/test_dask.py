@@ -1,5 +1,6 @@
 """The lab on a real Dask scheduler with two worker processes, all on loopback."""
 
+import io
 import json
 import os
 import signal
@@ -90,6 +91,15 @@ def test_the_command_takes_the_option_or_the_setting(cluster, capsys, monkeypatc
     )
     assert json.loads(printed("--scheduler", cluster.scheduler_address)[1].out) == alone
     assert json.loads(printed("--scheduler", "", "--workers", "1")[1].out) == alone
+
+
+def test_a_sweep_and_its_file_of_rounds_are_those_of_one_machine(cluster):
+    def run(runner):
+        file, sweep = io.StringIO(), {"game_length": [2, 3]}
+        result = simulate("village@2", 45, sweep=sweep, record="cash", rounds_csv=file, seed=3, runner=runner)
+        return result.as_json(), file.getvalue()
+
+    assert run(Runner(scheduler=cluster.scheduler_address)) == run(Runner(1))
 
 
 def test_a_failure_in_a_piece_keeps_its_reason(cluster):

@@ -211,7 +211,28 @@ def test_a_sweep_plays_each_value_and_refuses_bad_ones_by_name(start, short, as_
         assert (refused.status_code, words in text_of(refused), Job.objects.count()) == (422, True, 1), change
     job = start("start_sweep", source, **good)
     assert [row["strong"]["median_rounds"] for row in job.result["rows"]] == job.parameters["values"] == [2, 3, 4]
-    assert "Median score, in points" in text_of(as_teacher.get(address("playtest", job)))
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert "Median score, in points" in page
+    assert "with its 95% interval" in page
+
+    given, change = job.parameters, job.result["rows"][2]["strong"]["score_change"]
+    lab = simulate(
+        "village",
+        change["games"],
+        bot="steward",
+        state=given["start"],
+        sweep={"game_length": [2, 4]},
+        seed=given["luck"],
+        workers=1,
+    )
+    assert change["interval"] == pytest.approx(lab.treatments[1].difference().interval)
+
+    for row in job.result["rows"]:  # As release 0.1 stored it.
+        for figures in row.values():
+            del figures["score_change"]
+    job.save()
+    page = text_of(as_teacher.get(address("playtest", job)))
+    assert ("Median score, in points" in page, "95% interval" in page) == (True, False)
     assert b"% of games" in as_teacher.get(address("playtest_chart", job, "curve")).content
 
 
