@@ -5,7 +5,7 @@ from main.models.configurations import Configuration, UserInput, Variable
 from main.models.courses import CourseArchive, CourseSection
 from main.models.events import Event, EventFailure
 from main.models.games import Game, Reflection, Rulebook, State
-from main.models.grades import Mark, Override
+from main.models.grades import BotMarks, GameFindings, Mark, Override
 from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.live import Attendee, ChatLine, Match, MatchStep, Room, Seat, Submission
 from main.models.lti import LmsCourse, LmsIdentity, LmsKey, LmsLaunch, LmsMember, LmsPlatform, LmsRegistrationLink
@@ -18,6 +18,7 @@ __all__ = [
     "Assignment",
     "Assistant",
     "Attendee",
+    "BotMarks",
     "CampusIdentity",
     "CampusPlacement",
     "ChatLine",
@@ -30,6 +31,7 @@ __all__ = [
     "EventFailure",
     "FixedZone",
     "Game",
+    "GameFindings",
     "Invitation",
     "Job",
     "JobFile",
