@@ -56,6 +56,15 @@ class Staff(NamedTuple):
     def covers(self, section_id: int) -> bool:
         return self.section_ids is None or section_id in self.section_ids
 
+    def sections(self) -> QuerySet[CourseSection]:
+        sections = CourseSection.objects.filter(course=self.course)
+        return sections if self.section_ids is None else sections.filter(pk__in=self.section_ids)
+
+    def rooms(self) -> QuerySet[Room]:
+        """Those that they may run. A room for the whole course needs someone who has every section."""
+        rooms: QuerySet[Room] = self.course.rooms.all()
+        return rooms if self.section_ids is None else rooms.filter(section__in=self.section_ids)
+
 
 def course_staff(request: HttpRequest, course_id: int) -> Staff:
     try:
@@ -185,10 +194,11 @@ def visible_game(request: HttpRequest, game_id: int) -> Game:
         return my_game(request, game_id)
     except Http404:
         games = _games_in_my_courses(request).select_related("player")
-        return _game(request, games.filter(_is_overseen_by(user_of(request))), pk=game_id)
+        return _game(request, games.filter(is_overseen_by(user_of(request))), pk=game_id)
 
 
-def _is_overseen_by(user: User) -> Q:
+def is_overseen_by(user: User) -> Q:
+    """The condition on a game for the user to see it as staff. They must also be a member of its course."""
     teaches = Course.objects.filter(pk=OuterRef("course"), faculty_group__user=user)
     covers = Q(has_all_sections=True) | Q(sections=OuterRef("section"))
     assists = Assistant.objects.filter(covers, course=OuterRef("course"), user=user)
@@ -209,10 +219,11 @@ def current_state(game: Game) -> State:
 def visible_job(request: HttpRequest, course_id: int, job_id: int) -> Job:
     """The user's own job, one that is shared with their course, or any in a course that they teach."""
     course = my_course(request, course_id)
-    jobs = Job.objects.filter(course=course).select_related("course", "owner")
+    jobs = course.jobs.select_related("owner")
     if not course.is_true_faculty(request.user):
         jobs = jobs.filter(Q(owner=user_of(request)) | Q(is_shared=True))
-    return get_object_or_404(jobs, pk=job_id)
+    job: Job = get_object_or_404(jobs, pk=job_id)
+    return job
 
 
 def taught_room(request: HttpRequest, course_id: int, room_id: int) -> Room:
@@ -221,8 +232,14 @@ def taught_room(request: HttpRequest, course_id: int, room_id: int) -> Room:
     return room
 
 
+def staff_room(request: HttpRequest, course_id: int, room_id: int) -> Room:
+    return get_object_or_404(course_staff(request, course_id).rooms(), pk=room_id)
+
+
 def my_room(request: HttpRequest, room_id: int) -> Room:
-    """A room in one of the user's courses. A rehearsal is for faculty alone."""
+    """A room in one of the user's courses. A rehearsal is for those alone who may run it."""
     room = get_object_or_404(Room.objects.defer("start"), pk=room_id)
-    room.course = (taught_course if room.is_rehearsal else my_course)(request, room.course_id)
+    if room.is_rehearsal:
+        return staff_room(request, room.course_id, room.pk)
+    room.course = my_course(request, room.course_id)
     return room

@@ -8,6 +8,7 @@ from types import ModuleType
 
 MOVED = {
     "main.debrief.luck": "main.horizon",
+    "main.debrief.reflections": "main.reflections.form",
     "main.declarations": "main.configurations.declarations",
     "main.demo_class": "main.demo.bot_class",
     "main.enrolment": "main.people.enrolment",
@@ -31,6 +32,9 @@ MOVED = {
     "main.shown_values": "main.presentation.shown_values",
     "main.sqlite_file": "main.serving.sqlite_file",
     "main.templating": "main.web.templating",
+    "main.teaching.deciders": "main.assignments.deciders",
+    "main.teaching.decisions": "main.assignments.decisions",
+    "main.teaching.views.offerings": "main.assignments.views.terms",
     "main.throttles": "main.web.throttles",
     "main.urls.campus": "main.campus.urls",
     "main.urls.class_debrief": "main.results.urls",
@@ -62,7 +66,7 @@ MOVED = {
     "main.views.invitations": "main.people.views.invitations",
     "main.views.jobs": "main.jobs.views",
     "main.views.joining": "main.people.views.joining",
-    "main.views.offerings": "main.teaching.views.offerings",
+    "main.views.offerings": "main.assignments.views.terms",
     "main.views.password_links": "main.people.views.password_links",
     "main.views.people": "main.people.views.people",
     "main.views.play": "main.play.views.turns",

@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("main.rosters.urls")),
     path("", include("main.tournaments.urls")),
     path("courses/<int:course_id>/", include("main.assignments.urls")),
+    path("courses/<int:course_id>/", include("main.reflections.urls")),
     path("courses/<int:course_id>/", include("main.teaching.urls")),
     path("healthz", errors.healthz, name="healthz"),
 ]

@@ -19,7 +19,7 @@ from main.models.courses import course_groups
 from main.naming import display_name
 from main.operations import archiving
 from main.people.faculty import own_faculty_group
-from main.people.students import Placement
+from main.people.students import Placement, students_of
 
 # courseaffils' own course form creates users while it validates, and its other models have no use here.
 admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group])
@@ -45,7 +45,7 @@ class CourseForm(RefusableForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial = {**self.initial, "faculty": self.instance.faculty, "students": self.instance.students}
+            self.initial = {**self.initial, "faculty": self.instance.faculty, "students": students_of(self.instance)}
 
     def edited(self, field: str, current: QuerySet[User]) -> set[int]:
         """Only what the admin added and removed applies, as people may have joined since the page was opened."""
@@ -99,7 +99,7 @@ class CourseAdmin(GuardedAdmin):
 
     @admin.display(description=_("Students"))
     def student_count(self, course: Course) -> int:
-        return int(course.students.count())
+        return students_of(course).count()
 
     def store(self, form: CourseForm, is_new: bool) -> None:
         course = form.instance
@@ -108,9 +108,11 @@ class CourseAdmin(GuardedAdmin):
         else:
             own_faculty_group(course)
         course.save()
-        faculty, students = form.edited("faculty", course.faculty), form.edited("students", course.students)
+        faculty, students = form.edited("faculty", course.faculty), form.edited("students", students_of(course))
         course.faculty_group.user_set.set(faculty)
-        course.group.user_set.set(faculty | students)
+        # The form does not list assistants, who stay unless they were given another role.
+        course.assistants.filter(user__in=faculty | students).delete()
+        course.group.user_set.set(faculty | students | set(course.assistants.values_list("user", flat=True)))
         places = Placement.objects.filter(coursesection__course=course)
         places.exclude(user__in=course.students).delete()
 

@@ -116,12 +116,11 @@ def _by_category(offered: Iterable[Series]) -> dict[str, list[Series]]:
 
 
 def _games_to_overlay(request: HttpRequest, graph: Graph) -> dict[str, Any]:
-    """The player's other games and those already shown, and for faculty the rest of the class's."""
+    """The player's other games and those already shown, and for staff the rest of those that they may see."""
     game, shown = graph.paths[0].game, [path.game.pk for path in graph.paths[1:]]
     user = access.user_of(request)
-    taught = access.my_courses(request).filter(pk=game.course_id, faculty_group__user=user)
     mine = Q(player=user, is_removed=False, course__in=access.my_courses(request).values("pk"))
-    offered = Q(pk__in=shown) | Q(course__in=taught.values("pk"))
+    offered = Q(pk__in=shown) | Q(access.is_overseen_by(user), course=game.course_id)
     games = (
         Game.objects.filter(
             offered | mine,

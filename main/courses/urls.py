@@ -1,8 +1,9 @@
 from django.urls import path
 
-from main.courses import views
+from main.courses import assisting, views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("courses/<int:course_id>/archive/", views.archive, name="archive_course"),
+    path("courses/<int:course_id>/assist/", assisting.assist, name="assist"),
 ]

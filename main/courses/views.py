@@ -17,7 +17,12 @@ def home(request: HttpRequest) -> HttpResponse:
     """Someone with one open course goes straight to it, unless they ask for `?all`."""
     courses = list(access.my_courses(request))
     taught = set(access.my_courses(request).filter(faculty_group__user=request.user))
-    entrances = {course: reverse("teach" if course in taught else "my_games", args=[course.pk]) for course in courses}
+    entrances = {
+        course: reverse(
+            "teach" if course in taught else "assist" if course.user_assists else "my_games", args=[course.pk]
+        )
+        for course in courses
+    }
     archived = {course: entrances.pop(course) for course in courses if course.archived}
     invitations = invitations_for(access.user_of(request))
     if len(entrances) == 1 and not invitations and not (archived and "all" in request.GET):

@@ -14,9 +14,9 @@ from django.shortcuts import render
 from engine.registry import UnknownEngine
 from main import access
 from main.configurations.rules import rules_of
-from main.debrief.reflections import ReflectionForm
 from main.models.retired import RetiredEngine
 from main.presentation.notices import grouped
+from main.reflections.form import ReflectionForm
 
 logger = logging.getLogger(__name__)
 

@@ -21,7 +21,6 @@ from main.debrief import comparison
 from main.debrief.charts import game_charts, yardstick_layout
 from main.debrief.hindsight import hindsight_of
 from main.debrief.paths import key_figures
-from main.debrief.reflections import ReflectionForm
 from main.debrief.stored import or_what_is_stored
 from main.debrief.story import compared_turns, figures_of, rounds_from, rows_of, turning_points
 from main.debrief.what_if import branch, why_no_what_if
@@ -30,6 +29,8 @@ from main.matches.sequels import sequel_of
 from main.models import Game
 from main.playing import CannotStart, why_halted
 from main.presentation import presenter_for
+from main.reflections.form import ReflectionForm
+from main.reflections.terms import is_owed
 from main.web import lanes, throttles
 
 
@@ -144,6 +145,7 @@ def _debrief_page(request: HttpRequest, game: Game, form: ReflectionForm) -> Htt
         "obstacle": obstacle,
         "what_ifs": (game.original or game).branches.exclude(pk=game.pk).select_related("configuration").order_by("pk"),
         "form": form,
+        "owes_reflection": is_player and is_owed(game),
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "debrief/debrief.html", context, status=status)

@@ -1,7 +1,7 @@
 """A room's settings, and its tables as the instructor arranges them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.faults import Faults
 from engine.variables import Variable
+from main.access import Staff
 from main.configurations.rules import rules_of
 from main.configurations.schemas import InvalidData
 from main.live.durations import LONGEST_TIMER, SHORTEST_TIMER, UNITS, in_largest_unit, in_words
@@ -27,6 +28,19 @@ from main.web.fields import NameField, TextArea
 
 SWITCH_PREFIX = "switch_"
 HIGHEST_TABLE = 5000
+WHOLE_COURSE = "all"
+
+
+def audiences(staff: Staff) -> dict[str, str]:
+    """Whom they can open a room for, by WHOLE_COURSE or a section's id. The first is the usual one."""
+    sections = {str(section.pk): section.name for section in staff.sections()}
+    if staff.section_ids is not None:
+        return sections
+    return {WHOLE_COURSE: gettext("The whole course")} | (sections if len(sections) > 1 else {})
+
+
+def section_id_of(audience: str) -> int | None:
+    return None if audience == WHOLE_COURSE else int(audience)
 
 
 class RulesForm(ConflictCheck):
@@ -128,8 +142,17 @@ class LobbyForm(RulesForm):
         label=_("Every table has the same luck"), required=False, help_text=_("Then the tables compare fairly.")
     )
 
-    def __init__(self, data: Any, room: Room) -> None:
+    def __init__(self, data: Any, room: Room, audiences: Mapping[str, str] | None = None) -> None:
         super().__init__(data, room)
+        # A class that plays again stays the same class, as the debrief compares its games.
+        if audiences and len(audiences) > 1 and not room.previous_id:
+            hint = _(
+                "Only they can come in. An assistant who has some sections runs only rooms that are for one of them."
+            )
+            choice = forms.ChoiceField(
+                label=_("The room is for"), choices=audiences.items(), required=False, help_text=hint
+            )
+            self._add("audience", choice, str(room.section_id or WHOLE_COURSE))
         self.initial = {**self.initial, "name": room.name, "briefing": room.briefing, "shared_luck": room.shared_luck}
         if len(self.sizes) > 1:
             presenter = presenter_for(self.engine)
@@ -179,6 +202,8 @@ class LobbyForm(RulesForm):
     def terms(self) -> dict[str, Any]:
         own = ("name", "briefing", "shared_luck", "table_size", "house_bots")
         terms = {name: self.cleaned_data[name] for name in own if name in self.fields}
+        if audience := self.cleaned_data.get("audience"):
+            terms["section_id"] = section_id_of(audience)
         if terms.get("table_size") == 1:
             terms["has_chat"] = False
         return super().terms() | terms | {"start": self._start()}

@@ -6,6 +6,7 @@ from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
+from main.matches.audience import is_outsider
 from main.models import Attendee, Game, Room
 
 
@@ -30,6 +31,7 @@ def open_rooms(course: Course, user: User, games: list[Game]) -> list[OpenRoom]:
     found = [
         OpenRoom(room, room.has_entered, by_id.get(room.game_id))
         for room in listed.select_related("configuration").defer("start", "briefing").order_by("-pk")
+        if room.game_id or not is_outsider(room, user)
     ]
     # A table may finish before the others do.
     return [one for one in found if not (one.game and (one.game.finished or one.game.has_closed))]

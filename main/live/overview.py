@@ -16,7 +16,7 @@ from main.configurations.rules import rules_of
 from main.live.durations import as_clock, extra_time, in_words
 from main.live.switches import switches_in_words, switches_of
 from main.live.table_lines import MEAN_SCORE
-from main.matches import attendance, seating
+from main.matches import attendance, audience, seating
 from main.matches.presence import is_gone
 from main.matches.record import holds_plans
 from main.models import Attendee, ChatLine, Match, MatchStep, Room, Seat
@@ -74,8 +74,8 @@ class Overview:
 
     @cached_property
     def absent(self) -> list[str]:
-        """The course's students who have not come in."""
-        students = self.room.course.students.filter(is_active=True).exclude(attendances__room=self.room)
+        """The students whom the room is for, and who have not come in."""
+        students = audience.students_for(self.room).filter(is_active=True).exclude(attendances__room=self.room)
         return sorted((name_from(*name) for name in students.values_list(*_NAME)), key=str.casefold)
 
     @property

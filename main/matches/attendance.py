@@ -6,21 +6,23 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from main.matches import seating
+from main.matches import audience, seating
 from main.matches.presence import MOST_MISSED
 from main.models import Attendee, Game, Match, Room, Seat, Submission
 
 
 def present(room: Room) -> QuerySet[Attendee]:
-    return room.attendees.filter(is_removed=False, user__groups__course=room.course_id)
+    attendees = room.attendees.filter(is_removed=False, user__groups__course=room.course_id)
+    # Once the tables are dealt, a student who moves to another section keeps their seat.
+    return attendees.exclude(user__in=audience.outsiders(room)) if room.status == Room.Status.LOBBY else attendees
 
 
 @transaction.atomic
 def add_course(room: Room) -> int:
-    """Put every student of the course in the lobby, as for homework, and count those who were not there."""
+    """Put every student whom the room is for in its lobby, as for homework, and count those who were not there."""
     if (room := seating.locked(room)).status != Room.Status.LOBBY:
         return 0
-    absent = room.course.students.filter(is_active=True).exclude(attendances__room=room)
+    absent = audience.students_for(room).filter(is_active=True).exclude(attendances__room=room)
     return len(Attendee.objects.bulk_create(Attendee(room=room, user=user) for user in absent))
 
 

@@ -25,6 +25,7 @@ DOUBLE_CLICK = timedelta(seconds=10)
 _SETTINGS = (
     *("course_id", "briefing", "starting_state_id", "configuration_id", "user_input_id", "rulebook_id", "start"),
     *("is_rehearsal", "shared_luck", "table_size", "house_bots", "switches", "pacing", "seconds", "has_chat"),
+    "section_id",
 )
 
 
@@ -56,7 +57,9 @@ def open_lobby(host: User, room: Room) -> Room:
     """Save the room, unless its host already has a lobby for the same game. So a double click opens one."""
     User.objects.select_for_update().get(pk=host.pk)
     waiting = host.rooms_hosted.filter(course=room.course_id, status=Room.Status.LOBBY, is_rehearsal=False)
-    for other in waiting.filter(starting_state=room.starting_state_id, rulebook=room.rulebook_id):
+    for other in waiting.filter(
+        starting_state=room.starting_state_id, rulebook=room.rulebook_id, section=room.section_id
+    ):
         if other.start == room.start:
             return other
     room.name = _unused_name(room, room.name)
@@ -86,7 +89,9 @@ def rehearse(room: Room, host: User) -> Room:
     """Begin a copy of the room in which the host sits with bots. The room itself stays as it is."""
     User.objects.select_for_update().get(pk=host.pk)
     recent = host.rooms_hosted.filter(is_rehearsal=True, created__gt=timezone.now() - DOUBLE_CLICK)
-    if same := recent.filter(course=room.course_id, starting_state=room.starting_state_id).first():
+    if same := recent.filter(
+        course=room.course_id, starting_state=room.starting_state_id, section=room.section_id
+    ).first():
         return same
     name = _unused_name(room, _("Rehearsal: %s") % room.name)
     rehearsal = _copy(room, host=host, name=name, is_rehearsal=True)

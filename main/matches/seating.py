@@ -17,6 +17,7 @@ from engine.luck import derive_seed
 from engine.registry import get_engine
 from engine.table import Table
 from main.configurations.rules import freeze, rules_of
+from main.matches.audience import is_outsider, outsiders
 from main.matches.record import Play, holds_plans, latest_step, resume
 from main.models import Attendee, Configuration, CourseSection, Game, Match, Room, Seat, State, UserInput
 from main.naming import unused_name
@@ -65,12 +66,14 @@ def locked(room: Room) -> Room:
 
 @transaction.atomic
 def enter(room: Room, user: User) -> Game | None:
-    """The user's game, or None while the room is in its lobby, if it ended without them, or if they were removed."""
+    """The user's game, or None while the room is in its lobby, if it ended without them, or if they are kept out."""
     room = locked(room)
     if room.attendees.filter(user=user, is_removed=True).exists():
         return None
     if game := Game.objects.filter(match__room=room, player=user).first():
         return game
+    if is_outsider(room, user):
+        return None
     if room.status != Room.Status.ENDED:
         Attendee.objects.get_or_create(room=room, user=user)
     if not room.is_under_way:
@@ -85,7 +88,9 @@ def enter(room: Room, user: User) -> Game | None:
 def begin(room: Room) -> bool:
     """Deal the tables and start the clock. False if the room had already left its lobby, or is empty."""
     room = locked(room)
-    present = room.attendees.filter(is_removed=False, user__groups=room.course.group_id)
+    present = room.attendees.filter(is_removed=False, user__groups=room.course.group_id).exclude(
+        user__in=outsiders(room)
+    )
     attendees = list(present.select_related("user").order_by("pk"))
     if room.status != Room.Status.LOBBY or not attendees:
         return False
@@ -189,7 +194,8 @@ def _new_games(room: Room, match: Match, players: Mapping[int, User], play: Play
     sections = CourseSection.objects.filter(course=room.course_id)
     placed = dict(sections.filter(students__in=users).reverse().values_list("students", "pk"))
     default = sections.values_list("pk", flat=True).get(is_default=True)
-    faculty = set(Course.objects.filter(pk=room.course_id).values_list("faculty_group__user", flat=True))
+    roles = Course.objects.filter(pk=room.course_id).values_list("faculty_group__user", "assistants__user")
+    staff = {user_id for pair in roles for user_id in pair}
     games = [
         Game(
             name=unused_name(room.name, [name for player, name in names if player == user.pk]),
@@ -198,7 +204,7 @@ def _new_games(room: Room, match: Match, players: Mapping[int, User], play: Play
             section_id=placed.get(user.pk, default),
             starting_state_id=room.starting_state_id,
             briefing=room.briefing,
-            is_practice=room.is_rehearsal or user.pk in faculty,
+            is_practice=room.is_rehearsal or user.pk in staff,
             configuration_id=room.configuration_id,
             user_input_id=room.user_input_id,
             rulebook_id=room.rulebook_id,

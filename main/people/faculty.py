@@ -38,6 +38,7 @@ def own_faculty_group(course: Course) -> Group:
 def add_teacher(course: Course, user: User) -> None:
     user.groups.add(own_faculty_group(course), course.group_id)
     user.sections.remove(*user.sections.filter(course=course))
+    user.assistantships.filter(course=course).delete()
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from main.models import CourseArchive, Invitation
+from main.people.assistants import add_assistant
 from main.people.enrolment import default_section
 from main.people.faculty import add_teacher
 from main.people.students import admit
@@ -24,5 +25,8 @@ def accept(invitation: Invitation) -> None:
     invitation.delete()
     if invitation.as_faculty:
         add_teacher(invitation.course, invitation.user)
+    elif invitation.as_assistant:
+        ids, course = invitation.assisted_sections, invitation.course
+        add_assistant(course, invitation.user, None if ids is None else course.sections.filter(pk__in=ids))
     else:
         admit(invitation.user, invitation.section or default_section(invitation.course))

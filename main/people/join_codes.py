@@ -51,7 +51,7 @@ def room_with_code(typed: str) -> Room | None:
 
 
 def open_section(request: HttpRequest, typed: str) -> CourseSection:
-    """The section that this code lets people into. A room's code stands for the default one. Raises CodeRefused."""
+    """The section that this code lets people into. A room's is its own, or else the default. Raises CodeRefused."""
     code = plain_code(typed)[:50]
     wrong_codes = f"join codes from {throttles.client_network(request)}"
     # Past the limit a right code is refused too, or the answer would still tell a guesser which is which. Whoever
@@ -61,7 +61,7 @@ def open_section(request: HttpRequest, typed: str) -> CourseSection:
     sections, room = CourseSection.objects.select_related("course"), None
     section = sections.filter(join_code=code).first()
     if section is None and (room := room_with_code(code)):
-        section = sections.get(course=room.course_id, is_default=True)
+        section = room.section or sections.get(course=room.course_id, is_default=True)
     if section is None:
         # A whole class with one stale link counts once.
         throttles.strike(wrong_codes, code, WINDOW)

@@ -53,7 +53,9 @@ def links_for(students: QuerySet[User], course: Course, issuer: User) -> list[Li
     facts: dict[str, Any] = {
         "is_campus": Exists(CampusIdentity.objects.filter(user=user)),
         "is_faculty": Exists(groups.filter(faculty_of__isnull=False)),
-        "is_invited_to_teach": Exists(Invitation.objects.filter(user=user, as_faculty=True)),
+        "is_invited_to_teach": Exists(
+            Invitation.objects.filter(user=user).exclude(as_faculty=False, as_assistant=False)
+        ),
         "has_permissions": Exists(User.user_permissions.through.objects.filter(user=user))
         | Exists(groups.filter(permissions__isnull=False)),
         "is_in_other_course": Exists(groups.filter(course__isnull=False).exclude(pk__in=taught)),

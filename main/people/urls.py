@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from main.people.views import invitations, joining, password_links, people, sections
+from main.people.views import assistants, invitations, joining, password_links, people, sections
 
 course_patterns = [
     path("people/", people.people, name="people"),
@@ -12,6 +12,9 @@ course_patterns = [
     path("people/<int:user_id>/password-link/", password_links.for_student, name="password_link"),
     path("teachers/invite/", invitations.invite_teacher, name="invite_teacher"),
     path("teachers/<int:user_id>/remove/", invitations.remove_teacher, name="remove_teacher"),
+    path("assistants/add/", assistants.add, name="add_assistant"),
+    path("assistants/<int:user_id>/sections/", assistants.sections, name="assistant_sections"),
+    path("assistants/<int:user_id>/remove/", assistants.remove, name="remove_assistant"),
     path("invitations/<int:invitation_id>/withdraw/", invitations.withdraw, name="withdraw_invitation"),
     path("sections/add/", sections.add, name="add_section"),
     path("sections/<int:section_id>/rename/", sections.rename, name="rename_section"),

@@ -11,6 +11,7 @@ from main.configurations.rules import rules_of
 from main.models import Game
 from main.presentation.base import Draft, Presenter, Submission
 from main.presentation.notices import grouped
+from main.reflections.terms import is_owed
 
 
 def game_page(
@@ -41,6 +42,7 @@ def game_page(
         "offers_repeats": not game.match_id and presenter.offers_repeats(view),
         "notices": grouped(presenter.corrected(notices)),
         "faults": field_faults,
+        "owes_reflection": is_player and not can_play and is_owed(game),
         "live": None,
         "halted": "",
         "may_try_another": False,

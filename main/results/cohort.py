@@ -37,6 +37,8 @@ class Cohort:
     sections: list[CourseSection]
     hides_names: bool = False
     arm: State | None = None
+    within: frozenset[int] | None = None
+    """The ids of the only sections that the reader may see, if they are an assistant of some."""
 
     @property
     def assignment(self) -> Assignment | None:
@@ -72,6 +74,11 @@ class Cohort:
     def engine(self) -> Engine | None:
         return self.subject.configuration.engine if self.subject else None
 
+    @property
+    def may_open_room(self) -> bool:
+        """Whether the reader may see the whole of the room, with its other students."""
+        return self.room is not None and (self.within is None or self.room.section_id in self.within)
+
     def games(self) -> GameQuerySet:
         """The attempts that count, finished or not, of those who are students of the course now."""
         return self.games_of_anyone().filter(player__in=students_of(self.course))
@@ -84,15 +91,16 @@ class Cohort:
         return games.filter(match__room=self.room) if self.room else games.alone().filter(starting_state=self.state)
 
     def games_of_any_subject(self) -> GameQuerySet:
-        games = Game.objects.filter(course=self.course, is_practice=False)
+        games = _counted(self.course, self.within)
         return games.filter(section=self.section) if self.section else games
 
     @cached_property
     def students(self) -> list[tuple[User, CourseSection]]:
         """In order of section and family name, whether they have played or not. An arm has only those dealt to it."""
         by_section = students_by_section(self.course)
+        allowed = [section for section in by_section if self.within is None or section.pk in self.within]
         students = [
-            (one, section) for section in by_section if self.section in (None, section) for one in by_section[section]
+            (one, section) for section in allowed if self.section in (None, section) for one in by_section[section]
         ]
         if not self.arm:
             return students
@@ -120,7 +128,14 @@ class Cohort:
 
     def identity(self) -> object:
         """Changes whenever one of its games does."""
-        return self.course.pk, self.query, self.games().aggregate(Count("pk"), Max("pk"), Max("last_played"))
+        within = None if self.within is None else sorted(self.within)
+        return self.course.pk, self.query, within, self.games().aggregate(Count("pk"), Max("pk"), Max("last_played"))
+
+
+def _counted(course: Course, within: frozenset[int] | None) -> GameQuerySet:
+    """Without the games that an assistant played while still a student."""
+    games = Game.objects.filter(course=course, is_practice=False).exclude(player__in=course.assistants.values("user"))
+    return games if within is None else games.filter(section__in=within)
 
 
 def key_of(subject: Subject) -> str:
@@ -149,12 +164,17 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
 
     `?state=` takes `assignment-7`, `room-12` or the id of a starting state.
     """
-    course = access.taught_course(request, course_id)
-    sections = list(CourseSection.objects.filter(course=course))
-    counted = Game.objects.filter(course=course, is_practice=False)
+    staff = access.course_staff(request, course_id)
+    course, sections = staff.course, list(staff.sections())
+    counted = _counted(course, staff.section_ids)
     played = keys_played(counted)
     assignments = list(access.course_assignments(course).defer("state__data", "briefing"))
     rooms = Room.objects.filter(course=course, is_rehearsal=False).select_related("configuration")
+    if staff.section_ids is not None:
+        # They cannot run a room of the whole course, but see how their own students did in it.
+        rooms = rooms.filter(
+            Q(section=None) | Q(section__in=staff.section_ids) | Q(pk__in=counted.values("match__room"))
+        )
     rooms = rooms.exclude(status=Room.Status.LOBBY, assignment=None).defer("start", "briefing").order_by("-pk")
     states = access.course_states(course).defer("data")
     loose = states.filter(pk__in=[key for key in played if key.isdecimal()])
@@ -180,7 +200,7 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
     hides_names = names != "shown" if names else request.session.get(HIDING_NAMES, False)
     chosen = subjects.get(asked)
     arm = _arm(chosen, request.GET)
-    return Cohort(course, chosen, section, list(subjects.values()), sections, hides_names, arm)
+    return Cohort(course, chosen, section, list(subjects.values()), sections, hides_names, arm, staff.section_ids)
 
 
 def _other_keys(assignments: Sequence[Assignment]) -> dict[str, str]:

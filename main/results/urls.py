@@ -1,4 +1,4 @@
-"""A class's progress, statistics, high scores, debrief, reflections and exports."""
+"""A class's progress, statistics, high scores, debrief and exports."""
 
 from django.urls import include, path
 
@@ -12,7 +12,6 @@ course_patterns = [
     path("high-scores/<int:offering_id>/", progress.high_scores, name="high_scores"),
     path("debrief/", class_debrief.debrief, name="class_debrief"),
     path("debrief/<slug:key>.<slug:image_type>", class_debrief.chart, name="class_chart"),
-    path("reflections/", class_debrief.reflections, name="reflections"),
     path("results/exports/", exports.exports, name="exports"),
     path("results/exports/turns/", exports.export_turns, name="export_turns"),
     path("results/exports/grades/", exports.export_grades, name="export_grades"),

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from main.access import my_course, my_sections, taught_course
+from main.access import course_staff, my_course, my_sections, taught_course
 from main.models import Job, Tournament
 
 EVENT, TRIAL = "class_tournament", "tournament_trial"
@@ -14,21 +14,21 @@ EVENT, TRIAL = "class_tournament", "tournament_trial"
 
 def my_tournaments(request: HttpRequest, course: Course) -> QuerySet[Tournament]:
     """Those of the user's sections. Faculty have them all."""
-    tournaments = Tournament.objects.filter(course=course)
+    tournaments: QuerySet[Tournament] = course.tournaments.all()
     if course.is_true_faculty(request.user):
         return tournaments
-    mine = my_sections(request, course)
+    mine = course_staff(request, course.pk).sections() if course.user_assists else my_sections(request, course)
     return tournaments.filter(Q(is_for_everyone=True) | Q(pk__in=tournaments.filter(sections__in=mine)))
 
 
 def my_tournament(request: HttpRequest, course_id: int, tournament_id: int) -> Tournament:
     tournaments = my_tournaments(request, my_course(request, course_id))
-    return get_object_or_404(tournaments.select_related("course"), pk=tournament_id)
+    return get_object_or_404(tournaments, pk=tournament_id)
 
 
 def taught_tournament(request: HttpRequest, course_id: int, tournament_id: int) -> Tournament:
-    course = taught_course(request, course_id)
-    return get_object_or_404(Tournament.objects.select_related("course"), course=course, pk=tournament_id)
+    tournaments: QuerySet[Tournament] = taught_course(request, course_id).tournaments.all()
+    return get_object_or_404(tournaments, pk=tournament_id)
 
 
 def visible_run(request: HttpRequest, course_id: int, job_id: int) -> tuple[Tournament, Job]:

@@ -47,15 +47,19 @@ ROUTES_BY_AUDIENCE = {
     "tournaments tournament_entry tournament_results tournament_player tournament_match": MEMBERS,
     """add_tournament tournament edit_tournament run_tournament publish_tournament
     tournament_grades delete_tournament""": {"teacher"},
-    """rooms play_live room projector room_qr control_room end_room delete_room
-    room_settings room_tables remove_from_room room_chat room_debrief export_room""": {"teacher"},
+    "rooms play_live assist mark_reflections export_reflections": STAFF,
+    """room projector room_qr control_room end_room room_settings room_tables remove_from_room room_chat
+    room_debrief export_room mark_reflection""": STUDENTS_STAFF,
+    "delete_room assignment_questions add_assistant assistant_sections remove_assistant": {"teacher"},
+    "class_games class_debrief reflections class_statistics class_high_scores": STAFF,
+    "exports export_turns export_grades": STAFF,
+    "class_chart": STUDENTS_STAFF,
     "room_lobby": MEMBERS,
     "table_chat come_back": {"student"},
     "answer_invitation": {"invited"},
-    """teach archive_course class_games offer_state edit_offering show_offering withdraw_offering
+    """teach archive_course offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
-    class_debrief class_chart reflections class_statistics class_high_scores set_high_scores
-    exports export_turns export_grades
+    set_high_scores
     events add_event edit_event switch_event remove_event export_events import_events
     people move_students remove_students password_link password_links join_accounts let_in roster apply_roster
     invite_teacher remove_teacher withdraw_invitation
@@ -95,6 +99,7 @@ def teachers_playtest(teacher, state):
 
 def room_with(student, teacher, course, is_begun):
     room = seating.new_room(teacher, course, State.objects.get(key="dilemma-1/default"), table_size=2, has_chat=True)
+    room.section = course.sections.get(is_default=True)
     room.save()
     seating.enter(room, student)
     if is_begun:
@@ -111,6 +116,7 @@ def url_of(game, course, own_state, student, teacher, invited):
         "course_id": course.pk,
         "turn": 1,
         "offering_id": game.offering_id,
+        "assignment_id": game.offering_id,
         "state_id": own_state.pk,
         "configuration_id": game.configuration_id,
         "event_id": Event.objects.first().pk,

@@ -20,7 +20,7 @@ from main.web.downloads import attachment
 @cache_control(private=True, no_cache=True)
 def room_debrief(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
     """It is made to be projected, so names are shown only while the address asks for them."""
-    room, asked = access.taught_room(request, course_id, room_id), request.GET
+    room, asked = access.staff_room(request, course_id, room_id), request.GET
     debrief = RoomDebrief(room, asked.get("figure", ""), asked.get("private") == "shown", asked.get("names") == "shown")
     return render(request, "live/debrief.html", {"course": room.course, "room": room, "debrief": debrief})
 
@@ -29,7 +29,7 @@ def room_debrief(request: HttpRequest, course_id: int, room_id: int) -> HttpResp
 @throttles.limited_to(throttles.EXPORTS)
 @require_safe
 def export_room(request: HttpRequest, course_id: int, room_id: int) -> StreamingHttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     return StreamingHttpResponse(
         chain([BYTE_ORDER_MARK], csv_pieces(RoomFile(room))),
         content_type="text/csv; charset=utf-8",

@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from main import access
-from main.live.forms import LobbyForm, RulesForm, TablesForm
+from main.live.forms import LobbyForm, RulesForm, TablesForm, audiences
 from main.live.overview import Overview
 from main.live.views.returning import back_to, unless_deleted
 from main.matches import attendance, clock, seating
@@ -19,11 +19,11 @@ from main.naming import display_name
 @require_http_methods(["GET", "HEAD", "POST"])
 @unless_deleted
 def settings(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     if request.method == "POST":
         form, changed = _save(request, room)
     else:
-        form, changed = _form_for(room)(None, room), None
+        form, changed = _form_for(request, None, room), None
     if form.room.status == Room.Status.ENDED:
         messages.info(request, _("The game has ended, so its settings stay as they were."))
     elif changed is None:
@@ -36,15 +36,17 @@ def settings(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse
     return redirect(back_to(request, room))
 
 
-def _form_for(room: Room) -> type[RulesForm]:
-    return LobbyForm if room.status == Room.Status.LOBBY else RulesForm
+def _form_for(request: HttpRequest, data: QueryDict | None, room: Room) -> RulesForm:
+    if room.status != Room.Status.LOBBY:
+        return RulesForm(data, room)
+    return LobbyForm(data, room, audiences(access.course_staff(request, room.course_id)))
 
 
 @transaction.atomic
 def _save(request: HttpRequest, room: Room) -> tuple[RulesForm, list[str] | None]:
     """Also gives the Room's fields that changed, or None if the form was refused."""
     room = seating.locked(room)
-    form = _form_for(room)(request.POST, room)
+    form = _form_for(request, request.POST, room)
     if form.is_valid() and room.is_under_way and "name" in request.POST:
         form.refuse(_("Nothing has been saved, because the game began after you opened this. These can still change."))
     if form.errors or room.status == Room.Status.ENDED:
@@ -72,7 +74,7 @@ def _saved(room: Room, changed: list[str]) -> str:
 @require_http_methods(["GET", "HEAD", "POST"])
 @unless_deleted
 def tables(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     overview = Overview(room)
     form = TablesForm(request.POST if request.method == "POST" else None, overview.attendees, overview.places)
     is_random = "at_random" in request.POST
@@ -93,7 +95,7 @@ def tables(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
 @unless_deleted
 def remove(request: HttpRequest, course_id: int, room_id: int, user_id: int) -> HttpResponse:
     """With `back`, it lets them in again."""
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     name = display_name(get_object_or_404(room.attendees.select_related("user"), user=user_id).user)
     is_removed = "back" not in request.POST
     attendance.set_removed(room, user_id, is_removed)

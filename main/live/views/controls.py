@@ -31,7 +31,7 @@ Action = Callable[[HttpRequest, Room], HttpResponse | None]
 @require_POST
 @unless_deleted
 def control(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     return _perform(request, room, ACTIONS.get(request.POST.get("action", ""), _unknown))
 
 
@@ -150,7 +150,7 @@ def _add_course(request: HttpRequest, room: Room) -> None:
             request, ngettext("%d student has been put in.", "%d students have been put in.", count) % count
         )
     elif Room.objects.filter(pk=room.pk, status=Room.Status.LOBBY).exists():
-        messages.info(request, _("The course has no other students to put in."))
+        messages.info(request, _("There are no other students to put in."))
     else:
         _tell_status(request, room)
 
@@ -171,7 +171,7 @@ ACTIONS: dict[str, Action] = {
 @require_http_methods(["GET", "HEAD", "POST"])
 @unless_deleted
 def end(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     if request.method != "POST":
         if not room.is_under_way:
             return _back(request, room)

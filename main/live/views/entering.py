@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from main import access
 from main.live.views.returning import unless_deleted
 from main.matches import seating
+from main.matches.audience import is_outsider
 from main.matches.tokens import token_for
 from main.models import CourseSection, Game, Room
 from main.people.forms import QuickNewcomerForm
@@ -61,6 +62,7 @@ def lobby(request: HttpRequest, room_id: int) -> HttpResponse:
     context = {
         "room": room,
         "is_removed": is_removed,
+        "is_outsider": is_outsider(room, user),
         "is_in": bool(attendee) and room.status == Room.Status.LOBBY,
         "poll_address": reverse("live_poll", args=[token_for(room)]),
     }

@@ -19,6 +19,7 @@ from engine.registry import UnknownEngine
 from main import access
 from main.charts.drawing import draw
 from main.configurations.schemas import InvalidData
+from main.live.forms import audiences, section_id_of
 from main.live.overview import Overview
 from main.live.room_chart import room_chart
 from main.live.views.returning import unless_deleted
@@ -35,9 +36,11 @@ logger = logging.getLogger(__name__)
 
 @require_safe
 def rooms(request: HttpRequest, course_id: int) -> HttpResponse:
-    course = access.taught_course(request, course_id)
+    staff = access.course_staff(request, course_id)
+    course, choices = staff.course, audiences(staff)
     entered = Count("attendees", filter=Q(attendees__is_removed=False))
-    listed = course.rooms.defer("start", "briefing").annotate(entered=entered).order_by("-created", "-pk")
+    listed = staff.rooms().select_related("section").defer("start", "briefing").annotate(entered=entered)
+    listed = listed.order_by("-created", "-pk")
     states = [state for state in access.course_states(course) if _is_current(state)]
     states.sort(key=lambda state: not is_for_several(state))
     context = {
@@ -46,6 +49,7 @@ def rooms(request: HttpRequest, course_id: int) -> HttpResponse:
         "ended_rooms": [room for room in listed if room.status == Room.Status.ENDED],
         "states": by_game(states, lambda state: state),
         "is_for_several": is_for_several,
+        "audiences": choices,
     }
     return render(request, "live/rooms.html", context)
 
@@ -66,10 +70,15 @@ def is_for_several(state: State) -> bool:
 @throttles.limited_to(throttles.NEW_GAMES)
 @require_POST
 def play_live(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
-    course, host = access.taught_course(request, course_id), access.user_of(request)
+    staff, host = access.course_staff(request, course_id), access.user_of(request)
+    course, choices = staff.course, audiences(staff)
     state = get_object_or_404(access.course_states(course), pk=state_id)
+    if (audience := request.POST.get("for") or next(iter(choices), "")) not in choices:
+        messages.error(request, _("No room was opened, because that section is gone or is not one of yours."))
+        return redirect("rooms", course.pk)
+    terms = _terms(request, course, state) | {"section_id": section_id_of(audience)}
     try:
-        room = opening.open_lobby(host, opening.usual_room(host, course, state, **_terms(request, course, state)))
+        room = opening.open_lobby(host, opening.usual_room(host, course, state, **terms))
     except opening.TooManyRooms:
         messages.error(request, too_many_rooms())
     except InvalidData as error:
@@ -121,7 +130,7 @@ def projector(request: HttpRequest, course_id: int, room_id: int) -> HttpRespons
 
 
 def _context(request: HttpRequest, course_id: int, room_id: int, page: str) -> dict[str, Any]:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     if sweeper.notice_deadlines(room):
         room.refresh_from_db(fields=["status", "paused_at"])
     return {
@@ -135,7 +144,7 @@ def _context(request: HttpRequest, course_id: int, room_id: int, page: str) -> d
         "link": _link(request, room),
         "join_page": request.get_host() + reverse("join").rstrip("/"),
         "is_loopback": is_only_this_computer(request),
-        "admits_newcomers": default_section(room.course).is_open_to_join,
+        "admits_newcomers": (room.section or default_section(room.course)).is_open_to_join,
     }
 
 
@@ -147,7 +156,7 @@ def _render(request: HttpRequest, page: str, context: dict[str, Any]) -> HttpRes
 @never_cache
 @require_safe
 def qr_code(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    return qr_image(_link(request, access.taught_room(request, course_id, room_id)))
+    return qr_image(_link(request, access.staff_room(request, course_id, room_id)))
 
 
 def _link(request: HttpRequest, room: Room) -> str:

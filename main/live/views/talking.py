@@ -54,7 +54,7 @@ def table_chat(request: HttpRequest, game_id: int) -> HttpResponse:
 @never_cache
 @require_safe
 def room_chat(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
-    room = access.taught_room(request, course_id, room_id)
+    room = access.staff_room(request, course_id, room_id)
     lines = ChatLine.objects.filter(match__room=room).select_related("match", "game__player")
     lines = lines.defer("game__briefing").order_by("match__number", "pk")
     context = {

@@ -12,6 +12,7 @@ from main.models import Invitation
 from main.naming import display_name
 from main.people import faculty, invitations
 from main.people.forms import TeacherForm
+from main.people.students import students_of
 from main.people.views.people import people_url
 
 
@@ -24,9 +25,10 @@ def invite_teacher(request: HttpRequest, course_id: int) -> HttpResponse:
     user = form.cleaned_data["who"]
     # Nobody verifies an address, and a student could have joined under a colleague's.
     if "@" in form.data["who"] and request.POST.get("confirmed") != str(user.pk):
-        context = {"course": course, "invitee": user, "is_student": course.is_true_member(user)}
+        context = {"course": course, "invitee": user, "is_student": students_of(course).filter(pk=user.pk).exists()}
         return render(request, "people/confirm_teacher.html", context)
-    Invitation.objects.update_or_create(course=course, user=user, defaults={"as_faculty": True, "section": None})
+    role = {"as_faculty": True, "as_assistant": False, "section": None}
+    Invitation.objects.update_or_create(course=course, user=user, defaults=role)
     messages.success(request, _("%s is invited to teach, and can accept on signing in.") % user.username)
     return redirect("people", course.pk)
 
@@ -69,7 +71,9 @@ def answer(request: HttpRequest, invitation_id: int) -> HttpResponse:
     if request.POST.get("answer") == "accept":
         invitations.accept(invitation)
         messages.success(request, _("You have joined %s.") % course.title)
-        return redirect("teach" if invitation.as_faculty else "my_games", course.pk)
+        return redirect(
+            "teach" if invitation.as_faculty else "assist" if invitation.as_assistant else "my_games", course.pk
+        )
     if request.POST.get("answer") == "decline":
         invitation.delete()
         messages.success(request, _("You have declined the invitation to %s.") % course.title)

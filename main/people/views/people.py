@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 from main import access, demo
 from main.models import CourseSection, Invitation
 from main.people import students
+from main.people.assistants import assistants_of
 from main.people.faculty import teachers_of
 from main.people.forms import SectionForm, TeacherForm
 from main.people.join_codes import spaced_code
@@ -49,7 +50,11 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
         shown[section].append(student)
     pending = Invitation.objects.filter(course=course).select_related("user", "section").order_by("user__username")
     # By username only: until they accept, the rest of an account is none of this course's business.
-    invited = [each for each in pending if not each.as_faculty and search.casefold() in each.user.username.casefold()]
+    invited = [
+        each
+        for each in pending
+        if not (each.as_faculty or each.as_assistant) and search.casefold() in each.user.username.casefold()
+    ]
     everyone = [student for members in sections.values() for student in members]
     context = {
         "course": course,
@@ -64,6 +69,8 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
         "shown": shown,
         "invited": Paginator(invited, INVITATIONS_ON_A_PAGE).get_page(view.get("invited")),
         "invited_teachers": [invitation for invitation in pending if invitation.as_faculty],
+        "invited_assistants": [invitation for invitation in pending if invitation.as_assistant],
+        "assistants": list(assistants_of(course)),
         "teachers": list(teachers_of(course).order_by("last_name", "username")),
         "section_form": SectionForm(None, course),
         "teacher_form": TeacherForm(None, course),

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.db import Error as DatabaseFault
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -18,13 +18,14 @@ from main import access
 from main.configurations.schemas import InvalidData
 from main.live.open_rooms import any_open_room, open_rooms
 from main.matches.leaving import vacate
-from main.models import Assignment, Configuration, Game, State
+from main.models import Assignment, Game, State
 from main.models.assignments import Terms
 from main.people.invitations import invitations_for
 from main.play.agenda import Choice, agenda_of
 from main.playing import CannotStart, attempts_used, start_game, why_not_startable
-from main.presentation import presenter_for
+from main.presentation import picture_of, presenter_for
 from main.presentation.grouping import by_game
+from main.reflections.terms import owed_by
 from main.web import throttles
 from main.web.fields import NameField
 
@@ -41,14 +42,16 @@ class RenameForm(forms.Form):
 def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     course, player = access.my_course(request, course_id), access.user_of(request)
     is_faculty, used = access.is_on_staff(request, course), attempts_used(player, course.pk)
-    choices = []
-    for assignment, terms in access.my_assignments(request, course).items():
+    choices, assignments = [], access.my_assignments(request, course)
+    for assignment, terms in assignments.items():
         if not assignment.room_id:
             attempts = used.get(assignment.pk, 0)
             obstacle = "" if is_faculty else why_not_startable(terms, attempts)
             choices.append(_choice(assignment, terms, attempts, obstacle))
     mine = player.games.filter(course=course).select_related("configuration").defer("plans")
-    mine = mine.annotate(state_key=F("starting_state__key"), archived=F("course__archive__since"))  # type: ignore[no-redef]
+    # Every arm has the picture of the first, so that it gives nothing away.
+    state_key = Case(When(offering=None, then="starting_state__key"), default="offering__state__key")
+    mine = mine.annotate(state_key=state_key, archived=F("course__archive__since"))  # type: ignore[no-redef]
     games: list[Game] = list(mine.order_by("-last_played", "-pk"))
     has_rooms = dict(access.my_courses(request).values_list("pk", any_open_room()))
     rooms = open_rooms(course, player, games) if has_rooms.get(course.pk) else []
@@ -56,23 +59,19 @@ def my_games(request: HttpRequest, course_id: int) -> HttpResponse:
     context = {
         "course": course,
         "agenda": agenda,
+        "owed": [] if is_faculty or course.archived else owed_by(player.pk, assignments),
         "has_games": bool(games),
-        "picture": _picture,
+        "picture": picture_of,
         "paces": _paces([*agenda.under_way, *(one.game for one in agenda.due if one.game)]),
         "removed_games": [game for game in games if game.is_removed],
         "choices": choices,
-        "choices_by_game": by_game(agenda.choices, lambda choice: choice.offering.state),
+        "choices_by_game": by_game(agenda.choices, lambda choice: choice.assignment.state),
         "invitations": invitations_for(player),
-        "several_sections": len({choice.offering.section_id for choice in choices}) > 1,
+        "in_rooms": [(one, terms) for one, terms in assignments.items() if one.room_id and not is_faculty],
         "several_courses": len(has_rooms) > 1,
         "is_faculty": is_faculty,
     }
     return render(request, "games/my_games.html", context)
-
-
-def _picture(configuration: Configuration, state_key: str | None) -> str:
-    presenter = presenter_for(configuration.engine)
-    return presenter.scenario_pictures.get((state_key or "").partition("/")[2], presenter.picture)
 
 
 def _paces(games: list[Game]) -> dict[int, str]:
@@ -86,16 +85,16 @@ def _paces(games: list[Game]) -> dict[int, str]:
     }
 
 
-def _choice(offering: Assignment, terms: Terms, attempts: int, obstacle: str) -> Choice:
+def _choice(assignment: Assignment, terms: Terms, attempts: int, obstacle: str) -> Choice:
     """One engine's fault must not take the list of every game with it."""
-    engine, length = offering.state.configuration.engine, None
+    engine, length = assignment.state.configuration.engine, None
     try:
-        length = engine.length(engine.view(offering.state.data, 0))
+        length = engine.length(engine.view(assignment.state.data, 0))
     except UnknownEngine:
         obstacle = _("Its simulation is no longer installed.")
     except Exception:
-        logger.exception("The engine failed on the starting state %r.", offering.state.name)
-    return Choice(offering, terms, attempts, obstacle, length)
+        logger.exception("The engine failed on the starting state %r.", assignment.state.name)
+    return Choice(assignment, terms, attempts, obstacle, None if assignment.has_arms else length)
 
 
 @throttles.limited_to(throttles.NEW_GAMES)
@@ -108,7 +107,7 @@ def start(request: HttpRequest, course_id: int, offering_id: int) -> HttpRespons
     return begin(request, course, assignment)
 
 
-def begin(request: HttpRequest, course: Course, offering: Assignment) -> HttpResponse:
+def begin(request: HttpRequest, course: Course, assignment: Assignment) -> HttpResponse:
     """Go to a new game, or back to My games with the reason why there is none."""
     player = access.user_of(request)
     is_practice = access.is_on_staff(request, course)
@@ -116,16 +115,16 @@ def begin(request: HttpRequest, course: Course, offering: Assignment) -> HttpRes
         if player.games.filter(course=course, original=None).count() >= MOST_GAMES_IN_A_COURSE:
             full = _("You have %d games here, which is the most that a course keeps.") % MOST_GAMES_IN_A_COURSE
             raise CannotStart(f"{full} {_('Delete one to start another.')}" if is_practice else full)
-        return redirect(start_game(player, offering, is_practice))
+        return redirect(start_game(player, assignment, is_practice))
     except CannotStart as reason:
         messages.error(request, _("No game began. %s") % reason)
     except InvalidData as error:
-        logger.error("The starting state %r is invalid:\n%s", offering.state.name, error)
+        logger.error("The starting state %r is invalid:\n%s", assignment.state.name, error)
         messages.error(request, _("This starting state has a fault, so no game began. Please tell your instructor."))
     except (DatabaseFault, UnknownEngine):
         raise
     except Exception:
-        logger.exception("The engine failed to begin %r.", offering.state.name)
+        logger.exception("The engine failed to begin %r.", assignment.state.name)
         messages.error(
             request, _("The simulation failed, so no game began and no attempt was used. Please tell your instructor.")
         )

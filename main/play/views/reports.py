@@ -17,6 +17,7 @@ from main.matches.sequels import sequel_of
 from main.playing import why_halted
 from main.presentation import presenter_for
 from main.presentation.notices import grouped
+from main.reflections.terms import is_owed
 
 
 @require_safe
@@ -39,6 +40,7 @@ def report(request: HttpRequest, game_id: int, turn: int) -> HttpResponse:
         "halted": why_halted(access.current_state(game)) if game.original_id else "",
         "turn": turn,
         "sequel": sequel_of(game) if is_player and turn == game.turn else None,
+        "owes_reflection": is_player and is_owed(game),
         "state": state,
         "stood_in": stand_in_note(state.moves) if game.match_id else "",
         "is_faculty": access.teaches(request, game),

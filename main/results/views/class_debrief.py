@@ -1,10 +1,9 @@
-"""A class's debrief and reflections, for its faculty."""
+"""A class's debrief, for its staff."""
 
 from collections import defaultdict
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -12,21 +11,18 @@ from django.views.decorators.http import require_safe
 from engine.charts.style import IMAGE_TYPES
 from main.charts.figures import SCORE
 from main.charts.images import chart_image
-from main.models import Reflection
 from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page
 from main.results.arms import arm_charts
 from main.results.class_charts import CHARTS, Debrief
 from main.results.cohort import Cohort, taught_cohort
 from main.results.entries import ATTEMPTS, entries_of, series_choices
-from main.results.name_mask import mask_of
 from main.web import lanes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 OPENING_ROUNDS = 10
-REFLECTIONS_ON_A_PAGE = 50
 
 
 @lanes.in_lane(lanes.ANALYSIS)
@@ -70,27 +66,6 @@ def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> Ht
     if key not in CHARTS:
         choice = (asked.series, asked.arms)
     return chart_image(request, (key, asked.entries, choice, narrow, titled), draw, f"class-{key}", image_type)
-
-
-@require_safe
-def reflections(request: HttpRequest, course_id: int) -> HttpResponse:
-    cohort = cohort_of_page(request, course_id)
-    hidden = cohort.hides_names
-    written = Reflection.objects.filter(game__in=cohort.games()).exclude(text="")
-    # Alphabetical order would give hidden names away.
-    order = ("written",) if hidden else ("game__player__last_name", "game__player__username", "game__attempt")
-    listed = written.select_related("game__player", "game__configuration").order_by(*order, "pk")
-    page = Paginator(listed, REFLECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
-    authors = set(written.values_list("game__player", flat=True))
-    mask = mask_of(cohort.course) if hidden else None
-    context = {
-        **_frame(cohort),
-        "page": page,
-        "reflections": [(one.game, mask.apply(one.text) if mask else one.text) for one in page],
-        "authors": len(authors),
-        "silent": [student for student, _section in cohort.students if student.pk not in authors],
-    }
-    return render(request, "results/reflections.html", context)
 
 
 def _frame(cohort: Cohort) -> dict[str, object]:

@@ -48,7 +48,7 @@ def entry(request: HttpRequest, course_id: int, tournament_id: int) -> HttpRespo
         strategy = {"name": form.cleaned_data["name"], "genome": form.genome.name, "genes": form.genes()}
         draft = TournamentEntry(tournament=tournament, student=user, **strategy)
         try:
-            if teaches or "try" in request.POST:
+            if teaches or tournament.course.user_assists or "try" in request.POST:
                 return redirect("tournament_results", course_id, running.try_out(draft).pk)
             running.enter(draft)
         except Refused as refusal:
