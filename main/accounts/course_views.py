@@ -59,7 +59,8 @@ def _explain_absence(request: HttpRequest, course: Course, asked: list[str]) -> 
 
 
 def _can_sign_in(account: Account) -> bool:
-    return account.is_campus or has_password(account.user) or account.user.last_login is not None
+    user = account.user
+    return account.is_campus or hasattr(user, "lms_identity") or has_password(user) or user.last_login is not None
 
 
 def _merit(joining: Joining) -> tuple[Any, ...]:
@@ -101,7 +102,7 @@ def let_in(request: HttpRequest, course_id: int, user_id: int) -> HttpResponse:
         if joined := JoinedAccount.objects.filter(course=course, former_number=user_id).last():
             return redirect("password_link", course.pk, joined.user_id)
         raise Http404
-    refusal = letting_in.why_not(account)
+    refusal = letting_in.why_not(course, account)
     if refusal or request.method != "POST":
         return render(request, "accounts/let_in.html", {"course": course, "account": account, "refusal": refusal})
     user = letting_in.let_in(course, account, access.user_of(request))

@@ -53,13 +53,16 @@ class DetailsForm(ConflictCheck):
         fields: dict[str, Any] = self.fields
         automatic = gettext("My browser’s (%s)") % zones.in_words(browser_zone)
         fields["zone"].choices = [("", automatic), *((name, zones.in_words(name)) for name in zones.zone_names())]
+        is_from_lms = hasattr(user, "lms_identity") and user.lms_identity.made_account
+        if is_from_lms:
+            fields["last_name"].help_text = _("Your LMS may replace your name whenever you come from it.")
         # Rosters trust a campus account's address, and without a password nothing shows who is at the keyboard.
         if (is_campus := hasattr(user, "campus_identity")) or not has_password(user):
             del fields["password"]
             fields["email"].disabled = True
             fields["email"].help_text = (
-                _("It comes from your campus.")
-                if is_campus
+                _("It comes from your campus or its LMS.")
+                if is_campus or is_from_lms
                 else _("This account has no password, so ask an admin to change it.")
             )
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from main.accounts.merging import Joining, join, section_in
+from main.accounts.merging import Joining, comes_from_lms, join, section_in
 from main.models import Invitation, RosterEntry
 from main.people.enrolment import enrol
 from main.people.password_links import links_for
@@ -22,7 +22,9 @@ from main.rosters.planning import is_unclaimed
 from main.rosters.students import LONGEST_USERNAME, split_name
 
 
-def why_not(account: Account) -> str:
+def why_not(course: Course, account: Account) -> str:
+    if comes_from_lms(course, account):
+        return _("They come in through this course’s link in the LMS, so they need no password here.")
     if account.is_campus:
         return _("They use campus sign-in, so they need no password here.")
     return "" if account.user.is_active else _("Their account has been switched off. Only an admin can change that.")
@@ -53,8 +55,8 @@ def _adopt(course: Course, account: Account, teacher: User) -> bool:
     elsewhere = Invitation.objects.filter(user=user).exclude(course__faculty_group__user=teacher)
     if not (is_unclaimed(user) and user.roster_entries.filter(made_account=True).exists()) or elsewhere.exists():
         return False
-    # A joining may have given it games that someone played under another account.
-    if user.games.exclude(course=course).exists():
+    # A joining may have given it games that someone played under another account, and an LMS may yet sign in to it.
+    if user.games.exclude(course=course).exists() or hasattr(user, "lms_identity"):
         return False
     with transaction.atomic():
         admit(user, section_in(course, account))

@@ -26,6 +26,7 @@ from main.models import (
     Invitation,
     Job,
     JoinedAccount,
+    LmsMember,
     Mark,
     Override,
     Room,
@@ -68,12 +69,20 @@ class Joining:
             return _("%s has been switched off, so it cannot be the one to keep.") % self.kept.user.username
         if self.kept.is_campus and self.second.is_campus:
             return _("Both use campus sign-in, and the campus says that they are two people.")
+        if comes_from_lms(self.course, self.second):
+            return _("This course’s LMS signs them in as %s, so that account must stay.") % self.second.user.username
         rooms = Room.objects.filter(course=self.course).exclude(status=Room.Status.ENDED)
         for user in self.ids:
             rooms = rooms.filter(matches__games__player=user)
         if room := rooms.first():
             return _("Both have a seat in “%s”. Join them once it has ended.") % room.name
         return ""
+
+
+def comes_from_lms(course: Course, account: Account) -> bool:
+    """Its next launch would put the account back in the course."""
+    members = LmsMember.objects.filter(lms_course__course=course, identity__user=account.user)
+    return members.exclude(role=LmsMember.Role.NONE).exists()
 
 
 def section_in(course: Course, account: Account) -> CourseSection:

@@ -43,6 +43,7 @@ def awaiting_password() -> QuerySet[User]:
         Q(is_staff=True)
         | Q(is_superuser=True)
         | Q(campus_identity__isnull=False)
+        | Q(lms_identity__isnull=False)
         | Q(groups__faculty_of__isnull=False)
         | Q(groups__permissions__isnull=False)
         | Q(user_permissions__isnull=False)

@@ -131,4 +131,4 @@ class ChoosePassword(SuccessMessageMixin, views.PasswordResetConfirmView):
         return None
 
     def get_success_message(self, cleaned_data: dict[str, str]) -> str:
-        return _("Your password has been set. Sign in with it, as %s.") % self.user.get_username()
+        return _("Your password has been set. Sign in with it, as %s.") % self.user

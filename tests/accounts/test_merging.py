@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from main.accounts import merging
 from main.matches import seating
-from main.models import CampusIdentity, Game, Invitation, JoinedAccount, Mark, Override, RosterEntry, State
+from main.models import CampusIdentity, Game, Invitation, JoinedAccount, LmsPlatform, Mark, Override, RosterEntry, State
 from main.models.courses import create_course
 from main.people.enrolment import default_section, enrol
 from main.people.second_accounts import likely_pairs
@@ -145,6 +145,16 @@ def test_two_campus_accounts_are_two_people(course, student, rostered, join):
     assert likely_pairs(course) == []
     assert "they are two people" in join(student, rostered)
     assert len(usernames(course)) == 2
+
+
+def test_the_account_that_the_lms_opens_is_the_one_to_keep(as_teacher, course, student, game, classmate, join):
+    platform = LmsPlatform.objects.create(name="Moodle")
+    identity = platform.identities.create(subject="7", user=classmate)
+    platform.courses.create(course=course).members.create(identity=identity, role="student")
+    assert "so that account must stay" in join(student, classmate)
+    assert "link in the LMS" in text_of(as_teacher.post(reverse("let_in", args=[course.pk, classmate.pk])))
+    join(classmate, student)
+    assert Game.objects.get().player == platform.identities.get().user == classmate
 
 
 def test_work_in_both_accounts_becomes_one_students(course, student, classmate, game, join):
