@@ -5,7 +5,7 @@ import sys
 from importlib.metadata import version
 
 # What someone may well run before the first `serve`.
-NEED_A_DATABASE = {"createsuperuser", "changepassword", "loaddata"}
+NEED_A_DATABASE = {"add_lms", "createsuperuser", "changepassword", "loaddata"}
 OVERVIEW = """\
 MVSim: classroom simulations, played turn by turn in a browser.
 
@@ -15,6 +15,7 @@ MVSim: classroom simulations, played turn by turn in a browser.
   mvsim backup FILE                            Save everything, even while serving
   mvsim restore FILE [--replace]               Put a backup back
   mvsim export_student | erase_student NAME    Hand over or erase a student's data
+  mvsim add_lms --name N --issuer URL ...      Register Canvas, Moodle or another LMS
   mvsim check_mail ADDRESS                     Send a test message
   mvsim check_state FILE                       Check a starting state
   mvsim check_events FILE                      Check an events file

@@ -10,9 +10,10 @@ LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 LONGEST_MESSAGE = 2000
 _SECRETS = re.compile(
     r"""
-    (?: (?<=/accounts/reset/) | (?<=/accounts/link/) | (?<=/join/) | (?<=ticket=) ) [^\s'"]+
+    (?: (?<=/accounts/reset/) | (?<=/accounts/link/) | (?<=/join/) | (?<=ticket=) | (?<=/lti/frames/) ) [^\s'"]+
     | (?<=://) [^\s/@]* : [^\s/]* (?=@)     # A password in an address.
-    | (?<![\w.]) \d{12,} \b                 # A seed, which a database's error may quote with its row.
+    # A seed, which a database's error may quote with its row. Canvas's client IDs are as long, and no secret.
+    | (?<![\w.]) (?<!client_id=') \d{12,} \b
     """,
     re.VERBOSE,
 )

@@ -26,6 +26,8 @@ DATABASE_TESTS = (
     "tests/commands/test_processes.py",
     "tests/faults/test_server.py",
     "tests/jobs/test_queue.py",
+    "tests/lti/test_members.py",
+    "tests/lti/test_setting_up.py",
     "tests/operations/test_backups.py",
     "tests/operations/test_student_data.py",
     "tests/security/test_throttles.py",

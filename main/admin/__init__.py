@@ -3,8 +3,8 @@
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from main.admin import accounts, configurations, courses, events, user_inputs, variables
+from main.admin import accounts, configurations, courses, events, lms, user_inputs, variables
 
-__all__ = ["accounts", "configurations", "courses", "events", "user_inputs", "variables"]
+__all__ = ["accounts", "configurations", "courses", "events", "lms", "user_inputs", "variables"]
 
 admin.site.site_header = admin.site.site_title = _("MVSim administration")

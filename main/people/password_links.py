@@ -21,7 +21,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from main.models import CampusIdentity, Invitation
+from main.models import CampusIdentity, Invitation, LmsIdentity
 from main.people.faculty import teachers_of
 from main.people.students import Membership, students_of
 
@@ -52,6 +52,7 @@ def links_for(students: QuerySet[User], course: Course, issuer: User) -> list[Li
     user, groups = OuterRef("pk"), Group.objects.filter(user=OuterRef("pk"))
     facts: dict[str, Any] = {
         "is_campus": Exists(CampusIdentity.objects.filter(user=user)),
+        "is_from_lms": Exists(LmsIdentity.objects.filter(user=user)),
         "is_faculty": Exists(groups.filter(faculty_of__isnull=False)),
         "is_invited_to_teach": Exists(
             Invitation.objects.filter(user=user).exclude(as_faculty=False, as_assistant=False)
@@ -77,6 +78,7 @@ def _refusal(student: User) -> str:
     reasons = [
         (not student.is_active, _("Their account has been switched off.")),
         (facts["is_campus"], _("They use campus sign-in, so they need no password here.")),
+        (facts["is_from_lms"], _("They sign in from your LMS, so they need no password here.")),
         (student.is_staff or student.is_superuser, _("Their account is an administrator’s.")),
         (facts["is_faculty"], _("They teach a course.")),
         (facts["is_invited_to_teach"], _("They have been invited to teach a course.")),

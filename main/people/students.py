@@ -38,7 +38,7 @@ def students_by_section(course: Course) -> dict[CourseSection, list[User]]:
     places = Placement.objects.filter(coursesection__course=course)
     placed = dict(places.order_by("-coursesection__is_default", "-coursesection").values_list("user", "coursesection"))
     found: dict[int, list[User]] = {section.pk: [] for section in sections}
-    students = students_of(course).select_related("campus_identity")
+    students = students_of(course).select_related("campus_identity", "lms_identity")
     for student in sorted(
         students, key=lambda user: folded(f"{user.last_name} {user.first_name} {user.username}").strip()
     ):

@@ -15,6 +15,7 @@ from django.db import DatabaseError
 
 from main import demo
 from main.demo import bot_class, room
+from main.lti.background import keeping_in_step
 from main.management.commands.worker import add_scheduler_option, process_count
 from main.matches.sweeper import sweeping
 from main.serving.cores import cores_for, keep_on_core
@@ -102,7 +103,7 @@ def _run(server: Any, children: list[Child], core: int | None) -> None:
     # Waitress lets running requests finish when it sees SystemExit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     gc.freeze()  # What is loaded stays, so the collector need not go through it again and again.
-    with sweeping():
+    with sweeping(), keeping_in_step():
         answering = threading.enumerate()  # Not the keepers, whose children would inherit the core.
         with keeping(children):
             keep_on_core(answering, core)

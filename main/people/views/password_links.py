@@ -48,7 +48,7 @@ def for_student(request: HttpRequest, course_id: int, user_id: int) -> HttpRespo
 @require_http_methods(["GET", "HEAD", "POST"])
 def for_course(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    local = students_of(course).filter(campus_identity=None).order_by("username")
+    local = students_of(course).filter(campus_identity=None, lms_identity=None).order_by("username")
     links = [link for link in links_for(local, course, access.user_of(request)) if not has_password(link.student)]
     made = [link for link in links if link.token]
     if request.method != "POST" or not made:

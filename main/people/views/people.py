@@ -127,7 +127,8 @@ def people_url(request: HttpRequest, course: Course) -> str:
 
 
 def _without_password(everyone: list[User]) -> set[int]:
-    """Campus and demo accounts sign in without one."""
+    """Campus, LMS and demo accounts sign in without one."""
+    everyone = [user for user in everyone if not hasattr(user, "lms_identity")]
     lacking = {user.pk for user in everyone if not has_password(user) and not hasattr(user, "campus_identity")}
     return lacking - set(demo.accounts().values_list("pk", flat=True))
 

@@ -1,0 +1,62 @@
+"""Handing a signed reply from a launch's window back to the platform's frame, whose dialog is waiting for it."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from main.lti.addresses import origin_of, origins_of
+from main.lti.claims import DEEP_LINKING_CLAIM, Message
+from main.lti.refusals import misconfigured, stale
+from main.lti.views.pages import explains_refusals, framable
+from main.models import LmsLaunch
+from main.web.lanes import LAUNCHES, in_lane
+
+
+def reply_to_platform(request: HttpRequest, launch: LmsLaunch, signed: str) -> HttpResponse:
+    """The last page of a deep-linking launch. Raises Refused if the platform gave no usable return address."""
+    page = _reply_page(launch, signed)
+    if not launch.frame_secret:
+        return page
+    LmsLaunch.objects.filter(pk=launch.pk).update(reply=signed)
+    return render(request, "lti/replied.html", {"platform": launch.platform})
+
+
+def _reply_page(launch: LmsLaunch, signed: str) -> HttpResponse:
+    address = Message(launch.claims).url(DEEP_LINKING_CLAIM, "deep_link_return_url")
+    if (origin := origin_of(address)) is None:
+        raise misconfigured("The deep_link_return_url is missing, or is not an HTTPS address.")
+    # Chrome applies form-action to the redirects that follow a post too.
+    allowed = " ".join(sorted(map(str, {origin} | origins_of(launch.platform.addresses))))
+    return framable("lti/reply.html", {"address": address, "signed": signed}, posts_to=allowed)
+
+
+def _launches_from(secret: str) -> QuerySet[LmsLaunch]:
+    return LmsLaunch.objects.filter(frame_secret=secret, expires__gt=timezone.now()).order_by("-pk")
+
+
+@in_lane(LAUNCHES)
+@login_not_required
+@never_cache
+@require_GET
+def status(request: HttpRequest, secret: str) -> HttpResponse:
+    """`done` tells the frame to stop asking."""
+    launches = list(_launches_from(secret)[:10])
+    if any(launch.reply for launch in launches):
+        return JsonResponse({"status": "reply"})
+    is_done = any(launch.claims and not Message(launch.claims).is_deep_linking for launch in launches)
+    return JsonResponse({"status": "done" if is_done else "waiting"})
+
+
+@login_not_required
+@require_GET
+@explains_refusals
+def reply(request: HttpRequest, secret: str) -> HttpResponse:
+    """Once, or reloading the frame would add the link to the course twice."""
+    launch = _launches_from(secret).exclude(reply="").first()
+    if launch is None or not LmsLaunch.objects.filter(pk=launch.pk, reply=launch.reply).update(reply=""):
+        raise stale("The frame's reply has been handed over already.")
+    return _reply_page(launch, launch.reply)

@@ -1,0 +1,2 @@
+// Show the outcome once the members have been updated.
+setTimeout(() => location.reload(), 3000);
