@@ -164,7 +164,7 @@ def report(
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
             del notices[count_before:]
             characters = characters_before
-            result["failures"][name] = _reason(error)
+            result["failures"][name] = failure_reason(error)
     if usage:
         usage.steps += evaluator.steps
         usage.notices += len(notices)
@@ -188,7 +188,7 @@ def _left_out(limit: Exception, untried: int) -> str:
     return f"{cause} {lost % untried}"
 
 
-def _reason(error: Exception) -> str:
+def failure_reason(error: Exception) -> str:
     if isinstance(error, ZeroDivisionError):
         return _("It divided by zero.")
     if isinstance(error, KeyError):

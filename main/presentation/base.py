@@ -19,6 +19,7 @@ from engine.variables import Variable
 from main.configurations.installation import events_file_of
 from main.configurations.rules import Rules
 from main.models import Game
+from main.presentation.goals import Grading
 from main.presentation.places import Place, places_at
 from main.presentation.scoring import Scoring
 from main.presentation.slots import Slots
@@ -119,6 +120,7 @@ class Presenter(ABC):
     event_examples = EventExamples()
     advice = StateAdvice()
     scoring = Scoring()
+    grading = Grading()
     yardstick_rivals: tuple[str, ...] = ()
     """Bots that take the strong bot's place as a debrief's yardstick, in a game in which they score more."""
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.http import HttpRequest
+from django.utils.translation import gettext_noop
 
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
@@ -11,6 +12,7 @@ from engine.dilemma.variables import Coefficients, PlayedMatch, Secret, Variable
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
+from main.presentation.goals import Grading, ReadyGoal
 
 MOST_TURNS_SHOWN = 60
 
@@ -78,8 +80,27 @@ class TwoButtons(Presenter):
         return read_button(rules, request)
 
 
+GRADING = Grading(
+    goals=(
+        ReadyGoal(
+            "beats-deadlock",
+            gettext_noop("You earn more than if both sides always defected"),
+            "after.points > after.turns_played * coefficients.punishment",
+        ),
+        ReadyGoal("level", gettext_noop("You do at least as well as tit for tat"), "ending != 'behind'"),
+        ReadyGoal(
+            "never-first",
+            gettext_noop("You never defect in a match’s first turn"),
+            "after.move == 'cooperate' or not (before.match_ended or before.turns_played == 0)",
+            "throughout",
+        ),
+    ),
+)
+
+
 class DilemmaPresenter(TwoButtons):
     folder = "dilemma"
+    grading = GRADING
 
     def board(self, rules: Rules, view: State) -> Board:
         return Board(view)

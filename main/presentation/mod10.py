@@ -12,6 +12,7 @@ from engine.mod10.variables import Coefficients, Variables
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
 from main.presentation.buttons import read_button
+from main.presentation.goals import Grading, ReadyGoal
 
 
 class Card(NamedTuple):
@@ -76,8 +77,18 @@ class Controls(NamedTuple):
     can_skip: bool
 
 
+GRADING = Grading(
+    goals=(
+        ReadyGoal("two-piles", gettext_noop("Two piles are cleared"), "after.piles_cleared >= 2", "once"),
+        ReadyGoal("four-piles", gettext_noop("Four piles are cleared"), "after.piles_cleared >= 4", "once"),
+    ),
+    weak_bot=None,
+)
+
+
 class Mod10Presenter(Presenter):
     folder = "mod10"
+    grading = GRADING
     picture = "mod10/picture.svg"
     stylesheets = ("mod10/mod10.css",)
     has_quick_turns = True

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
@@ -15,6 +16,7 @@ from engine.dilemma.variables import Coefficients
 from main.configurations.rules import Rules
 from main.models import Game
 from main.presentation.dilemma import Match, TwoButtons, exchanges_of
+from main.presentation.goals import Grading, ReadyGoal
 
 
 class Named(NamedTuple):
@@ -89,8 +91,27 @@ class Board:
         return turns
 
 
+GRADING = Grading(
+    goals=(
+        ReadyGoal(
+            "beats-deadlock",
+            gettext_noop("You earn more than if both sides always defected"),
+            "after.points > after.turns_played * coefficients.punishment",
+        ),
+        ReadyGoal(
+            "never-first",
+            gettext_noop("You never defect in a match’s first turn"),
+            "after.move == 'cooperate' or not (before.match_ended or before.turns_played == 0)",
+            "throughout",
+        ),
+    ),
+    weak_bot=None,
+)
+
+
 class PairsPresenter(TwoButtons):
     folder = "pairs"
+    grading = GRADING
     listed_under = "dilemma"
 
     def describe_table(self, start: State, seats: int) -> str:

@@ -3,13 +3,14 @@
 import re
 
 from django.http import HttpRequest
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from engine.contract import Decisions, State
 from engine.events import Notice
 from engine.risk.world import COLOURS
 from main.configurations.rules import Rules
 from main.presentation.base import Draft, EventExamples, Presenter, Submission
+from main.presentation.goals import Grading, ReadyGoal
 from main.presentation.risk.orders import Choice, Orders, odds_of, orders_for, read_orders
 from main.presentation.risk.setup import SLOTS
 from main.presentation.risk.table import Table
@@ -18,8 +19,19 @@ from main.presentation.risk.table import Table
 _MISCOUNTED_WIN = re.compile(r"You won after [\d,]+ turns?\.")
 
 
+GRADING = Grading(
+    goals=(
+        ReadyGoal("on-the-map", gettext_noop("You still hold a territory when the game ends"), "seat in after.owners"),
+        ReadyGoal(
+            "a-conquest", gettext_noop("You conquer a territory"), "after.current == seat and after.conquered", "once"
+        ),
+    ),
+)
+
+
 class RiskPresenter(Presenter):
     folder = "risk"
+    grading = GRADING
     picture = "risk/picture.svg"
     stylesheets = ("risk/risk.css",)
     scripts = ("risk/map.js",)

@@ -25,6 +25,7 @@ from main.presentation.village.board import Board
 from main.presentation.village.commons import Commons
 from main.presentation.village.figures import ROUNDING, ROUNDING_V2, lost_to_unpaid_loan, whole_wellbeing_series
 from main.presentation.village.form import Form, PlanForm, starting_plan
+from main.presentation.village.goals import GRADING, GRADING_V2
 from main.presentation.village.outlook import Outlook, OutlookV2
 from main.presentation.village.outlook_shared import SharedOutlook
 from main.presentation.village.posted import as_typed, fill_blank_rations, read_plan
@@ -69,6 +70,7 @@ class VillagePresenter(Presenter):
     end_charge_part = "unpaid_loan"
     routine_decisions = ("family_plan",)
     one_off_parts = ("doctor",)
+    grading = GRADING
     yardstick_rivals = ("steward", "champion")
     event_examples = EventExamples(
         "Only {after.rainfall} mm of rain fell.", "after.cash < 500 and not after.drought", "after.people"
@@ -127,6 +129,7 @@ class VillagePresenter(Presenter):
 class VillageV2Presenter(VillagePresenter):
     advice = VillageV2Advice()
     scoring = Wellbeing()
+    grading = GRADING_V2
     naming_decisions = ("buy", "sell", "build", "plant")
     key_series = ("wellbeing", "cash")
     end_charge_part = ""

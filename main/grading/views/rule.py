@@ -1,0 +1,93 @@
+"""Setting the rule that grades an assignment or a room, for faculty."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from main import access
+from main.configurations.schemas import InvalidData
+from main.grading.forms import RuleForm
+from main.grading.rule import WHENS, configuration_of
+from main.grading.spread import ASSUMED_MARK, spread_of
+from main.models import Assignment, State
+from main.presentation import presenter_for
+from main.web import lanes
+from main.web.edit_conflicts import lock_course, one_save_at_a_time
+
+
+@lanes.in_lane(lanes.ANALYSIS)
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, course_id: int, assignment_id: int) -> HttpResponse:
+    """A post without `save` is a preview. Bots may play for that, so it is outside the course's lock."""
+    course, assignment = access.taught_assignment(request, course_id, assignment_id)
+    if not configuration_of(assignment).is_installed:
+        messages.error(request, _("This game’s rules are no longer installed, so its grading cannot be changed."))
+        return redirect("gradebook", course.pk)
+    if "save" not in request.POST:
+        form = RuleForm(request.POST or None, assignment)
+    else:
+        with transaction.atomic():
+            lock_course(course_id)
+            course, assignment = access.taught_assignment(request, course_id, assignment_id)
+            if (form := RuleForm(request.POST, assignment)).is_valid():
+                _save(request, assignment, form)
+                return redirect("assignment_grades", course.pk, assignment.pk)
+    context: dict[str, Any] = {"course": course, "assignment": assignment, "form": form, "spread": None}
+    if not form.is_bound or form.is_valid():
+        assignment.out_of = form.cleaned_data["out_of"] if form.is_bound else assignment.out_of
+        try:
+            context["spread"] = spread_of(assignment, form.rule)
+        except InvalidData:
+            messages.warning(request, _("There is no preview, because no game can start from this starting state."))
+    example = presenter_for(form.configuration.engine).event_examples.condition
+    context |= {"assumed_mark": ASSUMED_MARK, "whens": WHENS, "example": example}
+    return render(request, "grading/rule.html", context, status=form.status())
+
+
+def _save(request: HttpRequest, assignment: Assignment, form: RuleForm) -> None:
+    assignment.rule, assignment.out_of = form.rule.data(), form.cleaned_data["out_of"]
+    assignment.save(update_fields=["rule", "out_of"])
+    if assignment.grades_released:
+        messages.success(request, _("The rule is saved. The grades are released, so students see the new ones now."))
+    else:
+        messages.success(request, _("The rule is saved. Students see their grades once you release them."))
+
+
+@require_POST
+@one_save_at_a_time
+def remove(request: HttpRequest, course_id: int, assignment_id: int) -> HttpResponse:
+    course, assignment = access.taught_assignment(request, course_id, assignment_id)
+    assignment.rule, assignment.grades_released = {}, None
+    assignment.save(update_fields=["rule", "grades_released"])
+    messages.success(request, _("“%s” is no longer graded. Its marks and overrides are kept.") % assignment)
+    return redirect("gradebook", course.pk)
+
+
+@require_POST
+@one_save_at_a_time
+def grade_room(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
+    """The room's assignment is made once, and has no rule until one is saved."""
+    room = access.taught_room(request, course_id, room_id)
+    if room.is_rehearsal:
+        messages.error(request, _("A rehearsal’s games are practice, and cannot be graded."))
+        return redirect("room", course_id, room.pk)
+    if not (assignment := Assignment.objects.filter(room=room).first()):
+        # An assignment is deleted with its starting state. A room needs none, so it gets one that nobody can delete.
+        shipped = State.objects.shipped().filter(configuration=room.configuration_id).order_by("pk")
+        if not (
+            state := shipped.filter(pk=room.starting_state_id or 0).first() or shipped.first() or room.starting_state
+        ):
+            raise Http404
+        assignment = Assignment.objects.create(
+            room=room,
+            section=room.course.sections.get(is_default=True),
+            state=state,
+            title=room.name,
+            briefing=room.briefing,
+        )
+    return redirect("assignment_grades" if assignment.rule else "assignment_rule", course_id, assignment.pk)
