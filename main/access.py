@@ -150,7 +150,7 @@ def is_on_staff(request: HttpRequest, course: Course) -> bool:
 def my_assignments(request: HttpRequest, course: Course) -> dict[Assignment, Terms]:
     """Those that are set for the user, rooms' included, with the user's own terms. Staff have them all."""
     user = user_of(request)
-    assignments = course_assignments(course)
+    assignments = course_assignments(course).prefetch_related(Prefetch("other_states", State.objects.only("pk")))
     if is_on_staff(request, course):
         return {assignment: assignment.terms for assignment in assignments}
     section = section_of(user.pk, course.pk)

@@ -128,8 +128,9 @@ class ConfigurationAdmin(GuardedAdmin):
         elif state := configuration.states.exclude(course=None).first():
             details = {"name": configuration, "state": state, "course": state.course}
             yield _("“%(name)s” has the starting state “%(state)s” of %(course)s.") % details
-        elif offering := Assignment.objects.filter(state__configuration=configuration).first():
-            yield _("“%(name)s” is on offer in %(section)s.") % {"name": configuration, "section": offering.section}
+        elif assignment := Assignment.objects.filter(state__configuration=configuration).first():
+            details = {"name": configuration, "assignment": assignment, "course": assignment.section.course}
+            yield _("“%(name)s” is played in the assignment “%(assignment)s” of %(course)s.") % details
 
     def belongings(self, rows: Sequence[Configuration]) -> list[QuerySet[Any]]:
         ids = [row.pk for row in rows]

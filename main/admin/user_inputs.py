@@ -43,7 +43,7 @@ class UserInputForm(RefusableForm):
 class UserInputAdmin(GuardedAdmin):
     form = UserInputForm
     fields = ["name", "configuration", "is_default", "variables"]
-    list_display = ["name", "configuration", "is_default", "decisions", "offerings"]
+    list_display = ["name", "configuration", "is_default", "decisions", "assignments"]
     list_filter = ["configuration", "is_default"]
     search_fields = ["name", "variables__name"]
 
@@ -51,8 +51,8 @@ class UserInputAdmin(GuardedAdmin):
     def decisions(self, user_input: UserInput) -> int:
         return user_input.variables.count()
 
-    @admin.display(description=_("Chosen in offerings"))
-    def offerings(self, user_input: UserInput) -> int:
+    @admin.display(description=_("Chosen in assignments"))
+    def assignments(self, user_input: UserInput) -> int:
         return user_input.offerings.count()
 
     def get_readonly_fields(self, request: HttpRequest, user_input: UserInput | None = None) -> list[str]:
@@ -67,4 +67,4 @@ class UserInputAdmin(GuardedAdmin):
         elif user_input.key:
             yield _("“%s” comes with its engine, and the next start would install it again.") % user_input
         elif user_input.games.exists() or user_input.offerings.exists():
-            yield _("“%s” is used by a game or an offering.") % user_input
+            yield _("“%s” is used by a game or an assignment.") % user_input

@@ -4,25 +4,26 @@ from typing import NamedTuple
 
 from courseaffils.models import Course
 
-from main.models import State, UserInput
+from main.models import Assignment, State, UserInput
 
 
 class OfferedDecisions(NamedTuple):
     user_input: UserInput
     names: list[str]
-    sections: list[str]
+    titles: list[str]
+    """Of the assignments that have them, each in quotation marks."""
     deciders: dict[str, str]
 
 
 def offered_decisions(course: Course, state: State) -> list[OfferedDecisions]:
-    """Each set that is on offer, the smallest first. Hidden offerings count only if all are hidden."""
-    offerings = list(state.offerings.filter(section__course=course).select_related("section", "user_input"))
-    sections: dict[tuple[UserInput | None, frozenset[tuple[str, str]]], list[str]] = {}
-    for offering in [one for one in offerings if one.is_visible] or offerings:
-        terms = offering.user_input, frozenset(offering.deciders.items())
-        sections.setdefault(terms, []).append(offering.section.name)
+    """Each set that an assignment has, the smallest first. Hidden assignments count only if all are hidden."""
+    assignments = list(Assignment.objects.of(course).alone().dealing(state).select_related("state", "user_input"))
+    titles: dict[tuple[UserInput | None, frozenset[tuple[str, str]]], list[str]] = {}
+    for assignment in [one for one in assignments if one.is_visible] or assignments:
+        terms = assignment.user_input, frozenset(assignment.deciders.items())
+        titles.setdefault(terms, []).append(f"“{assignment}”")
     found = []
-    for (chosen, deciders), names in sections.items():
+    for (chosen, deciders), names in titles.items():
         user_input = chosen or state.configuration.default_user_input
         decisions = list(user_input.variables.values_list("name", flat=True))
         found.append(OfferedDecisions(user_input, decisions, names, dict(sorted(deciders))))

@@ -137,7 +137,9 @@ class LobbyForm(RulesForm):
     """Also what is fixed once the tables are dealt."""
 
     name = NameField()
-    briefing = TextArea(3, label=_("Briefing"), max_length=LONGEST_BRIEFING, required=False)
+    briefing = TextArea(
+        3, label=_("Briefing"), max_length=LONGEST_BRIEFING, required=False, help_text=_("It takes Markdown.")
+    )
     shared_luck = forms.BooleanField(
         label=_("Every table has the same luck"), required=False, help_text=_("Then the tables compare fairly.")
     )
@@ -211,7 +213,7 @@ class LobbyForm(RulesForm):
     def _start(self) -> dict[str, Any]:
         if not self.delegation:
             return dict(self.room.start)
-        # A matter without a row was taken from the students by the offering, and stays as that left it.
+        # A matter without a row was taken from the students by the assignment, and stays as that left it.
         deciders = {key: decider or DEFAULT for key, decider in self.delegation.deciders_in(self.room.start).items()}
         for row in self.rows(FIELD_PREFIX):
             chosen = STUDENTS if self.cleaned_data.get("everything") else self.cleaned_data[row.name]

@@ -52,6 +52,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         """Those that students start by themselves, and not in a room."""
         return self.filter(room=None)
 
+    def dealing(self, state: State) -> Self:
+        """Those that have this starting state, alone or as an arm."""
+        return self.filter(models.Q(state=state) | models.Q(pk__in=state.arm_of.values("pk")))
+
 
 class Assignment(models.Model):
     """Its released name is Offering, which the relations to it keep."""

@@ -10,7 +10,7 @@ from main.models.assignments import Terms
 
 
 class Choice(NamedTuple):
-    offering: Assignment
+    assignment: Assignment
     terms: Terms
     attempts_used: int
     obstacle: str
@@ -54,7 +54,7 @@ def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool, roo
             due.append(Due(game.closes, game=game))
             settled.add(game.offering_id)
     for choice in choices if has_deadlines else ():
-        if choice.terms.closes and not (choice.obstacle or choice.terms.is_excused or choice.offering.pk in settled):
+        if choice.terms.closes and not (choice.obstacle or choice.terms.is_excused or choice.assignment.pk in settled):
             due.append(Due(choice.terms.closes, choice=choice))
     return Agenda(
         rooms,

@@ -34,7 +34,7 @@ def start_playtest(
     chosen: Collection[str] | None = None,
     deciders: Mapping[str, str] | None = None,
 ) -> Job:
-    """`chosen` are the decisions that students would control, and `deciders` are as an offering's.
+    """`chosen` are the decisions that students would control, and `deciders` are as an assignment's.
 
     Raises InvalidData or Refused.
     """

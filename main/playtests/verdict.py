@@ -57,7 +57,7 @@ def verdict_on(engine: Engine, result: Mapping[str, Any]) -> Verdict | None:
         _("Here the ordinary bot does in %(ordinary)s, and the weak one in %(weak)s.") % told,
     ]
     if not any(one["hoped_for"] for one in bots.values()):
-        advice = _("A person may find a way that the bots miss, but try it yourself before you offer it.")
+        advice = _("A person may find a way that the bots miss, but try it yourself before you set it.")
         return Verdict(_("It may be impossible to win"), "critical", [*reasons, advice])
     if bots["weak"]["hoped_for"] >= NEARLY_ALWAYS:
         reasons.append(_("Even careless play nearly always ends well, so only the score will tell students apart."))

@@ -201,7 +201,7 @@ def _page(request: HttpRequest, job: Job, form: SweepForm) -> HttpResponse:
         "withheld": withheld,
         "deciders": deciders,
         "delegated": delegation.summary(given["start"]) if delegation else [],
-        "as_offered_to": [section for one in alike for section in one.sections],
+        "as_offered_to": [title for one in alike for title in one.titles],
         "other_offers": [one for one in offered if one not in alike],
         "bots": bots,
         "ladder": dict(zip(LEVELS, rules.engine.ladder, strict=True)),

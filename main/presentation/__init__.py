@@ -7,14 +7,14 @@ from importlib.metadata import EntryPoint, entry_points
 from django.template.loader import get_template
 
 from engine.contract import Engine
-from main.models import Game
+from main.models import Configuration, Game
 from main.models.retired import RetiredEngine
 from main.presentation.base import Presenter
 from main.presentation.generic import GenericPresenter
 from main.presentation.state_advice import StateAdvice
 from main.presentation.village.cover import cover
 
-__all__ = ["FLAGSHIP", "advice_for", "cover", "presenter_for"]
+__all__ = ["FLAGSHIP", "advice_for", "cover", "picture_of", "presenter_for"]
 
 FLAGSHIP = "village"
 GROUP = "mvsim.presenters"
@@ -62,3 +62,9 @@ def _check(presenter: object) -> None:
         raise TypeError("It is not a subclass of Presenter.")
     for name in ("board", "form", "report"):
         get_template(f"{presenter.folder}/{name}.html", using="jinja2")
+
+
+def picture_of(configuration: Configuration, state_key: str | None) -> str:
+    """The static file that stands for a starting state in a list."""
+    presenter = presenter_for(configuration.engine)
+    return presenter.scenario_pictures.get((state_key or "").partition("/")[2], presenter.picture)

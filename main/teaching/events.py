@@ -35,10 +35,10 @@ class PreviewedTurn(NamedTuple):
 
 
 def configurations_for(course: Course) -> list[Configuration]:
-    """The installed ones, those that the course plays first. Each has `is_offered`, to any section."""
-    offerings = Assignment.objects.filter(section__course=course, state__configuration=OuterRef("pk"))
+    """The installed ones, those that the course plays first. Each has `is_offered`: whether an assignment uses it."""
+    assignments = Assignment.objects.filter(section__course=course, state__configuration=OuterRef("pk"))
     rows = Configuration.objects.annotate(
-        is_offered=Exists(offerings), is_shown=Exists(offerings.filter(is_visible=True))
+        is_offered=Exists(assignments), is_shown=Exists(assignments.filter(is_visible=True))
     ).order_by("-is_shown", "-is_offered", flagship_first(), "-is_default", "pk")
     return [row for row in rows if row.is_installed]
 

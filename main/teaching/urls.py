@@ -1,8 +1,8 @@
-"""A course's overview, starting states, offerings and events. All are under the course's own address."""
+"""A course's starting states and events. All are under the course's own address."""
 
 from django.urls import include, path
 
-from main.teaching.views import events, offerings, state_editor, states
+from main.teaching.views import events, state_editor, states
 
 state_patterns = [
     path("", state_editor.view_state, name="view_state"),
@@ -10,13 +10,6 @@ state_patterns = [
     path("export/", states.export_state, name="export_state"),
     path("try/", states.try_state, name="try_state"),
     path("delete/", states.delete_state, name="delete_state"),
-    path("offer/", offerings.offer, name="offer_state"),
-]
-
-offering_patterns = [
-    path("", offerings.edit, name="edit_offering"),
-    path("visibility/", offerings.set_visibility, name="show_offering"),
-    path("withdraw/", offerings.withdraw, name="withdraw_offering"),
 ]
 
 configuration_event_patterns = [
@@ -32,11 +25,9 @@ event_patterns = [
 ]
 
 urlpatterns = [
-    path("teach/", offerings.overview, name="teach"),
     path("states/", states.library, name="states"),
     path("states/import/", states.import_state, name="import_state"),
     path("states/<int:state_id>/", include(state_patterns)),
-    path("offerings/<int:offering_id>/", include(offering_patterns)),
     path("events/", events.browse, name="events"),
     path("events/for/<int:configuration_id>/", include(configuration_event_patterns)),
     path("events/<int:event_id>/", include(event_patterns)),

@@ -121,7 +121,7 @@ def test_the_refusal_names_only_what_the_other_changed_in_the_forms_own_words(as
     page = as_teacher.get(edit.page)
     as_teacher.post(edit.action, form_of(page) | {"decisions": ["hours_farming"], "shared_luck": "True"})
     Offering.objects.filter(pk=offering.pk).update(is_visible=False, closes=datetime(2040, 5, 1, 12, tzinfo=UTC))
-    text = text_of(send(as_teacher, edit, page, "Mine"))
+    text = text_of(send(as_teacher, edit._replace(fixed={"closes_date": "2041-01-01"}), page, "Mine"))
     assert "it: “Students can see it”, “Closes”, “Luck” and “Decisions that students control”. What" in text
     for now in ("not ticked", "1 May 2040", "“The same for everybody”", "“Hours"):
         assert f"Saved in the meantime: {now}" in text
@@ -184,7 +184,7 @@ def test_what_cannot_be_undone_is_a_link_to_a_question(as_teacher, course, event
     code = address("section_code", offering.section)
     for page, link, question in (
         (address("edit_event", event), address("remove_event", event), "Delete this event?"),
-        (reverse("edit_offering", args=[course.pk, offering.pk]), withdraw, "Stop offering this?"),
+        (reverse("edit_offering", args=[course.pk, offering.pk]), withdraw, "Delete this assignment?"),
         (code, f"{code}?renew", "Replace this code?"),
     ):
         assert f'href="{link.removeprefix(code)}"' in as_teacher.get(page).text

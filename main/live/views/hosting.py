@@ -94,12 +94,12 @@ def play_live(request: HttpRequest, course_id: int, state_id: int) -> HttpRespon
 
 
 def _terms(request: HttpRequest, course: Course, state: State) -> dict[str, Any]:
-    """A room that is opened from an offering has its briefing and its decisions."""
-    offerings = Assignment.objects.filter(section__course=course, state=state)
-    if not (offering := next((one for one in offerings if str(one.pk) == request.POST.get("offering")), None)):
+    """A room that is opened from an assignment has its briefing and its decisions."""
+    assignments = Assignment.objects.of(course).filter(state=state)
+    if not (assignment := next((one for one in assignments if str(one.pk) == request.POST.get("offering")), None)):
         return {}
-    briefing = offering.briefing or state.description
-    return {"user_input": offering.user_input, "deciders": offering.deciders, "briefing": briefing}
+    terms = {"user_input": assignment.user_input, "deciders": assignment.deciders}
+    return terms | {"name": assignment.name, "briefing": assignment.briefing_shown}
 
 
 def too_many_rooms() -> str:

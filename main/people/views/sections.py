@@ -27,10 +27,7 @@ def add(request: HttpRequest, course_id: int) -> HttpResponse:
     if not form.is_valid():
         return render(request, "people/name_section.html", {"course": course, "section": None, "form": form})
     section = sections.add_section(course, form.cleaned_data["name"])
-    names = {"new": section.name, "default": default_section(course).name}
-    messages.success(
-        request, _("“%(new)s” has been added. It offers the same starting states as “%(default)s”.") % names
-    )
+    messages.success(request, _("“%s” has been added. It gets the course’s assignments.") % section.name)
     return redirect("people", course.pk)
 
 

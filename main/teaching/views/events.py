@@ -202,7 +202,7 @@ def _tell(request: HttpRequest, course: Course, configuration: Configuration, do
     if is_offered(course, configuration):
         reach = _("This holds for games of “%s” that start from now.")
     else:
-        reach = _("It reaches no student until you offer a starting state of “%s”.")
+        reach = _("It reaches no student until you set an assignment in “%s”.")
     messages.success(request, f"{done} {reach % configuration}")
 
 

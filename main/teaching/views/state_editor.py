@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 from main import access
 from main.configurations.rules import current_rules
 from main.configurations.schemas import InvalidData
-from main.models import State
+from main.models import Assignment, State
 from main.playtests.views import start_playtest
 from main.presentation import advice_for, deform_forms
 from main.presentation.base import Fault
@@ -106,7 +106,7 @@ def _page(
         "faults": faults,
         "conflict": conflict,
         "reverted": reverted,
-        "is_offered": state.offerings.filter(section__course=course).exists(),
+        "is_offered": Assignment.objects.of(course).dealing(state).exists(),
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if faults or form.errors else HTTPStatus.OK
     return render(request, "states/editor.html", context, status=status if conflict is None else HTTPStatus.CONFLICT)

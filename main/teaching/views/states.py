@@ -31,8 +31,8 @@ from main.web.downloads import download
 @require_safe
 def library(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    offered_here = Prefetch("offerings", Assignment.objects.filter(section__course=course).select_related("section"))
-    states = access.course_states(course).prefetch_related(offered_here)
+    here = Assignment.objects.of(course)
+    states = access.course_states(course).prefetch_related(Prefetch("offerings", here), Prefetch("arm_of", here))
     configurations = {state.configuration for state in states if state.configuration.is_installed}
     editors = {configuration: editor_for(current_rules(configuration)) for configuration in configurations}
     listed = [
@@ -56,7 +56,7 @@ def _is_left_behind(state: State) -> bool:
     """Whether it is of an older version that neither this course nor new ones offer."""
     configuration = state.configuration
     is_newest = configuration.engine is versions_of(configuration.engine_key)[-1]
-    return not (is_newest or configuration.is_default or state.offerings.all())
+    return not (is_newest or configuration.is_default or state.offerings.all() or state.arm_of.all())
 
 
 @require_POST
@@ -67,7 +67,7 @@ def clone_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResp
     except InvalidData as error:
         messages.error(request, _("This cannot become a new starting state. %s") % error)
         return redirect("view_state", course.pk, state.pk)
-    messages.success(request, _("This is your own copy. Change what you like, then offer it to a section."))
+    messages.success(request, _("This is your own copy. Change what you like, then set it as an assignment."))
     warn_about(request, copy)
     return redirect("view_state", course.pk, copy.pk)
 
@@ -127,18 +127,22 @@ def _default_configuration(text: str) -> Configuration:
 def try_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     state = get_object_or_404(access.course_states(course), pk=state_id)
-    offering = Assignment(section=default_section(course), state=state)
+    assignment = Assignment(section=default_section(course), state=state)
     if offered := offered_decisions(course, state):
-        offering.user_input, offering.deciders = offered[0].user_input, offered[0].deciders
-    return begin(request, course, offering)
+        assignment.user_input, assignment.deciders = offered[0].user_input, offered[0].deciders
+    return begin(request, course, assignment)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_state(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
     course, state = access.own_state(request, course_id, state_id)
     games = state.games_begun.filter(is_practice=False).count()
-    if request.method != "POST" or games:
-        return render(request, "states/delete.html", {"course": course, "state": state, "games": games})
+    assignments = list(Assignment.objects.dealing(state))
+    # An arm that nobody has been dealt yet is still part of a trial that has begun.
+    played = [one for one in assignments if one.counted_games().exists()]
+    if request.method != "POST" or games or played:
+        context = {"course": course, "state": state, "games": games, "assignments": assignments, "played": played}
+        return render(request, "states/delete.html", context)
     state.delete()
     messages.success(request, _("“%s” has been deleted.") % state.name)
     return redirect("states", course.pk)

@@ -12,10 +12,10 @@ from main.presentation.delegation import DEFAULT, FIELD_PREFIX, RULE, STUDENTS, 
 
 
 class DeciderRows:
-    def __init__(self, form: forms.BaseForm, offering: Assignment, delegation: Delegation) -> None:
-        self.form, self.delegation, self.state = form, delegation, offering.state.data
-        self.stored = delegation.deciders_in(self.state) | offering.deciders
-        self.length = offering.state.configuration.engine.length(self.state)
+    def __init__(self, form: forms.BaseForm, assignment: Assignment, delegation: Delegation) -> None:
+        self.form, self.delegation, self.state = form, delegation, assignment.state.data
+        self.stored = delegation.deciders_in(self.state) | assignment.deciders
+        self.length = assignment.state.configuration.engine.length(self.state)
         choices = delegation.choices(self.length)
         for key, matter in delegation.matters.items():
             options = dict(choices.options({}, self.stored[key]))

@@ -1,4 +1,4 @@
-"""The sets of decisions among which faculty choose for an offering."""
+"""The sets of decisions among which faculty choose for an assignment."""
 
 from collections.abc import Collection
 

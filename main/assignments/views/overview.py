@@ -1,0 +1,66 @@
+"""A course's list of assignments, and the switches on it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST, require_safe
+
+from main import access
+from main.assignments.listing import is_free_play, rows_of, with_terms
+from main.configurations.event_failures import standing_failures
+from main.models import Assignment
+from main.people.invitations import invitations_for
+from main.people.students import students_of
+from main.presentation.grouping import by_game
+
+
+@require_safe
+def overview(request: HttpRequest, course_id: int) -> HttpResponse:
+    course = access.taught_course(request, course_id)
+    sections = list(course.sections.all())
+    assigned, free = rows_of(course, sections)
+    context = {
+        "course": course,
+        "sections": sections,
+        "assigned": assigned,
+        "free": free,
+        "free_by_game": by_game(free, lambda row: row.assignment.state),
+        "invitations": invitations_for(access.user_of(request)),
+        "students": students_of(course).count(),
+        "own_state": access.course_states(course).filter(course=course).order_by("pk").last(),
+        "first_shipped": access.course_states(course).first(),
+        "failures": standing_failures(course),
+        "several_courses": access.my_courses(request).count() > 1,
+    }
+    return render(request, "assignments/overview.html", context)
+
+
+@require_POST
+def set_visibility(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
+    course, assignment = access.taught_assignment(request, course_id, offering_id)
+    Assignment.objects.filter(pk=assignment.pk).update(is_visible=request.POST.get("visible") == "yes")
+    # The query unfolds the group that holds the row.
+    place = {"query": {"at": assignment.pk}, "fragment": f"offering-{assignment.pk}"}
+    return redirect(reverse("teach", args=[course.pk], **place))  # type: ignore[arg-type]
+
+
+@require_POST
+def set_others_visibility(request: HttpRequest, course_id: int) -> HttpResponse:
+    """Of all the free play, or of all but the one to `keep`. What the course has set is never touched."""
+    course, shows = access.taught_course(request, course_id), request.POST.get("visible") == "yes"
+    free = [one for one in with_terms(course) if is_free_play(one)]
+    kept = [one.pk for one in free if str(one.pk) == request.POST.get("keep")]
+    others = [one.pk for one in free if one.pk not in kept]
+    Assignment.objects.filter(pk__in=kept).update(is_visible=True)
+    Assignment.objects.filter(pk__in=others).update(is_visible=shows)
+    if not others:
+        done = _("There are no other scenarios.")
+    elif shows:
+        done = ngettext("%d scenario is open to students.", "%d scenarios are open to students.", len(others))
+    else:
+        done = ngettext("%d scenario is hidden from students.", "%d scenarios are hidden from students.", len(others))
+    messages.success(request, done % len(others) if others else done)
+    return redirect("teach", course.pk)
