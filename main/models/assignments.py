@@ -230,10 +230,14 @@ class TermsTable:
         self.assignment = assignment
         self.by_section = {one.section_id: one for one in exceptions if one.section_id}
         self.by_student = {one.student_id: one for one in exceptions if one.student_id}
+        # A room that is for one section is set for that section, and for whoever played in it before moving.
+        self.room_section_id = assignment.room.section_id if assignment.room else None
+        self.players = set(assignment.counted_games().values_list("player", flat=True) if self.room_section_id else ())
 
     def of(self, section_id: int, student_id: int | None = None) -> Terms:
         owner, terms = self.assignment.section, self.assignment.terms
-        terms = terms._replace(is_left_out=not owner.is_default and owner.pk != section_id)
+        is_outside_room = self.room_section_id not in (None, section_id) and student_id not in self.players
+        terms = terms._replace(is_left_out=is_outside_room or (not owner.is_default and owner.pk != section_id))
         if theirs := self.by_section.get(section_id):
             times = theirs.opens or terms.opens, theirs.closes or terms.closes, theirs.attempts or terms.attempts
             terms = Terms(*times, *_flags(terms, theirs))

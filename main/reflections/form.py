@@ -47,7 +47,7 @@ class ReflectionForm(forms.Form):
             self.fields[field_name(key)] = field
 
     def _saved(self, key: str) -> str:
-        return self.saved_answers[key].text if key in self.saved_answers else ""
+        return self.saved_answers[key].text.strip() if key in self.saved_answers else ""
 
     def _signer(self) -> signing.Signer:
         return signing.Signer(salt=f"main.reflections.asked:{self.game.pk}")

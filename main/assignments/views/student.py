@@ -8,6 +8,7 @@ from main import access
 from main.live.open_rooms import open_rooms
 from main.models import Game
 from main.playing import attempts_used, why_not_startable
+from main.reflections.terms import owed_by
 
 
 @require_safe
@@ -29,6 +30,7 @@ def assignment(request: HttpRequest, course_id: int, assignment_id: int) -> Http
         "terms": terms,
         "is_staff": is_staff,
         "games": games,
+        "owed": [] if is_staff or course.archived else owed_by(player.pk, {assignment: terms}),
         "to_resume": next(iter(going), None),
         "attempts_used": used,
         "obstacle": "" if is_staff else why_not_startable(terms, used),

@@ -29,6 +29,7 @@ from main.configurations.rules import rules_of
 from main.models import Assignment, Game, Mark
 from main.models.grades import LONGEST_COMMENT
 from main.naming import display_name
+from main.presentation import presenter_for
 from main.reflections import sheet
 from main.reflections.answers import lines_of, reflection_on
 from main.reflections.papers import Paper, Pile, pile_of
@@ -98,8 +99,9 @@ def mark(request: HttpRequest, course_id: int, assignment_id: int, user_id: int)
         _save(request, assignment, paper, form.cleaned_data)
         return redirect(_onwards(request, assignment, pile, paper) + query)
     at, questions = pile.papers.index(paper), questions_of(assignment)
-    # Those with a reflection come first, and otherwise the latest.
+    # Those with a reflection come first, and get a chart.
     games = sorted(paper.games, key=lambda game: (not reflection_on(game), -game.pk))
+    charts = {game: _chart(game) for game in games[: min(len(paper.reflections) or 1, MOST_CHARTS)]}
     context = {
         "course": staff.course,
         "assignment": assignment,
@@ -111,13 +113,7 @@ def mark(request: HttpRequest, course_id: int, assignment_id: int, user_id: int)
         "previous": pile.papers[at - 1] if at else None,
         "following": next(iter(pile.papers[at + 1 :]), None),
         "games": [
-            (
-                game,
-                reflection_on(game),
-                lines_of(reflection_on(game), questions),
-                _chart(game) if at < MOST_CHARTS else None,
-            )
-            for at, game in enumerate(games)
+            (game, reflection_on(game), lines_of(reflection_on(game), questions), charts.get(game)) for game in games
         ],
     }
     return render(request, "reflections/mark.html", context, status=form.status())
@@ -157,12 +153,12 @@ def _onwards(request: HttpRequest, assignment: Assignment, pile: Pile, paper: Pa
 
 
 def _chart(game: Game) -> tuple[str, Drawing] | None:
-    """The engine's first graph, or else the score. Answers can be marked without it."""
+    """How it went round by round. Answers can be marked without it."""
     if not game.rounds:
         return None
     try:
         rules = rules_of(game.rulebook_id)
-        query = {"preset": rules.engine.presets[0].key} if rules.engine.presets else {"y": SCORE}
+        query = {"y": presenter_for(rules.engine).scoring.pace or SCORE}
         graph = graph_of(load_paths([game], rules), rules, QueryDict(urlencode(query)))
         return None if graph.faults else (graph.title, draw(replace(lay_out(graph), title="")))
     except DatabaseFault:
