@@ -39,6 +39,8 @@ class Scenario:
     coefficients: Mapping[str, Any] = field(default_factory=dict)
     live_description: str = ""
     """What classmates read in its place, if the description speaks of bots."""
+    live_name: str = ""
+    """What a room is called, if the name counts the players: a room's tables can have any size."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,8 @@ class Engine(ABC):
     """By name. `random` makes random legal decisions."""
     ladder: tuple[str, str, str]
     """The names of the weak, the ordinary and the strong bot."""
+    house_bots: Sequence[str] = ()
+    """Those that a ready-made tournament seats, if the ladder's three would make a misleading field."""
 
     genomes: "Sequence[Genome]" = ()
     """Its bots that have genes. The first is the one to evolve unless another is named."""

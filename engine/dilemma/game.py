@@ -35,6 +35,12 @@ class Dilemma(SeriesOfMatches):
         "behind": gettext_noop("Behind tit for tat"),
     }
     bots = BOTS | {"champion": CHAMPION}
+    # Most of them answer a defection. In a field where few do, even `random` outscores tit for tat.
+    house_bots = (
+        *("tit-for-tat", "generous-tit-for-tat", "hard-tit-for-tat", "tit-for-two-tats", "two-tits-for-tat"),
+        *("grudger", "soft-grudger", "go-by-majority", "win-stay-lose-shift"),
+        *("joss", "prober", "cooperator", "defector", "random"),
+    )
     genomes = (MEMORY_ONE, STATE_MACHINE)
     duel = staticmethod(duel)
     kit = "engine.dilemma.kit:DilemmaKit"

@@ -8,6 +8,7 @@ SCENARIOS = (
         "Four strangers",
         "Ten turns against each of four strangers. Work out what each one responds to, and score all you can.",
         live_description="Four matches of ten turns. Work out what your partner responds to, and score all you can.",
+        live_name="Four matches",
     ),
     Scenario(
         "no-last-turn",

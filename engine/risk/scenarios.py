@@ -8,6 +8,7 @@ SCENARIOS = (
         "The classic four",
         "You and three bots, each with a secret mission.",
         live_description="Every player at your table has a secret mission. Finish yours first.",
+        live_name="Secret missions",
     ),
     Scenario(
         "short",

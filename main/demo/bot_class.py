@@ -83,14 +83,17 @@ def _open_a_tournament(course: Course, bots: Group) -> None:
     tournament = Tournament.objects.create(
         course=course,
         name="The demo cup",
-        instructions="The demo's bots have entered strategies drawn at random. Can you design one that beats them?",
+        instructions=(
+            "The demo’s bots have entered strategies drawn at random, and the house has entered well-known ones. "
+            "Can you design one that beats them all?"
+        ),
         deadline=timezone.now() + timedelta(days=365),
         state=state,
         engine_key=engine.key,
         engine_version=engine.version,
         start=public_start(engine, state.data),
         genomes=[genome.name for genome in engine.genomes],
-        house_bots=list(engine.ladder),
+        house_bots=list(engine.house_bots or engine.ladder),
     )
     entrants = bots.user_set.order_by("username")[:ENTRIES]
     for number, (bot, genome) in enumerate(zip(entrants, cycle(engine.genomes)), start=1):

@@ -43,7 +43,8 @@ def new_room(
     rulebook = freeze(configuration, user_input, course)
     rules = rules_of(rulebook.pk)
     start = start_on_terms(rules, played, deciders or {}, rules.input_shape.attributes_by_name)
-    usual = {"name": state.name, "table_size": rules.engine.seats(start)}
+    renamed = {one.name: one.live_name for one in state.configuration.engine.scenarios}
+    usual = {"name": renamed.get(state.name) or state.name, "table_size": rules.engine.seats(start)}
     briefing = terms.pop("briefing", state.description)
     reworded = {one.description: one.live_description for one in state.configuration.engine.scenarios}
     return Room(

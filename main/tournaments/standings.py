@@ -93,6 +93,15 @@ class Standings:
     def mine(self) -> Row | None:
         return next((row for row in self.rows if row.is_mine), None)
 
+    @cached_property
+    def by_cooperation(self) -> tuple[float, float] | None:
+        """The mean score of the half that cooperated most, and of the half that did least, if the two differ."""
+        ordered = sorted((row.cooperation, row.score) for row in self.rows if row.cooperation is not None)
+        half = len(ordered) // 2
+        if half < 2 or ordered[half - 1][0] == ordered[-half][0]:
+            return None
+        return fmean(score for _share, score in ordered[-half:]), fmean(score for _share, score in ordered[:half])
+
     def against(self, row: Row, rival: Row) -> float | None:
         value: float | None = self.job.result["grid"][row.player][rival.player]
         return value

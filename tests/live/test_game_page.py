@@ -295,8 +295,10 @@ def test_a_forecast_without_script_says_that_nothing_is_sent(seated):
 
 
 def test_a_student_with_one_partner_is_not_briefed_on_four(seated):
-    _room, ada, _ben = seated(key="dilemma-1/default")
+    room, ada, _ben = seated(key="dilemma-1/default")
     assert "Your briefing Four matches of ten turns." in shown(ada.page())
+    assert room.name == "Four matches"
+    assert "strangers" not in shown(ada.page())
 
 
 def test_a_stand_ins_vote_is_not_called_the_students_own(seated):
