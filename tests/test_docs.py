@@ -6,7 +6,6 @@ import pytest
 from django.core.management import get_commands
 
 from engine.events_file import read_events
-from engine.lab import cli
 from engine.lab.arguments import parse
 from engine.registry import get_engine
 from main.campus.affiliations import membership_in
@@ -38,14 +37,6 @@ LAB_PAGES = [page for page in PAGES if lab_commands(page) and page.name != "engi
 def test_the_lab_understands_every_command_shown(page):
     for command, *words in lab_commands(page):
         assert vars(parse(command, words))
-
-
-def test_the_lessons_commands_run_at_a_small_size(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    small = {"evolve": "--population 6 --generations 2 --games 4 --playoff 4 --judge 4"}
-    for words in lab_commands(ROOT / "docs" / "lessons.md"):
-        assert cli.main([*words, "--workers", "1", *small.get(words[0], "--games 20").split()]) == 0
-    assert {path.name for path in tmp_path.iterdir()} == {"noise.png", "turns.png", "genes.png", "class.json"}
 
 
 def test_the_commands_named_exist():

@@ -1,11 +1,11 @@
-"""Measures what version 2 of the village teaches. docs/reference/figures.md has the table and its method.
+"""Measures what the games and the gallery's lessons teach. docs/reference/figures.md has the results and their method.
 
 A lesson is a function from a number of games to its findings, and is listed in `LESSONS`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
 
-from benchmarks.lessons import beginners, goods, lake, pace, skill, trap, tricks
+from benchmarks.lessons import beginners, classes, goods, grades, lake, pace, skill, trap, tricks
 from benchmarks.lessons.games import Finding
 
 GAMES = 200
@@ -22,6 +22,15 @@ LESSONS: Mapping[str, Callable[[int], Iterable[Finding]]] = {
     "first steps": beginners.first_steps,
     "lake": lake.open_access,
     "wardens": lake.under_wardens,
+    "trial": classes.the_trial,
+    "mixed table": classes.a_mixed_table,
+    "novice's nets": classes.nets_for_a_novice,
+    "partners": classes.partners_and_noise,
+    "field": classes.the_field_decides,
+    "deals": classes.five_deals_each,
+    "short war": classes.luck_and_skill_in_risk,
+    "ladder": classes.the_ladder,
+    "grades": grades.grades_are_fair,
 }
 
 

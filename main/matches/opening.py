@@ -62,6 +62,11 @@ def open_lobby(host: User, room: Room) -> Room:
     ):
         if other.start == room.start:
             return other
+    return add_room(room)
+
+
+def add_room(room: Room) -> Room:
+    """Save a new room, under a name that no other in its course has. Raises TooManyRooms."""
     room.name = _unused_name(room, room.name)
     room.save()
     return room

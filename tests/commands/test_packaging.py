@@ -67,6 +67,9 @@ def test_an_installed_copy_serves_on_its_own(tmp_path, source, home, route):
         assert "Play as the demo student" in page(url)
         static_url = re.search(r"/static/\w+/", page(url))[0]
         assert "<symbol" in page(f"{url}{static_url}village/art.svg")
+    assert call(
+        python, "-c", "from mvsim.locations import ASSETS; print(*ASSETS.glob('docs/lessons/*'))", cwd=tmp_path
+    ).strip()
 
 
 PLAY_EVERY_GAME = """

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from benchmarks.lessons import LESSONS, tricks
+from benchmarks.lessons import LESSONS, classes, grades, tricks
 from benchmarks.lessons.games import CHAMPION, VILLAGE, histories, scenario, scores, seeds
 from benchmarks.lessons.trickster import HONEST, TRICKS, Trickster
 from engine.lab.champions import read_champion
@@ -13,8 +13,13 @@ GAMES = 30
 
 
 # Tricks in the other scenarios take too long, and in the trap a few games say little.
-# The wardens have a shorter test in test_village_2_lake.py.
-@pytest.mark.parametrize("name", [name for name in LESSONS if name not in ("tricks elsewhere", "wardens")])
+# The wardens have a shorter test in test_village_2_lake.py, and the gallery's lessons in tests/lessons/.
+VILLAGE_LESSONS = [
+    name for name, lesson in LESSONS.items() if lesson.__module__ not in (classes.__name__, grades.__name__)
+]
+
+
+@pytest.mark.parametrize("name", [name for name in VILLAGE_LESSONS if name not in ("tricks elsewhere", "wardens")])
 def test_the_lesson_holds(name):
     findings = list(LESSONS[name](GAMES))
     assert findings

@@ -56,6 +56,9 @@ ROUTES_BY_AUDIENCE = {
     "class_chart": STUDENTS_STAFF,
     "room_lobby": MEMBERS,
     "table_chat come_back": {"student"},
+    "help handout": set(PEOPLE),
+    "lessons set_up_lesson": {"teacher"},
+    "lesson": STAFF,
     "answer_invitation": {"invited"},
     """teach archive_course offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -142,6 +145,8 @@ def url_of(game, course, own_state, student, teacher, invited):
             tournament = published_tournament(teacher, course)
             values.update(tournament_id=tournament.pk, job_id=tournament.job_id, place=1, rival=2)
         parameters, more = dict(routes())[route], {}
+        if route in ("help", "handout", "lesson", "set_up_lesson"):
+            more = {"name": "game.png", "key": "malaria"}
         if "room_id" in parameters or route in ("table_chat", "come_back"):
             room = room_with(
                 student, teacher, course, is_begun=route not in ("room_tables", "room_lobby", "delete_room")

@@ -1,0 +1,1 @@
+"""The manual, shown inside the site from the same files as in docs/."""

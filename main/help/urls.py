@@ -1,0 +1,7 @@
+"""The manual, at the paths that its files have in docs/."""
+
+from django.urls import path
+
+from main.help import views
+
+urlpatterns = [path("help/<path:name>", views.page, name="help")]
