@@ -27,6 +27,7 @@ STUDENTS, TURNS, PLAYED_GAMES = 300, 100, 3
 REPEATS = 9
 MOST_QUERIES = 12
 MOST_CHART_SECONDS = 2
+MOST_GRADEBOOK_QUERIES, MOST_GRADEBOOK_SECONDS = 20, 0.25
 MOST_CACHED_SHARE = 0.25
 # Ten times the class, with room for a noisy machine; and "flat", with room for the list of students.
 MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 13, 2
@@ -137,12 +138,37 @@ def report(title: str, rows: Mapping[str, tuple[str, bool]]) -> bool:
     return all(met for _cells, met in rows.values())
 
 
+def gradebook(group: Class) -> dict[str, tuple[str, bool]]:
+    """The default rule, with a goal that reads every turn and a rank. The first loads judge the goals."""
+    from main.grading.rule import default_rule, parse_rule
+    from main.models import Assignment, GameFindings
+
+    assignment = Assignment.objects.of(group.course_id).exclude(games=None).get()
+    configuration = assignment.state.configuration
+    more = [{"kind": "goal", "weight": 10, "ready": "lake-above-half"}, {"kind": "rank", "weight": 10}]
+    parts = [*default_rule(configuration).data()["parts"], *more]
+    assignment.rule = parse_rule({"parts": parts}, configuration).data()
+    assignment.save()
+    pages = {"The gradebook": group.url("gradebook"), "Its grades": group.url("assignment_grades", str(assignment.pk))}
+    first = []
+    while sum(map(bool, GameFindings.objects.values_list("goals", flat=True))) < STUDENTS:
+        first.append(group.cold(pages["The gradebook"]))
+    print(f"Judging a new rule's goals took {sum(first):.1f} s, over {len(first)} load(s) of the gradebook.\n")
+    rows = {}
+    for name, url in pages.items():
+        seconds, queries = group.warm(url), group.queries(url)
+        is_met = queries <= MOST_GRADEBOOK_QUERIES and seconds <= MOST_GRADEBOOK_SECONDS
+        rows[name] = f"{1000 * seconds:.0f} ms | {queries}", is_met
+    return rows
+
+
 def main() -> bool:
     group = make_class(played_games(), STUDENTS)
     tables, charts = {}, {}
     for name, url in group.table_pages().items():
         seconds, queries = group.warm(url), group.queries(url)
         tables[name] = f"{1000 * seconds:.0f} ms | {queries}", queries <= MOST_QUERIES
+    tables |= gradebook(group)
     loading = group.cold(group.url("class_chart", "scores", "svg"))
     for name, url in group.chart_pages().items():
         first, again = group.cold(url), group.warm(url)

@@ -27,5 +27,6 @@ urlpatterns = [
     path("courses/<int:course_id>/", include("main.assignments.urls")),
     path("courses/<int:course_id>/", include("main.reflections.urls")),
     path("courses/<int:course_id>/", include("main.teaching.urls")),
+    path("courses/<int:course_id>/", include("main.grading.urls")),
     path("healthz", errors.healthz, name="healthz"),
 ]

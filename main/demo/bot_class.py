@@ -18,6 +18,7 @@ from engine.luck import SeededLuck, derive_seed
 from engine.public_start import public_start
 from main import access
 from main.configurations.rules import rules_of
+from main.demo import grades
 from main.models import Assignment, Game, Tournament
 from main.models.assignments import HighScores
 from main.playing import play_turn, start_game
@@ -72,6 +73,7 @@ def install(course: Course) -> None:
             # Never saved: it gives each bot luck of its own, which is the same in every demo.
             offering.shared_luck, offering.seed = True, number
             _play(start_game(bot, offering), style, finishes=number % UNFINISHED_ONE_IN != 0)
+    grades.install(offering, list(offering.games.filter(player__groups=group).exclude(ending="").order_by("pk")))
     _open_a_tournament(course, group)
 
 

@@ -54,6 +54,10 @@ ROUTES_BY_AUDIENCE = {
     "class_games class_debrief reflections class_statistics class_high_scores": STAFF,
     "exports export_turns export_grades": STAFF,
     "class_chart": STUDENTS_STAFF,
+    "assignment_rule remove_rule grade_room release_grades override_grade": {"teacher"},
+    "gradebook assignment_grades download_grades": STAFF,
+    "student_grade": STUDENTS_STAFF,
+    "my_grades": MEMBERS,
     "room_lobby": MEMBERS,
     "table_chat come_back": {"student"},
     "help handout": set(PEOPLE),
@@ -132,6 +136,8 @@ def url_of(game, course, own_state, student, teacher, invited):
 
     def url_of(route):
         values["user_id"] = teacher.pk if route == "remove_teacher" else student.pk
+        if "grade" in route or "rule" in route:
+            Offering.objects.update(rule={"attempt": "best", "parts": [{"kind": "taking_part", "weight": 1}]})
         if route == "yardstick_chart":
             Offering.objects.update(shows_yardstick=True)
             let_bot_play(game, "idle")

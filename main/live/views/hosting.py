@@ -172,8 +172,10 @@ def delete(request: HttpRequest, course_id: int, room_id: int) -> HttpResponse:
         return redirect("rooms", course.pk)
     games = Game.objects.filter(match__room=room, is_practice=False).count()
     # The page says how many games would go, so a form from before the room began deletes nothing.
-    if request.POST.get("games") == str(games) and opening.delete_room(room):
+    is_graded = hasattr(room, "assignment")
+    is_as_shown = request.POST.get("games") == str(games) and ("graded" in request.POST or not is_graded)
+    if is_as_shown and opening.delete_room(room):
         messages.success(request, _("“%s” has been deleted.") % room.name)
         return redirect("rooms", course.pk)
-    context = {"course": course, "room": room, "games": games, "was_refused": request.method == "POST"}
-    return render(request, "live/delete.html", context)
+    context = {"course": course, "room": room, "games": games, "is_graded": is_graded}
+    return render(request, "live/delete.html", context | {"was_refused": request.method == "POST"})
