@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("main.jobs.urls")),
     path("", include("main.lessons.urls")),
     path("", include("main.live.urls")),
+    path("", include("main.lti.urls")),
     path("", include("main.people.urls")),
     path("", include("main.playtests.urls")),
     path("", include("main.results.urls")),

@@ -28,6 +28,9 @@ PUBLIC = {
     *("healthz", "login", "demo_sign_in", "campus_sign_in", "campus_return", "join", "join_section"),
     *("password_reset", "password_reset_done", "password_reset_confirm", "use_password_link"),
     *("enter_room", "live_poll"),
+    # These answer to a launch's own secrets, which tests/lti checks.
+    *("lti_login", "lti_launch", "lti_keys", "lti_register", "lti_arrive", "lti_frame_status", "lti_frame_reply"),
+    *("lti_link_course", "lti_link_account", "lti_confirm_link"),
 }
 ROUTES_BY_AUDIENCE = {
     "home logout password_change account": set(PEOPLE),
@@ -63,6 +66,7 @@ ROUTES_BY_AUDIENCE = {
     "help handout": set(PEOPLE),
     "lessons set_up_lesson": {"teacher"},
     "lesson": STAFF,
+    "lms sync_lms set_lms_sections unlink_lms": {"teacher"},
     "answer_invitation": {"invited"},
     """teach archive_course offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
