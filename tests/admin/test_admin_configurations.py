@@ -92,7 +92,7 @@ def test_a_copy_equals_its_original_shares_nothing_and_can_be_deleted(admin):
 def test_a_configuration_in_use_says_why_it_stays(admin, course, student):
     copy = admin.copy(shipped())
     offering = Offering.objects.create(section=course.sections.get(), state=copy.states.first())
-    assert "on offer in Development Economics" in admin.delete(copy)
+    assert "” of Development Economics" in admin.delete(copy)
     start_game(student, offering)
     assert "has games" in admin.delete(copy, bulk=True)
     assert "engine’s default" in admin.delete(shipped())

@@ -14,6 +14,7 @@ def test_a_named_set_and_the_ticks_follow_each_other(page, visit, teacher, cours
     credit = configuration.user_inputs.create(name="Credit")
     credit.variables.set(configuration.variables.filter(name="borrow"))
     visit(page, reverse("edit_offering", args=[course.pk, offering.pk]), teacher)
+    page.get_by_text("Give students fewer decisions").click()
     named_set, tax = page.get_by_label("Set of decisions"), page.locator("[name=decisions][value=tax_rate]")
 
     named_set.select_option(label="Credit")

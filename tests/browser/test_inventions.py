@@ -29,11 +29,12 @@ def test_an_invention_can_be_chosen_at_once_and_offered_by_stages(page, visit, t
     invented.get_by_label("Name").fill("Solar <cooker>")
     assert_accessible(page)
 
-    page.get_by_role("button", name="Save and offer").click()
+    page.get_by_role("button", name="Save and assign").click()
+    page.get_by_text("Give students fewer decisions").click()
     page.get_by_role("button", name="Bring them in by stages").click()
     assert_accessible(page)
-    page.get_by_role("button", name="Offer it").click()
-    expect(page.get_by_text("is now on offer")).to_be_visible()
+    page.get_by_role("button", name="Set the assignment").click()
+    expect(page.get_by_text("” is set.")).to_be_visible()
     offering = Offering.objects.get(state=own_state)
     assert offering.state.data["variables"]["equipment"] == ["Solar <cooker>"]
     assert (offering.deciders["loans"], "fishing" in offering.deciders) == ("5", False)

@@ -34,12 +34,13 @@ def test_from_an_empty_course_to_a_student_playing_an_edited_scenario(browser, p
     diseases.get_by_label("Name").fill("cholera")
     diseases.get_by_label("Chance").fill("1")
     diseases.get_by_label("latrines").check()
-    page.get_by_role("button", name="Save and offer").click()
+    page.get_by_role("button", name="Save and assign").click()
 
     page.get_by_label("Briefing").fill("Keep Ama alive.")
     page.get_by_label("Attempts").fill("1")
+    page.get_by_text("Give students fewer decisions").click()
     page.get_by_label("Borrow").uncheck()
-    page.get_by_role("button", name="Offer it").click()
+    page.get_by_role("button", name="Set the assignment").click()
     page.get_by_role("link", name="Show the join code").click()
     code = teacher.groups.get(course__isnull=False).course.sections.get().join_code
 
@@ -105,10 +106,11 @@ def test_a_search_opens_what_faculty_mean(page, visit, teacher, course, key, wor
 
 def test_the_terms_can_be_saved_straight_after_a_test_play(page, visit, teacher, course, own_state):
     visit(page, reverse("offer_state", args=[course.pk, own_state.pk]), teacher)
+    page.get_by_text("Give students fewer decisions").click()
     with page.expect_popup():
         page.get_by_role("button", name="Test-play with the ticked decisions").click(no_wait_after=True)
-    page.get_by_role("button", name="Offer it").click()
-    expect(page.get_by_text("is now on offer")).to_be_visible()
+    page.get_by_role("button", name="Set the assignment").click()
+    expect(page.get_by_text("” is set.")).to_be_visible()
 
 
 def test_the_overview_folds_the_games_that_nobody_plays(page, visit, teacher, course, game):
@@ -124,7 +126,7 @@ def test_an_archived_course_offers_no_change(page, visit, teacher, course, game,
     archive(course)
     tabs = ("teach", "people", "states", "events", "experiments", "tournaments", "my_games")
     editor = reverse("view_state", args=[course.pk, own_state.pk])
-    changes = re.compile("^(Add|Delete|Edit|Import|New|Offer|Password link|Remove|Rename|Upload)")
+    changes = re.compile("^(Add|Delete|Edit|Import|New|Assign$|Password link|Remove|Rename|Upload)")
     for at, path in enumerate([*(reverse(tab, args=[course.pk]) for tab in tabs), editor]):
         visit(page, path, None if at else teacher)
         expect(page.get_by_text("This course is archived")).to_be_visible()

@@ -155,7 +155,9 @@ def test_a_student_cannot_use_a_state_that_is_not_open_to_them(as_student, as_te
     Offering.objects.filter(state__key="dilemma-1/default").update(**terms)
     assert [as_student.get(url).status_code, as_student.post(url).status_code] == [404, 404]
     assert as_teacher.get(url).status_code == 200
-    assert "no longer on offer" in text_of(as_student.post(address("rerun_experiment", Job.objects.get()), follow=True))
+    assert "no longer open to you" in text_of(
+        as_student.post(address("rerun_experiment", Job.objects.get()), follow=True)
+    )
 
 
 @pytest.mark.parametrize(("key", "secret"), [("mod10-1/winnable", "deck"), ("dilemma-1/long-game", "opponents")])

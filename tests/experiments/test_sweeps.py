@@ -79,6 +79,6 @@ def test_a_student_compares_only_states_on_offer_and_without_their_secrets(as_st
     assert own.parameters["other_states"][0]["start"]["variables"]["deck"] == ""
 
     Offering.objects.filter(state=winnable).delete()
-    assert "no longer on offer" in text_of(as_student.post(address("rerun_experiment", own), follow=True))
+    assert "no longer open to you" in text_of(as_student.post(address("rerun_experiment", own), follow=True))
     assert "Select a valid choice" in text_of(send(as_student, course, "mod10-1/shuffled", "sweep", states=[winnable]))
     assert as_student.get(form_url(course, "mod10-1/shuffled", "sweep")).status_code == 200

@@ -123,13 +123,12 @@ def test_the_editor_saves_and_then_test_plays(as_teacher, course, own_state):
     assert (response.url, job.parameters["start"]["coefficients"]["game_length"]) == (address("playtest", job), 7)
 
 
-def offer(state, section, *decisions, **terms):
+def offer(state, title, *decisions, **terms):
     user_input = None
     if decisions:
-        user_input = state.configuration.user_inputs.create(name=section)
+        user_input = state.configuration.user_inputs.create(name=title)
         user_input.variables.set(state.configuration.variables.filter(name__in=decisions))
-    section = state.course.sections.create(name=section)
-    section.offerings.create(state=state, user_input=user_input, **terms)
+    state.course.sections.get().offerings.create(state=state, title=title, user_input=user_input, **terms)
 
 
 def test_a_test_play_from_the_editor_keeps_to_the_smallest_offered_set_and_says_so(start, short, as_teacher):
@@ -141,13 +140,13 @@ def test_a_test_play_from_the_editor_keeps_to_the_smallest_offered_set_and_says_
     job = Job.objects.get()
     assert set(job.parameters["decisions"]) == {"tax_rate", "hours_farming"}
     page = text_of(as_teacher.get(address("playtest", job)))
-    assert "held to the decisions offered to Tuesday." in page
-    assert "do not hold for Monday, where" in page
+    assert "held to the decisions of “Tuesday”." in page
+    assert "do not hold for “Monday”, where" in page
 
     job = start("start_playtest", short, as_ticked="", decisions=list(short.configuration.engine.decisions))
     page = text_of(as_teacher.get(address("playtest", job)))
     assert (job.parameters["decisions"], "held to" in page) == (None, False)
-    assert "do not hold for Tuesday, where" in page
+    assert "do not hold for “Tuesday”, where" in page
 
 
 def test_trying_a_state_keeps_to_the_offered_decisions(short, as_teacher, teacher):

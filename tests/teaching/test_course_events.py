@@ -165,7 +165,7 @@ def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_
     copy.make_default()
     page = text_of(as_teacher.get(reverse("events", args=[course.pk])))
     assert f"afterwards. {played.name} " in page
-    assert ("Ours (not on offer)" in page, "offers no starting state" in page) == (True, False)
+    assert ("Ours (in no assignment)" in page, "has no assignment in" in page) == (True, False)
 
     def saved(configuration):
         event = NEW | {"message": "Hello", "scope": played.engine.event_scopes[0]}
@@ -173,8 +173,8 @@ def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_
 
     assert f"This holds for games of “{played.name}” that start from now." in saved(played)
     page = saved(copy)
-    assert "It reaches no student until you offer a starting state of “Ours”." in page
-    assert ("games that start" in page, "offers no starting state of “Ours”" in page) == (False, True)
+    assert "It reaches no student until you set an assignment in “Ours”." in page
+    assert ("games that start" in page, "has no assignment in “Ours”" in page) == (False, True)
     assert "start from now" not in page
 
 
