@@ -73,6 +73,8 @@ class Source:
             raise UnreadableFile(_("%s is not the name of an encoding. Try cp1250, say.") % quoted(encoding)) from None
         except ValueError:
             raise UnreadableFile(_("It is not in the encoding %s. Name another.") % quoted(encoding)) from None
+        if "\0" in text:
+            raise UnreadableFile(_("It is not in the encoding %s. Name another.") % quoted(encoding))
         return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
 
 

@@ -17,6 +17,8 @@ from main.rosters.lists import is_list
 from main.rosters.students import as_address, as_username, is_address, is_username, tidy
 
 MOST_ROWS = 10_000
+MOST_LINES = 50_000
+MOST_ADDRESSES = 30_000
 MOST_COLUMNS = 2000
 ROWS_SAMPLED = 50
 
@@ -64,6 +66,8 @@ def cell(cells: list[str], index: int) -> str:
 
 def layout_of(text: str, choices: Choices) -> Layout | None:
     """None for a bare list."""
+    if text.count("@") > MOST_ADDRESSES:
+        raise UnreadableFile(_("It has more than %d addresses. Split it into parts.") % MOST_ADDRESSES)
     tops = {separator: list(islice(_rows(text, separator), ROWS_SEARCHED_FOR_HEADER)) for separator in SEPARATORS}
     merits = [
         (merit(cells), -number, len(cells), separator)
@@ -106,6 +110,8 @@ def _plain(cells: list[str]) -> list[str]:
 def _rows(text: str, separator: str) -> Iterator[Line]:
     """Those that are not empty. A quotation mark that is never closed spoils only its own row."""
     lines = io.StringIO(text, newline="").readlines()
+    if len(lines) > MOST_LINES:
+        raise UnreadableFile(_("It has more than %d lines, counting empty ones. Split it into parts.") % MOST_LINES)
     start = number = 0
     while start < len(lines):
         number += 1

@@ -140,20 +140,21 @@ class _Planner:
             **{user.email: user for user in by_address if holders[user.email] == 1},
             **self._by_username(names),
             **{identity.name: identity.user for identity in identities},
-            **{name: user for name, user in joined_names(self.course).items() if name in names},
             **{entry.username: entry.user for entry in self.entries.values() if entry.username in names},
         }
-        self._add_from_earlier_rosters(students, accounts)
+        self._add_known(joined_names(self.course), students, accounts)
+        taken = {user.pk for user in accounts.values()}
+        earlier = earlier_entries(students, [entry for pk, entry in self.entries.items() if pk not in taken])
+        self._add_known({username: entry.user for username, entry in earlier.items()}, students, accounts)
         self._add_by_address(students, accounts)
         return accounts
 
-    def _add_from_earlier_rosters(self, students: list[Student], accounts: dict[str, User]) -> None:
+    def _add_known(self, known: dict[str, User], students: list[Student], accounts: dict[str, User]) -> None:
         """Someone whom the course knows already comes before an outsider who has the row's username."""
-        known = {name: user.pk for name, user in accounts.items() if user.pk in self.members or user.pk in self.entries}
-        taken = set(known.values())
-        for username, entry in earlier_entries(students, self.entries.values()).items():
-            if username not in known and entry.user_id not in taken:
-                accounts[username] = entry.user
+        for student in students:
+            found = accounts.get(student.username)
+            if student.username in known and not (found and (found.pk in self.members or found.pk in self.entries)):
+                accounts[student.username] = known[student.username]
 
     def _by_username(self, names: set[str]) -> dict[str, User]:
         # SQLite lowers only ASCII.

@@ -84,6 +84,19 @@ def is_username(text: str) -> bool:
 
 
 def faults_of(student: Student) -> list[str]:
+    values = [
+        (_("the username"), student.username, LONGEST_USERNAME),
+        (_("the name"), student.name, LONGEST_NAME),
+        (_("the e-mail address"), student.email, LONGEST_EMAIL),
+        (_("the section"), student.section, LONGEST_SECTION),
+        *((quoted(heading), text, LONGEST_IDENTIFIER) for heading, text in student.identifiers),
+    ]
+    for what, text, limit in values:
+        if len(text) > limit:
+            return [_("%(what)s is longer than %(limit)d characters.") % {"what": what, "limit": limit}]
+        if re.search("[\x00-\x1f\x7f-\x9f\ufffd]", text):
+            return [_("%s has a damaged character in it. Type it again.") % what]
+
     faults = []
     if not student.username:
         who = quoted(student.name) if student.name else _("it")
@@ -96,17 +109,4 @@ def faults_of(student: Student) -> list[str]:
         faults.append(message % quoted(student.username))
     if student.email and not is_address(student.email):
         faults.append(_("%s is not an e-mail address.") % quoted(student.email))
-
-    values = [
-        (_("the username"), student.username, LONGEST_USERNAME),
-        (_("the name"), student.name, LONGEST_NAME),
-        (_("the e-mail address"), student.email, LONGEST_EMAIL),
-        (_("the section"), student.section, LONGEST_SECTION),
-        *((quoted(heading), text, LONGEST_IDENTIFIER) for heading, text in student.identifiers),
-    ]
-    for what, text, limit in values:
-        if len(text) > limit:
-            return [*faults, _("%(what)s is longer than %(limit)d characters.") % {"what": what, "limit": limit}]
-        if re.search("[\x00-\x1f\x7f-\x9f\ufffd]", text):
-            return [*faults, _("%s has a damaged character in it. Type it again.") % what]
     return faults

@@ -17,6 +17,7 @@ from engine.files import LARGEST_FILE, UnreadableFile
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 LARGEST_UNPACKED = 10_000_000
 MOST_PARTS = 500
+MOST_TAGS = 500_000
 MOST_SHEETS = 10
 MOST_ROWS = 10_000
 MOST_COLUMNS = 100
@@ -56,7 +57,7 @@ def _too_large() -> UnreadableFile:
 
 def _zipped_sheets(content: bytes) -> _Sheets:
     """The libraries get an unpacked copy, because an archive can lie about the sizes of its parts."""
-    unpacked, room = io.BytesIO(), LARGEST_UNPACKED
+    unpacked, room, tags = io.BytesIO(), LARGEST_UNPACKED, 0
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(unpacked, "w") as copy:
         if len(archive.infolist()) > MOST_PARTS:
             raise _too_large()
@@ -65,7 +66,9 @@ def _zipped_sheets(content: bytes) -> _Sheets:
                 raise zipfile.BadZipFile("The other methods cannot be unpacked a little at a time.")
             with archive.open(part) as file:
                 data = file.read(room + 1)
-            if (room := room - len(data)) < 0:
+            # Parsing costs time and memory by the tag, and a tag can be four bytes.
+            room, tags = room - len(data), tags + data.count(b"<")
+            if room < 0 or tags > MOST_TAGS:
                 raise _too_large()
             copy.writestr(part.filename, data)
         if "content.xml" in copy.namelist():

@@ -2,8 +2,10 @@
 
 import html
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -113,6 +115,13 @@ def test_a_renamed_section_is_remembered(rosters, course):
     rosters.apply("Username,Section\nad301,monday\nnew1,Monday\nnew2,Early birds")
     assert course.sections.get(name="Early birds").students.count() == 5
     assert course.sections.count() == 3
+
+
+def test_an_upgrade_remembers_the_sections_of_earlier_rosters(rosters, course):
+    rosters.apply(CANVAS)
+    course.sections.update(roster_names=[])
+    import_module("main.migrations.0012_remember_a_sections_roster_names").remember_present_names(apps, None)
+    assert [section.roster_names for section in course.sections.all()] == [[], ["Monday"], ["Thursday"]]
 
 
 def test_long_sections_are_shortened_and_stay_apart(rosters, course):

@@ -122,6 +122,8 @@ def test_bare_lists(text, people):
         ("Name,Email\n", "no students"),
         ("Name,Section\nAwa,Monday", "Head one column “Username” or “Email”"),
         ("Email" + ",ID" * 30, "too many columns"),
+        pytest.param("ab" + "\n" * 50_001, "counting empty ones", id="empty lines"),
+        pytest.param("a@x.edu " * 30_001, "30000 addresses", id="addresses"),
         ("Awa Diallo", "Row 1: “Awa Diallo” is not plainly"),
         ("Awa", "Row 1: “Awa” is not plainly"),
         ("Awa <a@x.edu", "Row 1: “Awa <a@x.edu” is not plainly"),

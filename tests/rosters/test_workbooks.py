@@ -89,6 +89,7 @@ def _repeating_a_long_cell():
     [
         (lambda: zipped({"xl/workbook.xml": b" " * 20_000_000}), "holds too much"),
         (lambda: zipped({str(number): b"" for number in range(501)}), "holds too much"),
+        (lambda: zipped({"content.xml": b"<c/>" * 500_001}), "holds too much"),
         (_repeating_a_long_cell, "holds too much"),
         (_lying_about_its_size, "damaged"),
         (lambda: zipped({"content.xml": b"<a/>"}, zipfile.ZIP_BZIP2), "damaged"),
