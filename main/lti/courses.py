@@ -29,7 +29,9 @@ def linkable_courses(user: User, platform: LmsPlatform, message: Message) -> Que
     """
     taught: QuerySet[Course] = Course.objects.filter(group__user=user, faculty_group__user=user, archive=None)
     is_free = Q(lms=None) | Q(lms__platform=platform, lms__context_id=message.context_id)
-    return taught.filter(is_free).order_by("title", "pk")
+    # Another platform could sign in as any member who came from it.
+    strangers = LmsIdentity.objects.exclude(platform=platform).values("user")
+    return taught.filter(is_free).exclude(group__user__in=strangers).order_by("title", "pk")
 
 
 @transaction.atomic

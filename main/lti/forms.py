@@ -87,7 +87,7 @@ class CourseLinkForm(forms.Form):
         error_messages={"invalid_choice": _("That course can no longer be linked. Choose another.")},
     )
     title = NameField(label=_("Name of the new course"), max_length=LONGEST_TITLE, required=False)
-    makes_sections = forms.BooleanField(label=_("Make a section here for each section there"), required=False)
+    makes_sections = forms.BooleanField(label=_("Create the LMS’s sections here"), required=False)
 
     def __init__(self, data: Any, courses: QuerySet[Course], has_sections: bool, **options: Any) -> None:
         super().__init__(data, **options)

@@ -16,8 +16,10 @@ def known(platform: LmsPlatform, subject: str) -> LmsIdentity | None:
 
 def identity_of(platform: LmsPlatform, person: Person) -> LmsIdentity:
     identity = known(platform, person.subject) or _new_identity(platform, person)
-    if identity.made_account and not why_barred(identity.user):
-        _update_details(identity.user, person)
+    if details := new_details(identity, person):
+        for name, value in details.items():
+            setattr(identity.user, name, value)
+        identity.user.save(update_fields=details)
     return identity
 
 
@@ -32,17 +34,16 @@ def _new_identity(platform: LmsPlatform, person: Person) -> LmsIdentity:
         return platform.identities.get(subject=person.subject)
 
 
-def _update_details(user: User, person: Person) -> None:
+def new_details(identity: LmsIdentity, person: Person) -> dict[str, str]:
     """What the platform withholds stays. Mail can reset a password, so an account with one keeps its address."""
-    details = {}
+    user, details = identity.user, {}
+    if not identity.made_account or why_barred(user):
+        return {}
     if person.first_name or person.last_name:
         details |= {"first_name": person.first_name, "last_name": person.last_name}
     if person.email and not user.has_usable_password():
         details["email"] = person.email
-    if changed := [name for name, value in details.items() if getattr(user, name) != value]:
-        for name in changed:
-            setattr(user, name, details[name])
-        user.save(update_fields=changed)
+    return {name: value for name, value in details.items() if getattr(user, name) != value}
 
 
 def why_barred(user: User) -> str:

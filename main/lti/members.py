@@ -7,11 +7,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from main.lti.claims import Person, Role
+from main.lti.identities import new_details
 from main.models import CourseArchive, CourseSection, LmsCourse, LmsIdentity, LmsMember
 from main.naming import name_key
-from main.people.assistants import add_assistant
+from main.people.assistants import add_assistant, assistants_of
 from main.people.enrolment import default_section
-from main.people.faculty import add_teacher, own_faculty_group
+from main.people.faculty import add_teacher, own_faculty_group, teachers_of
 from main.people.sections import MOST_SECTIONS, add_section
 from main.people.students import admit, move_students, remove_students
 
@@ -30,6 +31,33 @@ def keep_in_step(lms_course: LmsCourse, identity: LmsIdentity, person: Person, *
     if person.role == Role.STUDENT and not is_archived:
         _place(member, person.sections, is_new=had != Role.STUDENT)
     return person.role
+
+
+def already_in_step(lms_course: LmsCourse, people: dict[str, Person]) -> set[str]:
+    """The subjects for whom `keep_in_step` would change nothing, in a few queries for the whole class."""
+    course = lms_course.course
+    roles = dict.fromkeys(course.group.user_set.values_list("pk", flat=True), Role.STUDENT)
+    roles |= {one.user_id: Role.ASSISTANT for one in assistants_of(course)}
+    roles |= dict.fromkeys(teachers_of(course).values_list("pk", flat=True), Role.TEACHER)
+    known = list(lms_course.members.filter(was_listed=True).select_related("identity__user"))
+    names = [*course.sections.values_list("name", flat=True), *(one.section_name for one in known if one.section_id)]
+    sections = set(map(name_key, names))
+
+    def is_placed(member: LmsMember, wanted: list[str] | None) -> bool:
+        if wanted is None or member.role != Role.STUDENT:
+            return True
+        if member.section_id:
+            return member.section_name in wanted
+        return not any(lms_course.makes_sections or name_key(name) in sections for name in wanted)
+
+    return {
+        person.subject
+        for member in known
+        if (person := people.get(member.identity.subject))
+        and person.role == member.role == roles.get(member.identity.user_id)
+        and is_placed(member, person.sections)
+        and not new_details(member.identity, person)
+    }
 
 
 def role_in(course: Course, user: User) -> Role:

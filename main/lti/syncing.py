@@ -28,6 +28,7 @@ MOST_PAGES = 500
 MOST_SECONDS = 600
 MOST_WAITS = 5
 LONGEST_WAIT_SECONDS = 10
+SECONDS_BETWEEN_PEOPLE = 0.01
 RANKS = [Role.NONE, Role.STUDENT, Role.ASSISTANT, Role.TEACHER]
 
 logger = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ def ask_for_sync(lms_course: LmsCourse) -> None:
 def sync(lms_course: LmsCourse) -> None:
     """Nobody is changed until the whole list has arrived."""
     began, stored = timezone.now(), LmsCourse.objects.filter(pk=lms_course.pk)
+    rest = EVERY
     try:
         _apply(lms_course, _fetch(lms_course), began)
     except PlatformFault as fault:
@@ -62,10 +64,10 @@ def sync(lms_course: LmsCourse) -> None:
         rest = max(rest, timedelta(seconds=fault.wait))
     else:
         stored.update(synced=began, sync_fault="", sync_failures=0)
-        rest = EVERY
-    is_idle = began - lms_course.last_launch > IDLE_AFTER
-    # If someone asked again meanwhile, that stands.
-    stored.filter(sync_due=lms_course.sync_due).update(sync_due=None if is_idle else timezone.now() + rest)
+    finally:  # Even after a fault of our own, which must not hold up the platform's other courses.
+        is_idle = began - lms_course.last_launch > IDLE_AFTER
+        # If someone asked again meanwhile, that stands.
+        stored.filter(sync_due=lms_course.sync_due).update(sync_due=None if is_idle else timezone.now() + rest)
 
 
 def _fetch(lms_course: LmsCourse) -> dict[str, Person]:
@@ -132,10 +134,12 @@ def _page(lms_course: LmsCourse, address: str) -> tuple[list[Person], str | None
 
 
 def _apply(lms_course: LmsCourse, people: dict[str, Person], began: datetime) -> None:
-    """A short transaction for each person, so that no turn waits for a whole class."""
+    """A short transaction for each person, with a gap in which SQLite can let a turn in."""
     present = lms_course.members.exclude(role=Role.NONE).values_list("identity__subject", flat=True)
     listed = [subject for subject, person in people.items() if person.role != Role.NONE]
-    for subject in dict.fromkeys([*listed, *present]):
+    in_step = members.already_in_step(lms_course, people)
+    for subject in dict.fromkeys(subject for subject in (*listed, *present) if subject not in in_step):
+        sleep(SECONDS_BETWEEN_PEOPLE)
         with transaction.atomic():
             if (current := _locked(lms_course)) is None:
                 return

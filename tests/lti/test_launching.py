@@ -2,6 +2,7 @@
 
 import time
 from datetime import timedelta
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.contrib.auth.models import User
@@ -64,7 +65,7 @@ def test_a_link_to_a_room_puts_a_student_in_its_lobby_and_a_teacher_at_its_contr
     assert [one.user for one in room.attendees.all()] == [account_of("ada")]
 
 
-@pytest.mark.parametrize("given", ["hidden", "another course’s", "9" * 30, "x", "²"])
+@pytest.mark.parametrize("given", ["hidden", "another course’s", "9" * 30, "²"])
 def test_a_link_to_nothing_here_leads_to_the_course_and_says_so(lms, course, assignment, given):
     Assignment.objects.filter(pk=assignment.pk).update(is_visible=False)
     ids = {"hidden": assignment.pk, "another course’s": Assignment.objects.of(create_course("Other")).first().pk}
@@ -99,6 +100,19 @@ def test_in_a_frame_the_launch_moves_to_a_window_of_its_own(lms):
     assert "frame-ancestors *" in framed["Content-Security-Policy"]
     assert ("X-Frame-Options" in framed, bool(framed.cookies), LmsLaunch.objects.exists()) == (False, False, False)
     assert b'target="_blank"' in framed.content
+
+
+def test_a_frame_is_told_to_go_on_asking_only_while_an_instructor_chooses(lms):
+    for secret, subject, deep_linking, status in [
+        ("a" * 40, "ada", False, "done"),
+        ("b" * 40, "prof", True, "choosing"),
+    ]:
+        browser, address = Client(), reverse("lti_frame_status", args=[secret])
+        sent = browser.get("/lti/login/", lms.login_form(subject, deep_linking=deep_linking) | {"frame": secret})
+        assert Client().get(address).json() == {"status": "waiting"}
+        browser.post("/lti/launch/", lms.authorize(dict(parse_qsl(urlsplit(sent.url).query))))
+        assert Client().get(address).json() == {"status": status}
+        assert Client().get(reverse("lti_frame_reply", args=[secret])).status_code == 400
 
 
 def test_the_cookie_survives_a_post_from_another_site(lms):

@@ -12,7 +12,7 @@ from main.lti import background, syncing
 from main.lti.members import role_in
 from main.models import LmsCourse, LmsIdentity, LmsMember, LmsPlatform
 from main.models.courses import create_course, section_of
-from main.people.students import move_students, students_of
+from main.people.students import move_students, remove_students, students_of
 from tests.helpers import begin, text_of
 from tests.lti.launches import account_of, launch, register, sync_now
 from tests.lti.mock_platform import ASSISTANT, OBSERVER, STUDENT, STUDENT_VIEW, TEACHER, Answer
@@ -62,6 +62,13 @@ def test_a_launch_changes_a_role_at_once(lms, course, roles):
     assert (launch(lms, "prof").status_code, roles()) == (403, {"prof": "none"})
 
 
+def test_the_lms_brings_back_a_student_who_was_removed_only_here(lms, course, roles):
+    sync_now()
+    remove_students([account_of("ada").pk], course)
+    sync_now()
+    assert roles()["ada"] == "student"
+
+
 def test_an_assistant_keeps_the_sections_that_faculty_gave_them(lms, course):
     lms.enrol("ta", ASSISTANT)
     sync_now()
@@ -70,14 +77,20 @@ def test_an_assistant_keeps_the_sections_that_faculty_gave_them(lms, course):
     assert not course.assistants.get().has_all_sections
 
 
-def test_pages_are_followed_through_throttling_with_one_token(lms, course, monkeypatch):
+def test_pages_are_followed_through_throttling_and_only_changes_are_written(
+    lms, course, monkeypatch, django_assert_max_num_queries
+):
     waits = []
     monkeypatch.setattr(syncing, "sleep", waits.append)
-    for number in range(100):
+    for number in range(50):
         lms.enrol(f"student-{number}")
     lms.upcoming["members"] = [None, Answer("", 429, {"Retry-After": 3}), Answer("403 (Rate Limit Exceeded)", 403)]
     sync_now()
-    assert (students_of(course).count(), waits, lms.count("members"), lms.count("token")) == (101, [3, 1], 5, 1)
+    assert (students_of(course).count(), waits[:2], lms.count("members"), lms.count("token")) == (51, [3, 1], 4, 1)
+    lms.enrol("student-7", name="New Name")
+    with django_assert_max_num_queries(45):
+        sync_now()
+    assert account_of("student-7").last_name == "Name"
 
 
 def test_a_list_that_fails_anywhere_changes_nobody_and_faculty_see_why(lms, elsewhere, course, as_teacher, roles):

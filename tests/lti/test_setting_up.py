@@ -51,6 +51,13 @@ def test_an_instructor_links_their_own_account_and_then_their_course(lms, teache
     assert account_of("prof").email == "teacher@example.org"
 
 
+def test_a_course_with_members_from_another_platform_cannot_be_linked(lms, platform, elsewhere, teacher, student):
+    platform.identities.create(subject="prof", user=teacher)
+    assert "In Development Economics" in text_of(launch(lms, "prof"))
+    register(elsewhere).identities.create(subject="someone", user=student)
+    assert "In Development Economics" not in text_of(launch(lms, "prof"))
+
+
 def test_only_the_instructor_who_launched_can_link_the_course(lms, as_teacher):
     page = launch(lms, "prof")
     assert as_teacher.post(path_of(page), {"course": "new", "title": "Mine"}).status_code == 400

@@ -12,12 +12,14 @@ from main import access
 from main.lti import syncing
 from main.models import LmsCourse
 from main.people.students import students_of
+from main.web.lanes import PROGRESS, in_lane
 
 
 def _linked(course_id: int) -> LmsCourse | None:
     return LmsCourse.objects.select_related("platform").filter(course=course_id).first()
 
 
+@in_lane(PROGRESS)
 @require_safe
 def lms(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)

@@ -43,12 +43,13 @@ def _launches_from(secret: str) -> QuerySet[LmsLaunch]:
 @never_cache
 @require_GET
 def status(request: HttpRequest, secret: str) -> HttpResponse:
-    """`done` tells the frame to stop asking."""
+    """The frame asks until `reply` or `done`, and gives up after some minutes of `waiting`."""
     launches = list(_launches_from(secret)[:10])
     if any(launch.reply for launch in launches):
         return JsonResponse({"status": "reply"})
-    is_done = any(launch.claims and not Message(launch.claims).is_deep_linking for launch in launches)
-    return JsonResponse({"status": "done" if is_done else "waiting"})
+    if not (accepted := [Message(launch.claims) for launch in launches if launch.claims]):
+        return JsonResponse({"status": "waiting"})
+    return JsonResponse({"status": "choosing" if accepted[0].is_deep_linking else "done"})
 
 
 @login_not_required
