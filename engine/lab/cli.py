@@ -94,7 +94,7 @@ def _report(command: str, arguments: Namespace, runner: Runner, stdout: TextIO) 
     if command == "tournament":
         shared["trueskill"] = arguments.trueskill
         return tournament(arguments.engine, arguments.bots, arguments.games, **shared, **arguments.options)
-    return simulate(
+    report: Report = simulate(
         arguments.engine,
         arguments.games,
         bot=arguments.bot,
@@ -109,6 +109,7 @@ def _report(command: str, arguments: Namespace, runner: Runner, stdout: TextIO) 
         **shared,
         **arguments.options,
     )
+    return report
 
 
 def _print(report: Report, arguments: Namespace, file: TextIO) -> None:

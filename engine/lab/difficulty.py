@@ -111,7 +111,7 @@ class Trial:
 
     def _player(self, bot: Bot) -> Player:
         known = next((name for name, own in self.engine.bots.items() if own is bot), None)
-        return Player(known) if known else Player("bot", bot)
+        return Player(known) if known else Player("in this test-play", bot)
 
     def _games_in_a_chunk(self) -> int:
         bots = [self.bot(list(self.players)[-1]), *lineup(self.engine, self.start)]

@@ -1,4 +1,4 @@
-"""Breeds a champion from any engine's genome. docs/evolution.md describes it."""
+"""Breeds a champion from any engine's genome. docs/lab.md describes it."""
 
 import json
 import os
@@ -55,7 +55,7 @@ def evolve(
     runner: Runner | None = None,
     **options: Any,
 ) -> Evolution:
-    """Evolve a pool, hold a play-off among its best, and judge the winner on fresh luck. See docs/evolution.md."""
+    """Evolve a pool, hold a play-off among its best, and judge the winner on fresh luck. See docs/lab.md."""
     engine = find_engine(engine)
     if out and checkpoint and os.path.realpath(out) == os.path.realpath(checkpoint):
         raise LabError("checkpoint: Must be another file than the champion's.")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SHOWN = 40
+READING = "Each difference is from the first row. If its interval includes 0, these games do not tell the two apart."
 
 
 class Sweep(Report):
@@ -64,12 +65,10 @@ class Sweep(Report):
             sheets = [self._sheet("Measures", ["Measure"], rows, self._notes_on_gaps())]
         else:
             rows = [[*one.cells, *self._measure_cells(one, outcome)] for one in self.treatments]
-            reading = (
-                "Each difference is from the first row. Where its interval includes 0, these games show no change."
-            )
+            note = " ".join(filter(None, [READING, self._notes_on_gaps(), self._note_on_no_effect()]))
             rest = [[*t.cells, one.label, *self._measure_cells(t, one)] for one in others for t in self.treatments]
             sheets = [
-                self._sheet(f"Outcome: {outcome.label}", [], rows, f"{reading} {self._notes_on_gaps()}".strip()),
+                self._sheet(f"Outcome: {outcome.label}", [], rows, note),
                 self._sheet("Other measures", ["Measure"], rest)._replace(most_shown=MOST_SHOWN),
             ]
         return [*sheets, self._rounds()] if self.design.series else sheets
@@ -117,4 +116,11 @@ class Sweep(Report):
             return f"No round of any game had {listed(empty)}."
         if any(one.estimate().games < self.games for one in self.treatments):
             return "Games in which the outcome has no value are left out, and so are their pairs in a difference."
+        return ""
+
+    def _note_on_no_effect(self) -> str:
+        """Bots overrule a decision's starting value, for one, and the lab seats its own opponents."""
+        first, *others = ([one.estimate(measure.key) for measure in self.design.measures] for one in self.treatments)
+        if self.games and others and all(other == first for other in others):
+            return "Every treatment gave exactly the same results, so what was swept may play no part in these games."
         return ""

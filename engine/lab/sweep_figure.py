@@ -150,7 +150,7 @@ def _unit(design: Design, name: str) -> str:
 
 def _plain_numbers(axes: "Axes", which: str) -> None:
     for axis in (axes.xaxis, axes.yaxis):
-        if axis.axis_name in which:  # type: ignore[attr-defined]
+        if axis.axis_name in which:
             axis.set_major_formatter(
                 lambda value, _position: short(value) if abs(value) >= 1e6 else f"{round(value, 9):z,.9g}"
             )

@@ -94,11 +94,14 @@ def treatments_of(
         others = [keywords["opponents"]] if "opponents" in keywords else opponents
         try:
             setup = replace(setup, start=changed(kit.engine, setup.start, {**settings, **changes}))
-            plan = plan_of(setup, keywords.get("bot", bot), None, others, False)
+            is_alone = kit.engine.seats(setup.start) == 1
+            plan = plan_of(setup, keywords.get("bot", bot), None, () if is_alone else others, False)
         except LabError as error:
             at = ", ".join(f"{name}={quoted(label)[1:-1]}" for name, label in values.items())
             raise LabError(f"With {at}: {error}" if at else str(error)) from None
         treatments.append(Treatment(values, plan, kit.given_starts(setup.start, setup.options)))
+    if others and not any(one.plan.opponents for one in treatments):
+        raise LabError("opponents: Each of these games is for one player. To compare bots, sweep “bot”.")
     return first, treatments
 
 

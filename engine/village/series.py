@@ -7,8 +7,10 @@ from engine.series import Mark, Preset
 from engine.text import gettext as _
 from engine.text import gettext_noop, words
 from engine.variables import Variable
+from engine.village.coefficients import Coefficients
 from engine.village.people import mean_health
 from engine.village.season import read
+from engine.village.variables import Variables
 
 _FAMILY, _WORK = gettext_noop("Family"), gettext_noop("Standing decisions")
 DERIVED: tuple[Variable, ...] = (
@@ -49,8 +51,11 @@ _CAUSES = {
 
 
 def derived_series(view: State) -> dict[str, float]:
+    return family_series(*read(view))
+
+
+def family_series(v: Variables, c: Coefficients) -> dict[str, float]:
     """A person's series exist only while they live, so that charts show a gap and not a zero."""
-    v, c = read(view)
     cotton_hours = v.hours_farming * min(1, v.cotton_plots / c.plots)
     series = {
         "family_size": len(v.people),

@@ -13,7 +13,7 @@ from engine.contract import State
 from engine.files import UnreadableFile
 from engine.lab.series import SCORE, TURNS, series_of
 from engine.lab.swept_values import read_values
-from engine.text import quoted
+from engine.text import listed, quoted
 from engine.variables import Variable
 from main.experiments.forms import CountField, SimulateForm, labelled_choices
 from main.experiments.sizes import Sizes
@@ -128,7 +128,7 @@ class SweepForm(SimulateForm):
     def subject(self, options: dict[str, Any]) -> str:
         changed = [gettext(self.sweepable[name].caption) for name in self.sweep]
         changed += [gettext("Starting state")] * bool(options["states"]) + [gettext("Bot")] * bool(options["against"])
-        return gettext("Changes of: %s") % ", ".join(changed) if changed else gettext("Series by %(bot)s") % options
+        return gettext("Effect of %s") % listed(changed).lower() if changed else gettext("Series by %(bot)s") % options
 
     @property
     def _plain_outcomes(self) -> tuple[str, ...]:

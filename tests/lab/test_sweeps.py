@@ -162,6 +162,18 @@ def test_rows_are_streamed_and_the_result_does_not_grow_with_the_games():
     assert many_bytes < few_bytes + 200
 
 
+def test_opponents_sit_only_where_a_treatment_has_seats_for_them():
+    file = io.StringIO()
+    simulate("village@2", 2, sweep={"families": [1, 2]}, opponents="greedy", games_csv=file, **SHORT)
+    assert [(row["families"], row["seat"]) for row in rows_of(file)] == [("1", "1"), ("2", "1"), ("1", "1"), ("2", "2")]
+
+
+def test_a_sweep_that_changes_nothing_says_so():
+    for name, is_idle in (("hours_fishing", True), ("maize_yield", False)):
+        run = simulate("village@2", 2, bot="steward", sweep={name: [1, 2]}, **SHORT)
+        assert ("exactly the same results" in str(run)) == is_idle
+
+
 def test_an_interrupted_sweep_has_played_every_treatment_equally():
     runner = Runner(1, progress=lambda done, _total: done == 1 and runner.cancel())
     run = simulate("village@2", 100, sweep={"cash": "0,500"}, runner=runner, **SHORT)
@@ -209,6 +221,7 @@ def test_values_are_read_as_typed(text, values):
         ({"sweep": {"scenario": "trap,long"}, "state": "trap"}, "both swept and given"),
         ({"sweep": {"state": "trap,trp"}}, "trp: There is no such file or scenario. The scenarios are"),
         ({"sweep": {"cash": [1]}, "trace": True}, "cannot be traced"),
+        ({"sweep": {"opponents": "greedy,idle"}}, "for one player"),
         ({"rounds_csv": "r.csv"}, "needs series"),
         ({"record": "cash", "rounds_csv": "r.csv", "games_csv": "./r.csv"}, "a file each"),
     ],

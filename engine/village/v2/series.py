@@ -55,7 +55,7 @@ MARK_KINDS = classic.MARK_KINDS | {"loss": gettext_noop("Loss")}
 
 def derived_series(view: State) -> dict[str, float]:
     v, c = read(view)
-    series = classic.derived_series(view)
+    series = classic.family_series(v, c)
     series["lake_full"] = min(100 * v.fish_stock / c.fish_capacity, LARGEST)
     series["forest_full"] = min(100 * v.wood_stock / c.forest_capacity, LARGEST)
     series["hours_maize"] -= v.hours_farming * sum(planting["plots"] for planting in v.plant) / c.plots
