@@ -136,10 +136,10 @@ class OverrideForm(ConflictCheck):
     def __init__(self, data: Any, grade: Grade) -> None:
         points, note = (_tidy(grade.points or 0), grade.override.note) if grade.override else (None, "")
         super().__init__(data, initial={"points": points, "note": note, "out_of": grade.out_of})
-        self.out_of = grade.out_of
+        self.most = grade.out_of
         self.fields["points"].label = _("Points, out of %g") % grade.out_of
 
     def clean_points(self) -> float:
-        if (points := float(self.cleaned_data["points"])) > self.out_of:
-            raise forms.ValidationError(_("The assignment has only %g points.") % self.out_of)
+        if (points := float(self.cleaned_data["points"])) > self.most:
+            raise forms.ValidationError(_("The assignment has only %g points.") % self.most)
         return round(points, 2)

@@ -55,6 +55,10 @@ class Spread:
         return round(median(self.points), 2)
 
     @property
+    def unfinished(self) -> int:
+        return sum(not grade.game.is_over for grade in self.grades if grade.game)
+
+    @property
     def bands(self) -> list[Band]:
         """The highest first. Full marks are in it."""
         width = self.out_of / BANDS

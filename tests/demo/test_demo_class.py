@@ -6,6 +6,9 @@ from django.urls import reverse
 
 from main import demo
 from main.demo import bot_class
+from main.grading.findings import Budget
+from main.grading.grades import grades_of
+from main.grading.rule import parse_rule
 from main.models import Game, Reflection
 from tests.helpers import text_of
 
@@ -27,7 +30,13 @@ def test_the_demo_has_thirty_varied_games_by_bots_that_nobody_can_sign_in_as(
     scores = sorted(game.score for game in games if game.finished)
     assert scores[0] < 35 < 50 < scores[len(scores) // 2] < 75 < scores[-1]
     assert len({game.score for game in games}) > 20
-    assert not Reflection.objects.exists()
+    assert [one.text.startswith("(A sample") for one in Reflection.objects.all()] == [True] * 8
+    assignment = games[0].offering
+    assert parse_rule(assignment.rule, assignment.state.configuration).data() == assignment.rule
+    grades = [grade for grade in grades_of(assignment, budget=Budget(60)).values() if grade.game and grade.game.ending]
+    points = sorted(grade.points for grade in grades)
+    assert 50 <= points[0] < 60 < points[len(points) // 2] < 90 < points[-1]
+    assert sum(grade.waits_for_mark for grade in grades) == 3
     page = text_of(
         client_of(User.objects.get(username="demo-instructor")).get(reverse("class_debrief", args=[course.pk]))
     )
