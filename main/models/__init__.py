@@ -9,6 +9,7 @@ from main.models.grades import BotMarks, GameFindings, Mark, Override
 from main.models.jobs import Job, JobFile, PieceBatch
 from main.models.live import Attendee, ChatLine, Match, MatchStep, Room, Seat, Submission
 from main.models.lti import LmsCourse, LmsIdentity, LmsKey, LmsLaunch, LmsMember, LmsPlatform, LmsRegistrationLink
+from main.models.lti_grades import LmsAssignment, LmsColumn, LmsCopiedLink, LmsScore
 from main.models.people import Assistant, Invitation
 from main.models.rosters import RosterEntry
 from main.models.throttles import Strike
@@ -36,6 +37,9 @@ __all__ = [
     "Job",
     "JobFile",
     "JoinedAccount",
+    "LmsAssignment",
+    "LmsColumn",
+    "LmsCopiedLink",
     "LmsCourse",
     "LmsIdentity",
     "LmsKey",
@@ -43,6 +47,7 @@ __all__ = [
     "LmsMember",
     "LmsPlatform",
     "LmsRegistrationLink",
+    "LmsScore",
     "Mark",
     "Match",
     "MatchStep",
