@@ -35,7 +35,7 @@ class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):
         required=False,
         help_text=_(
             "Students read it before they start, and beside the game. It takes Markdown: <code>**bold**</code>, "
-            "<code># Heading</code>, <code>- list</code>, <code>[words](https://…)</code>. "
+            "<code>#&nbsp;Heading</code>, <code>-&nbsp;list</code>, <code>[words](https://…)</code>. "
             "Without one they get the starting state’s description."
         ),
     )
@@ -118,7 +118,7 @@ class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):
         else:
             self._offer_arms()
             self.offer_decisions()
-        self.fields["title"].widget.attrs["placeholder"] = assignment.state.name
+        self.fields["title"].widget.attrs["placeholder"] = _("Such as Week 3") if self.is_new else assignment.state.name
         if self.is_bound and "title" not in self.data:
             # The released form had neither, so a post of it leaves them as they are.
             self.fields = {name: field for name, field in self.fields.items() if name not in ("title", "arms")}

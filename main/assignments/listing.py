@@ -17,6 +17,11 @@ class Row(NamedTuple):
     sections: list[CourseSection] | None
     """Those that get it, unless all do."""
 
+    @property
+    def exceptions(self) -> int:
+        """Besides the sections that are left out."""
+        return sum(not (one.section_id and one.is_left_out) for one in self.assignment.exceptions.all())
+
 
 def with_terms(course: Course) -> QuerySet[Assignment]:
     """Each with its arms and exceptions."""

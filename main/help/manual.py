@@ -20,7 +20,7 @@ PICTURES = (".png", ".svg")
 FOR_STUDENTS = ("students.md", "glossary.md")
 """The other pages tell what a class will find, so only those who teach can open them."""
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_PARSER = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
 
 
 @cache

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from engine.public_start import public_start
 from main.assignments.forms import MOST_ASSIGNMENTS
+from main.assignments.listing import is_free_play, with_terms
 from main.grading.rule import configuration_of, parse_rule
 from main.lessons.catalogue import Cup, Lesson
 from main.lessons.shelf import ReadyLesson
@@ -64,9 +65,16 @@ def set_up(ready: ReadyLesson, course: Course, host: User, copies_seen: int = 0)
     assignment.rule = parse_rule(lesson.rule, configuration_of(assignment)).data()
     assignment.save()
     assignment.other_states.set(others)
+    _hide_free_play(course, ready.arms)
     if lesson.cup:
         _open_cup(lesson.cup, course, ready.states[lesson.cup.state])
     return assignment, True
+
+
+def _hide_free_play(course: Course, states: list[State]) -> None:
+    """A shipped scenario's name and description can give away an arm or an answer, and playing it earns no grade."""
+    free = [one.pk for one in with_terms(course).filter(state__in=states) if is_free_play(one)]
+    Assignment.objects.filter(pk__in=free).update(is_visible=False)
 
 
 def _open_cup(cup: Cup, course: Course, state: State) -> None:

@@ -32,7 +32,8 @@ class Agenda(NamedTuple):
     under_way: list[Game]
     past: list[Game]
     choices: list[Choice]
-    """Those that are not due."""
+    """Those that are neither due nor closed."""
+    closed: list[Choice]
 
     @property
     def next_up(self) -> OpenRoom | Game | Choice | None:
@@ -56,10 +57,13 @@ def agenda_of(games: list[Game], choices: list[Choice], has_deadlines: bool, roo
     for choice in choices if has_deadlines else ():
         if choice.terms.closes and not (choice.obstacle or choice.terms.is_excused or choice.assignment.pk in settled):
             due.append(Due(choice.terms.closes, choice=choice))
+    others = [choice for choice in choices if all(one.choice is not choice for one in due)]
+    closed = [choice for choice in others if has_deadlines and choice.terms.has_closed]
     return Agenda(
         rooms,
         sorted(due, key=lambda one: one.closes),
         [game for game in going if all(one.game is not game for one in due)],
         [game for game in listed if game not in going],
-        [choice for choice in choices if all(one.choice is not choice for one in due)],
+        [choice for choice in others if choice not in closed],
+        closed,
     )

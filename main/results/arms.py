@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from engine.charts import crowds, groups
 from engine.lab.statistics import student_t
 from engine.text import number, shortened
+from engine.units import unit_for
 from main.charts.figures import SCORE
 from main.presentation import presenter_for
 from main.results.class_charts import Chart, Debrief, lines_of, unfinished_note
@@ -42,7 +43,7 @@ def difference(treated: Sequence[float], control: Sequence[float]) -> Difference
 
 def arm_scores(debrief: Debrief) -> Chart:
     scores = [entry.score for entry in debrief.entries]
-    return _comparison(debrief, _("The arms compared: score"), _("Score (points)"), scores)
+    return _comparison(debrief, _("The arms compared: score"), _("Score (points)"), scores, "points")
 
 
 def arm_values(debrief: Debrief) -> Chart:
@@ -88,7 +89,7 @@ def arm_charts(debrief: Debrief) -> dict[str, Callable[[Debrief], Chart]]:
     return {chart.__name__: chart for chart in charts if debrief.arms}
 
 
-def _comparison(debrief: Debrief, title: str, label: str, values: Sequence[float | None]) -> Chart:
+def _comparison(debrief: Debrief, title: str, label: str, values: Sequence[float | None], unit: str = "") -> Chart:
     """Each arm against the first. `values` are in the entries' order."""
     known = [(one.starting_state_id, value) for one, value in zip(debrief.entries, values, strict=True)]
     arms = [
@@ -118,7 +119,7 @@ def _comparison(debrief: Debrief, title: str, label: str, values: Sequence[float
     ]
     return Chart(
         title,
-        " ".join(_finding(name, first, found) for name, _own, found in differences),
+        " ".join(_finding(name, first, found, unit) for name, _own, found in differences),
         " ".join(filter(None, notes)),
         (_("Arm"), _("Students"), _("Mean"), _("Difference"), _("95% interval")),
         [
@@ -135,8 +136,9 @@ def _comparison(debrief: Debrief, title: str, label: str, values: Sequence[float
     )
 
 
-def _finding(name: str, first: str, found: Difference) -> str:
-    words = {"arm": name, "first": first, "size": _signed(found.size), "interval": _span(found)}
+def _finding(name: str, first: str, found: Difference, unit: str) -> str:
+    size = f"{_signed(found.size)} {unit_for(found.size, unit)}" if unit else _signed(found.size)
+    words = {"arm": name, "first": first, "size": size, "interval": _span(found)}
     if not found.interval:
         verdict = _("These games are too few or too alike to say how much of that is chance.")
     elif found.interval[0] <= 0 <= found.interval[1]:

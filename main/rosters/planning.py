@@ -121,12 +121,12 @@ class _Planner:
         self.newly_named: dict[int, CourseSection] = {}
         self.default = next(section for section in sections.values() if section.is_default)
         self.members: dict[int, User] = course.group.user_set.in_bulk()
-        self.faculty = {user.pk for user in course.faculty}
+        self.faculty = {user.pk for user in course.faculty} | set(course.assistants.values_list("user", flat=True))
         seats = Placement.objects.filter(coursesection__course=course)
         self.seats = {user: sections[section] for user, section in seats.values_list("user", "coursesection")}
         invitations = Invitation.objects.filter(course=course)
         self.invited = {row.user_id: sections.get(row.section_id, self.default) for row in invitations}
-        self.faculty |= {row.user_id for row in invitations if row.as_faculty}
+        self.faculty |= {row.user_id for row in invitations if row.as_faculty or row.as_assistant}
         self.entries = {row.user_id: row for row in RosterEntry.objects.filter(course=course).select_related("user")}
 
     def accounts_of(self, students: list[Student]) -> dict[str, User]:

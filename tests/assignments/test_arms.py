@@ -59,6 +59,11 @@ def test_a_student_learns_the_arms_only_in_the_debrief_of_a_finished_game(trial,
     assert f"This game had “{trial.arms[arm].name}”" in text_of(as_student.get(reverse("debrief", args=[game.pk])))
 
 
+def test_showing_all_the_others_leaves_the_arms_hidden(trial, as_teacher, course, fever):
+    as_teacher.post(reverse("show_other_assignments", args=[course.pk]), {"visible": "yes"})
+    assert [one.state for one in Assignment.objects.filter(is_visible=False)] == [fever]
+
+
 def test_once_played_an_arm_is_neither_removed_nor_deleted(offer, as_teacher, own_state, student, course, fever):
     other = copy_state(course, fever)
     offer(**TRIAL, arms=[other.pk])

@@ -48,6 +48,7 @@ def test_more_time_reopens_one_students_game_until_it_is_removed(homework, give,
     close(homework)
     page = lambda: text_of(as_student.get(address("assignment", homework)))  # noqa: E731
     assert ("It has closed" in page(), "Resume" in page()) == (True, False)
+    assert "Closed assignments Homework" in text_of(as_student.get("/", follow=True))
 
     assert "closes 1 Jan 2040, 23:59" in text_of(give(student, closes_date="2040-01-01", note="Ill"))
     assert all(words in page() for words in ("1 Jan 2040", "left extended", "Resume"))

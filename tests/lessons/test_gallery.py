@@ -76,6 +76,13 @@ def test_a_broken_form_counts_as_a_first_click(copies, course, as_teacher):
     assert made() == (1, 0, 0)
 
 
+def test_only_free_play_of_the_same_game_is_hidden(course, as_teacher):
+    free = Assignment.objects.get(state__key="mod10-1/shuffled")
+    Assignment.objects.create(section=free.section, state=free.state, title="Week 1")
+    set_up(as_teacher, course, "mod10")
+    assert list(Assignment.objects.filter(is_visible=False)) == [free]
+
+
 def test_a_lobby_that_the_teacher_had_opened_is_not_taken_over(course, teacher, as_teacher):
     own = opening.open_lobby(teacher, opening.usual_room(teacher, course, State.objects.get(key="pairs-1/default")))
     set_up(as_teacher, course, "dilemma")
@@ -108,6 +115,7 @@ def test_a_lesson_without_its_state_or_engine_is_left_out(course, as_teacher):
     assert set_up(as_teacher, course, "poverty-trap").status_code == 404
 
 
+@pytest.mark.parametrize("village_key", ["village-2"])
 def test_the_trial_deals_both_arms_and_tells_neither_of_the_other(course, as_teacher, student, classmate, client_of):
     set_up(as_teacher, course, "poverty-trap")
     assignment = Assignment.objects.get(lesson="poverty-trap")
@@ -116,6 +124,7 @@ def test_the_trial_deals_both_arms_and_tells_neither_of_the_other(course, as_tea
     assert games[0].seed == games[1].seed
     for game in games:
         pages = [reverse("assignment", args=[course.pk, assignment.pk]), reverse("handout", args=["poverty-trap"])]
+        pages += [reverse("my_games", args=[course.pk]), reverse("experiments", args=[course.pk])]
         for url in (*pages, game.get_absolute_url()):
             assert not re.search(r"\b(gift|charity|trial|arms?|trap)\b", text_of(client_of(game.player).get(url)), re.I)
 

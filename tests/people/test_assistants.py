@@ -113,6 +113,9 @@ def test_every_link_works_and_none_shows_another_section(
 ):
     game, own = played(student, course), played(classmate, course)
     client, assignment = client_of(other_assistant), game.offering
+    Assignment.objects.filter(pk=assignment.pk).update(
+        rule={"attempt": "best", "parts": [{"kind": "reflection", "weight": 1}]}
+    )
     open_room(client, course)
     chart = page("class_chart", course, "paths", "svg")
     assert "Mensah" in as_teacher.get(chart).text

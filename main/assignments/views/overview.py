@@ -51,7 +51,12 @@ def set_visibility(request: HttpRequest, course_id: int, offering_id: int) -> Ht
 def set_others_visibility(request: HttpRequest, course_id: int) -> HttpResponse:
     """Of all the free play, or of all but the one to `keep`. What the course has set is never touched."""
     course, shows = access.taught_course(request, course_id), request.POST.get("visible") == "yes"
-    free = [one for one in with_terms(course) if is_free_play(one)]
+    assignments = list(with_terms(course))
+    free = [one for one in assignments if is_free_play(one)]
+    if shows:
+        # The arms of a trial stay hidden while students are playing it.
+        trials = [one for one in assignments if one.has_arms and (not one.has_closed or one.last_extension())]
+        free = [one for one in free if all(one.state not in trial.arms for trial in trials)]
     kept = [one.pk for one in free if str(one.pk) == request.POST.get("keep")]
     others = [one.pk for one in free if one.pk not in kept]
     Assignment.objects.filter(pk__in=kept).update(is_visible=True)

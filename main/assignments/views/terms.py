@@ -63,9 +63,17 @@ def _terms(request: HttpRequest, course: Course, assignment: Assignment) -> Http
         return render(request, "assignments/terms_form.html", context, status=form.status())
     saved = form.save_by(access.user_of(request))
     messages.success(request, (_("“%s” is set.") if form.is_new else _("The terms of “%s” have been saved.")) % saved)
+    if form.is_new and not saved.has_arms and _has_free_twin(course, saved):
+        note = _("Students can still play “%s” freely, which does not count for it. “Hide all the others” stops that.")
+        messages.info(request, note % saved.state.name)
     for note in (*form.notes, *_warnings_about(saved), *_hide_arms(course, saved)):
         messages.warning(request, note)
     return redirect("teach", course.pk)
+
+
+def _has_free_twin(course: Course, assignment: Assignment) -> bool:
+    alike = with_terms(course).filter(state=assignment.state, is_visible=True).exclude(pk=assignment.pk)
+    return not is_free_play(assignment) and any(map(is_free_play, alike))
 
 
 def _warnings_about(assignment: Assignment) -> list[str]:
