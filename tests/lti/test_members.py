@@ -93,6 +93,17 @@ def test_pages_are_followed_through_throttling_and_only_changes_are_written(
     assert account_of("student-7").last_name == "Name"
 
 
+def test_other_ways_to_name_the_next_page_are_followed(lms, roles):
+    address = f"{lms.url}/members/econ?page="
+    lms.upcoming["members"] = [
+        Answer({"members": [{"user_id": 1, "roles": STUDENT}]}, headers={"link": f"<{address}2>;rel=next"}),
+        Answer({"members": [{"user_id": 2, "roles": STUDENT}], "next": f"{address}3"}),
+        Answer({"members": [{"user_id": 3, "roles": STUDENT}]}),
+    ]
+    sync_now()
+    assert roles().keys() == {"1", "2", "3"}
+
+
 def test_a_list_that_fails_anywhere_changes_nobody_and_faculty_see_why(lms, elsewhere, course, as_teacher, roles):
     sync_now()
     before, page = roles(), {"members": [{"user_id": "new", "roles": STUDENT}]}
