@@ -14,7 +14,7 @@ from typing import NamedTuple
 from django import db
 from django.utils import timezone
 
-from main.lti import syncing
+from main.lti import sending, syncing
 from main.models import LmsPlatform
 
 SECONDS_BETWEEN_LOOKS = 1.0
@@ -33,7 +33,7 @@ class Chore(NamedTuple):
     """Does one piece. Whether or not the platform obliges, that piece must then no longer be due."""
 
 
-CHORES = [Chore(syncing.platforms_due, syncing.sync_next)]
+CHORES = [Chore(syncing.platforms_due, syncing.sync_next), Chore(sending.platforms_due, sending.do_next)]
 
 
 def work_off(platform_id: int, stopping: threading.Event | None = None) -> None:

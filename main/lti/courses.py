@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from main.lti import members
+from main.lti import columns, links, members
 from main.lti.claims import GRADES_CLAIM, MEMBERS_CLAIM, Message, Role
 from main.models import LmsCourse, LmsIdentity, LmsPlatform
 from main.models.courses import create_course
@@ -58,8 +58,8 @@ def note_launch(lms_course: LmsCourse, message: Message) -> None:
         "grade_scopes": message.grade_scopes,
     }
     is_teacher = person.role == Role.TEACHER
-    # A link to one assignment may be hidden from some of the class.
-    if person.sections is not None and not (lms_course.sections_link_id and message.custom("assignment")):
+    # A link to one assignment or room may be hidden from some of the class.
+    if person.sections is not None and not (lms_course.sections_link_id and links.named_by(message)):
         said["sections_link_id"] = message.link_id
     is_stale = not lms_course.synced or now - lms_course.synced > FRESH_ENOUGH_FOR_A_TEACHER
     if (said["members_url"] or lms_course.members_url) and (not lms_course.sync_due or (is_teacher and is_stale)):
@@ -68,3 +68,4 @@ def note_launch(lms_course: LmsCourse, message: Message) -> None:
     for name in changed:
         setattr(lms_course, name, said[name])
     lms_course.save(update_fields=changed)
+    columns.note_launch(lms_course, message)

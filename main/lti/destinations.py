@@ -1,4 +1,4 @@
-"""Where a launch leads. A link's custom parameter `assignment` or `room` holds the ID of one in the linked course."""
+"""Where a launch leads. A link's custom parameter `assignment` or `room` holds an ID, which `links` makes sense of."""
 
 from courseaffils.models import Course
 from django.contrib import messages
@@ -7,18 +7,20 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from main import access
+from main.lti import links
 from main.lti.claims import Message, Role
 from main.matches import seating
-from main.models import Room
+from main.models import LmsCourse, Room
 
 
-def destination(request: HttpRequest, course_id: int, message: Message) -> str:
-    course, role = access.my_course(request, course_id), message.person.role
+def destination(request: HttpRequest, lms_course: LmsCourse, message: Message) -> str:
+    course, role = access.my_course(request, lms_course.course_id), message.person.role
     try:
-        if given := message.custom("assignment"):
-            return _assignment(request, course, _id_in(given), role)
-        if given := message.custom("room"):
-            return _room(request, course, _id_in(given), role)
+        if message.custom(links.ASSIGNMENT) or message.custom(links.ROOM):
+            named = links.named_by(message)
+            if not (target := named and links.own_target(lms_course, named)):
+                raise Http404
+            return (_room if target.kind == links.ROOM else _assignment)(request, course, target.id, role)
     except Http404:
         messages.warning(request, _not_here(role))
     return reverse(_course_page(role), args=[course.pk])
@@ -26,12 +28,6 @@ def destination(request: HttpRequest, course_id: int, message: Message) -> str:
 
 def _course_page(role: Role) -> str:
     return {Role.TEACHER: "teach", Role.ASSISTANT: "assist"}.get(role, "my_games")
-
-
-def _id_in(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) <= 18):
-        raise Http404
-    return int(text)
 
 
 def _assignment(request: HttpRequest, course: Course, assignment_id: int, role: Role) -> str:
@@ -49,8 +45,6 @@ def _assignment(request: HttpRequest, course: Course, assignment_id: int, role: 
 
 def _room(request: HttpRequest, course: Course, room_id: int, role: Role) -> str:
     room = access.my_room(request, room_id)
-    if room.course_id != course.pk:
-        raise Http404
     if role == Role.TEACHER:
         return reverse("room", args=[course.pk, room.pk])
     while successor := Room.objects.filter(previous=room).first():

@@ -148,6 +148,7 @@ def _take_in(launch: LmsLaunch, message: Message) -> Refused | None:
         return forbidden(advice, "The launch has no Learner or Instructor role in its course.")
     identity = identities.identity_of(platform, person)
     if lms_course:
+        # Before the member is locked, since the outbox takes its locks in that order.
         courses.note_launch(lms_course, message)
         if members.keep_in_step(lms_course, identity, person, last_launch=timezone.now()) == Role.NONE:
             advice = _("This course has been archived in MVSim, and takes no new members.")

@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from pylti1p3.exception import LtiServiceException
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector, TServiceConnectorResponse
+from requests.structures import CaseInsensitiveDict
+from requests.utils import parse_header_links
 
 from main.lti.client import PlatformFault, Unreadable, calling, object_in
 from main.lti.own_keys import current_key
@@ -104,6 +106,12 @@ def connected(platform: LmsPlatform) -> Iterator[Connector]:
     """For pylti1p3's services. A failed request leaves the block as a PlatformFault."""
     with calling(platform.addresses) as session:
         yield Connector(platform, session)
+
+
+def next_page(answer: TServiceConnectorResponse) -> str | None:
+    """The library misses a `rel=next` without quotes, and so would take a list's first page for all of it."""
+    links = parse_header_links(CaseInsensitiveDict(answer["headers"]).get("Link", ""))
+    return next((link["url"] for link in links if link.get("rel", "").lower() == "next"), None)
 
 
 def forget_tokens() -> None:

@@ -1,7 +1,7 @@
 """Brings a whole course into step with the platform's list of members (Names and Roles)."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from time import monotonic, sleep
@@ -12,13 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pylti1p3.names_roles import NamesRolesProvisioningService
 from pylti1p3.utils import add_param_to_url
-from requests.structures import CaseInsensitiveDict
-from requests.utils import parse_header_links
 
 from main.lti import identities, members
 from main.lti.claims import Person, Role, identifier, member_in, object_or_empty
 from main.lti.client import PlatformFault, Unreadable
-from main.lti.services import connected
+from main.lti.services import connected, next_page
 from main.models import LmsCourse, LmsMember, LmsPlatform
 from main.models.lti import LONGEST_URL
 
@@ -133,13 +131,7 @@ def _page(lms_course: LmsCourse, address: str) -> tuple[list[Person], str | None
     people = [member_in(object_or_empty(entry)) for entry in body["members"]]
     if not all(person.subject for person in people):
         raise Unreadable
-    return people, _next_page(answer["headers"]) or identifier(body.get("next"), LONGEST_URL) or None
-
-
-def _next_page(headers: Mapping[str, str]) -> str | None:
-    """The library misses a `rel=next` without quotes, and everyone on the later pages would be removed."""
-    links = parse_header_links(CaseInsensitiveDict(headers).get("Link", ""))
-    return next((link["url"] for link in links if link.get("rel", "").lower() == "next"), None)
+    return people, next_page(answer) or identifier(body.get("next"), LONGEST_URL) or None
 
 
 def _apply(lms_course: LmsCourse, people: dict[str, Person], began: datetime) -> None:

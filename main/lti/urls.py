@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from main.lti.views import arriving, course, frames, setting_up
+from main.lti.views import arriving, course, frames, grades, picking, setting_up
 
 lti_patterns = [
     path("login/", arriving.login, name="lti_login"),
@@ -12,6 +12,7 @@ lti_patterns = [
     path("launches/<slug:state>/", arriving.arrive, name="lti_arrive"),
     path("launches/<slug:state>/course/", setting_up.link_course, name="lti_link_course"),
     path("launches/<slug:state>/account/", setting_up.link_account, name="lti_link_account"),
+    path("launches/<slug:state>/pick/", picking.pick, name="lti_pick"),
     path("link/", setting_up.confirm_link, name="lti_confirm_link"),
     path("frames/<slug:secret>/", frames.status, name="lti_frame_status"),
     path("frames/<slug:secret>/reply/", frames.reply, name="lti_frame_reply"),
@@ -22,6 +23,8 @@ course_patterns = [
     path("members/", course.sync, name="sync_lms"),
     path("sections/", course.set_sections, name="set_lms_sections"),
     path("unlink/", course.unlink, name="unlink_lms"),
+    path("grades/<int:assignment_id>/", grades.lms_grades, name="lms_grades"),
+    path("grades/<int:assignment_id>/send/", grades.send_again, name="send_lms_grades"),
 ]
 
 urlpatterns = [path("lti/", include(lti_patterns)), path("courses/<int:course_id>/lms/", include(course_patterns))]

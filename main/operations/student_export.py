@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from engine.registry import UnknownEngine
 from main.configurations.rules import rules_of
-from main.models import CampusIdentity, Game, Job, LmsIdentity, Match, Reflection
+from main.models import CampusIdentity, Game, Job, LmsIdentity, LmsScore, Match, Reflection
 from main.operations import traces
 from main.tournaments.standings import ranking_of
 
@@ -91,7 +91,14 @@ def _membership(user: User, course: Course) -> Record:
 def _lms_identity(identity: LmsIdentity) -> Record:
     members = identity.memberships.select_related("lms_course").order_by("pk")
     courses = [{"course": one.lms_course.title, **_fields(one, "role section_name last_launch")} for one in members]
-    return {"platform": identity.platform.name, "subject": identity.subject, "courses": courses}
+    # One that has not left yet may not have been released.
+    scores = LmsScore.objects.filter(member__identity=identity).exclude(delivered=None).order_by("pk")
+    grades = [
+        {"course": one.member.lms_course.title, "assignment": str(one.column.lms_assignment)}
+        | _fields(one, "delivered delivered_points delivered_out_of")
+        for one in scores.select_related("member__lms_course", "column__lms_assignment__assignment__state")
+    ]
+    return {"platform": identity.platform.name, "subject": identity.subject, "courses": courses, "grades": grades}
 
 
 def _game(game: Game) -> Record:

@@ -1,14 +1,18 @@
 """A browser's part in a launch, played by Django's test client."""
 
+import re
+from datetime import timedelta
 from io import StringIO
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.contrib.auth import get_user
 from django.core.management import call_command
+from django.db.models import F
 from django.test import Client
 
 from main.lti import background, syncing
-from main.models import LmsCourse, LmsIdentity, LmsPlatform
+from main.models import LmsAssignment, LmsCourse, LmsIdentity, LmsPlatform, LmsScore
+from tests.lti.mock_platform import CONTENT_ITEMS, Asked
 
 
 def register(lms, name="Canvas"):
@@ -41,6 +45,29 @@ def signed_in(browser):
 
 def account_of(subject):
     return LmsIdentity.objects.get(subject=subject).user
+
+
+def pick(lms, target, timing="released", context="econ", **options):
+    """An instructor adds a link, and the platform gets the reply. Gives the link, as the platform was told it."""
+    page = launch(lms, "prof", context=context, deep_linking=True, **options)
+    reply = page.client.post(path_of(page), {"target": target, "timing": timing})
+    lms.answer(Asked("POST", f"/return/{context}", {}, {}, urlencode({"JWT": reply_in(reply)}).encode()))
+    (item,) = lms.replies[-1][CONTENT_ITEMS]
+    return item
+
+
+def reply_in(page):
+    return re.search(r'name="JWT" value="([^"]+)"', page.text)[1]
+
+
+def send_grades(after=timedelta(hours=2)):
+    """What the background thread does once this much time has passed."""
+    for field in ("check_due", "paused_until", "checked"):
+        LmsAssignment.objects.update(**{field: F(field) - after})
+    LmsScore.objects.update(due=F("due") - after)
+    LmsCourse.objects.update(sync_due=None)
+    for platform in LmsPlatform.objects.all():
+        background.work_off(platform.pk)
 
 
 def sync_now():

@@ -5,11 +5,14 @@ signed assertion, its token and the token's scope.
 """
 
 import html
+import itertools
 import json
 import secrets
 import threading
 import time
+from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -38,6 +41,9 @@ TEACHES_ELSEWHERE = [
     "http://purl.imsglobal.org/vocab/lis/v2/system/person#SysAdmin",
 ]
 CANVAS_PAGE = 50
+COLUMNS_IN_A_PAGE = 10
+CONTENT_ITEMS = "https://purl.imsglobal.org/spec/lti-dl/claim/content_items"
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
 @cache
@@ -59,6 +65,18 @@ class Member:
         first, _space, last = self.name.partition(" ")
         told = {"name": self.name, "given_name": first, "family_name": last, "email": self.email}
         return {name: value for name, value in told.items() if value}
+
+
+@dataclass
+class Column:
+    context: str
+    item: dict
+    is_published: bool = True
+    most_attempts: int | None = None
+    grades: dict = field(default_factory=dict)
+    """By subject, in the column's own points."""
+    times: dict = field(default_factory=dict)
+    attempts: Counter = field(default_factory=Counter)
 
 
 @dataclass
@@ -95,11 +113,14 @@ class MockPlatform:
         self.tool_url = "http://testserver"
         self.tool_keys = lambda: jwt.PyJWKClient(f"{self.tool_url}/lti/keys/").fetch_data()
         self.asked, self.upcoming, self.tokens, self.hints, self.registrations, self.replies = [], {}, {}, {}, [], []
+        self.columns, self.column_ids = {}, itertools.count(1)
         self.routes = {
             "keys": self._keys,
             "auth": self._auth,
             "token": self._token,
             "members": self._members,
+            "line_items": self._line_items,
+            "scores": self._score,
             "configuration": self._configuration,
             "register": self._register,
             "course": self._course_page,
@@ -131,6 +152,20 @@ class MockPlatform:
     def enrol(self, subject, roles=STUDENT, context="econ", **details):
         member = self.courses.setdefault(context, {})[subject] = Member(subject, roles, **details)
         return member
+
+    def add_column(self, item, context="econ", custom=None):
+        """With `custom`, it belongs to the link that has those parameters. Moodle's addresses have a query."""
+        number = str(next(self.column_ids))
+        item = item | {"id": f"{self.url}/scores/{number}" + ("/lineitem?type_id=3" if self.kind == "moodle" else "")}
+        link = {"resourceLinkId": _link_id(context, custom)} if custom else {}
+        column = self.columns[number] = Column(context, item | link)
+        return column
+
+    def copy_course(self, context, to):
+        """Its links and columns, without its people."""
+        for column in [column for column in self.columns.values() if column.context == context]:
+            link_id = column.item["resourceLinkId"].replace(context, to)
+            self.add_column(column.item | {"resourceLinkId": link_id}, to)
 
     def rotate_key(self, kid="second"):
         self.key, self.kid = rsa_key("another"), kid
@@ -206,7 +241,10 @@ class MockPlatform:
             GRADES_CLAIM: {"lineitems": f"{self.url}/line_items/{context}", "scope": GRADE_SCOPES},
         }
         if not deep_linking:
-            link = {"id": "-".join(["link", context, *map(str, custom.values())])}
+            link = {"id": _link_id(context, custom)}
+            for column in self.columns.values():
+                if column.item.get("resourceLinkId") == link["id"]:
+                    claims[GRADES_CLAIM]["lineitem"] = column.item["id"]
             return claims | {CLAIM + "message_type": "LtiResourceLinkRequest", CLAIM + "resource_link": link}
         settings = {
             "deep_link_return_url": f"{self.url}/return/{context}",
@@ -232,7 +270,10 @@ class MockPlatform:
         return _posting(f"{self.tool_url}/lti/launch/", self.authorize(asked.query))
 
     def _return(self, asked):
-        self.replies.append(self.from_tool(asked.form["JWT"], self.issuer))
+        self.replies.append(reply := self.from_tool(asked.form["JWT"], self.issuer))
+        for item in reply[CONTENT_ITEMS]:
+            if "lineItem" in item:
+                self.add_column(item["lineItem"], asked.path.split("/")[2], item["custom"])
         return Answer("<p>Link added</p>")
 
     def _token(self, asked):
@@ -264,6 +305,37 @@ class MockPlatform:
         message = {"message": [{CLAIM + "custom": self._custom(member)}]} if is_for_link else {}
         return {"user_id": member.subject, "status": member.status, "roles": roles, **member.details(), **message}
 
+    def _line_items(self, asked):
+        if not self.allows(asked, GRADE_SCOPES[0]):
+            return Answer("Invalid access token", 401)
+        context, page = asked.path.split("/")[2], int(asked.query.get("page", 1))
+        if asked.method == "POST":
+            return Answer(self.add_column(json.loads(asked.body), context).item, 201)
+        items = [column.item for column in self.columns.values() if column.context == context]
+        following = {"Link": f'<{self.url}{asked.path}?page={page + 1}>; rel="next"'}
+        headers = following if len(items) > page * COLUMNS_IN_A_PAGE else {}
+        return Answer(items[(page - 1) * COLUMNS_IN_A_PAGE : page * COLUMNS_IN_A_PAGE], headers=headers)
+
+    def _score(self, asked):
+        if not self.allows(asked, GRADE_SCOPES[1]):
+            return Answer("Invalid access token", 401)
+        column = self.columns.get(asked.path.split("/")[2])
+        if not (column and asked.path.endswith("/scores") and (self.kind == "canvas" or "type_id" in asked.query)):
+            return Answer("Not found", 404)
+        if asked.headers["Content-Type"] != "application/vnd.ims.lis.v1.score+json":
+            return Answer("Unsupported media type", 415)
+        score = json.loads(asked.body)
+        subject, when = score["userId"], datetime.fromisoformat(score["timestamp"]).timestamp()
+        member = self.courses[column.context].get(subject)
+        refusal = _moodles_refusal if self.kind == "moodle" else _canvases_refusal
+        if answer := refusal(column, score, member is not None and member.roles == STUDENT, when):
+            return answer
+        is_graded = "scoreGiven" in score and (self.kind == "canvas" or score["gradingProgress"] == "FullyGraded")
+        scale = column.item["scoreMaximum"] / score["scoreMaximum"] if is_graded else 0
+        column.grades[subject], column.times[subject] = score["scoreGiven"] * scale if is_graded else None, when
+        column.attempts[subject] += _is_new_attempt(column, score)
+        return Answer({"resultUrl": column.item["id"]} if self.kind == "canvas" else "")
+
     def configuration(self):
         return {
             "issuer": self.issuer,
@@ -287,6 +359,37 @@ class MockPlatform:
         # Canvas makes the deployment later, when its admin installs the tool.
         deployment = {"deployment_id": self.deployment_id} if self.kind == "moodle" else {}
         return Answer(tool | {"client_id": self.client_id, TOOL_CONFIGURATION: tool[TOOL_CONFIGURATION] | deployment})
+
+
+def _link_id(context, custom):
+    return "-".join(["link", context, *(f"{name}{value}" for name, value in custom.items())])
+
+
+def _is_new_attempt(column, score):
+    return score.get(CANVAS_SUBMISSION, {}).get("new_submission", True) or not column.attempts[score["userId"]]
+
+
+def _canvases_refusal(column, score, is_student, when):
+    subject = score["userId"]
+    is_used_up = column.attempts[subject] == column.most_attempts and _is_new_attempt(column, score)
+    for applies, status, message in [
+        (not is_student, 422, "User not found in course or is not a student"),
+        (not column.is_published, 422, "This assignment is still unpublished"),
+        (score.get("scoreGiven", 0) < 0, 422, "ScoreGiven must be greater than or equal to 0"),
+        (is_used_up, 422, "The maximum number of allowed attempts has been reached for this submission"),
+        (when < column.times.get(subject, 0), 400, "Provided timestamp before last updated timestamp"),
+    ]:
+        if applies:
+            return Answer({"errors": {"type": "error", "message": message}}, status)
+    return None
+
+
+def _moodles_refusal(column, score, is_student, when):
+    if not is_student:
+        return Answer({"status": 400, "reason": "Bad Request"}, 400)
+    if int(when) <= int(column.times.get(score["userId"], 0)):
+        return Answer({"status": 409, "reason": "Refusing score with an earlier timestamp"}, 409)
+    return None
 
 
 def _posting(address, fields):

@@ -16,6 +16,7 @@ from main.models import Assignment, LmsLaunch, State
 from main.models.courses import create_course
 from main.operations.archiving import archive
 from main.web.middleware import POLICY
+from tests.grading.graded import homework
 from tests.helpers import begin, let_bot_play, text_of
 from tests.lti.launches import account_of, answer_for, launch, path_of, register, signed_in
 from tests.lti.mock_platform import ASSISTANT, CLAIM, OBSERVER, STUDENT, TEACHES_ELSEWHERE, Answer
@@ -68,7 +69,7 @@ def test_a_link_to_a_room_puts_a_student_in_its_lobby_and_a_teacher_at_its_contr
 @pytest.mark.parametrize("given", ["hidden", "another course’s", "9" * 30, "²"])
 def test_a_link_to_nothing_here_leads_to_the_course_and_says_so(lms, course, assignment, given):
     Assignment.objects.filter(pk=assignment.pk).update(is_visible=False)
-    ids = {"hidden": assignment.pk, "another course’s": Assignment.objects.of(create_course("Other")).first().pk}
+    ids = {"hidden": assignment.pk, "another course’s": homework(create_course("Other")).pk}
     page = launch(lms, "ada", custom={"assignment": ids.get(given, given)})
     assert (path_of(page), "not open to you" in text_of(page)) == (reverse("my_games", args=[course.pk]), True)
 

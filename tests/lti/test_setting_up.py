@@ -7,8 +7,9 @@ from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from main.models import Assignment, LmsCourse, LmsIdentity
+from main.models import LmsCourse, LmsIdentity
 from main.people.password_links import links_for
+from tests.grading.graded import homework
 from tests.helpers import PASSWORD, begin, text_of
 from tests.lti.launches import account_of, launch, path_of, register, signed_in
 from tests.lti.mock_platform import TEACHER
@@ -66,7 +67,7 @@ def test_only_the_instructor_who_launched_can_link_the_course(lms, as_teacher):
 
 def test_a_copied_course_does_not_lead_into_last_terms(lms, linked, course):
     launch(lms, "prof")
-    link = {"assignment": Assignment.objects.of(course).first().pk}
+    link = {"assignment": homework(course).pk}
     lms.enrol("prof", TEACHER, "spring")
     lms.enrol("bo", context="spring")
     assert launch(lms, "bo", context="spring", custom=link).status_code == 403

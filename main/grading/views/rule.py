@@ -12,9 +12,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 from main import access
 from main.configurations.schemas import InvalidData
 from main.grading.forms import RuleForm
+from main.grading.rooms import assignment_of
 from main.grading.rule import WHENS, configuration_of
 from main.grading.spread import ASSUMED_MARK, spread_of
-from main.models import Assignment, State
+from main.models import Assignment
 from main.presentation import presenter_for
 from main.web import lanes
 from main.web.edit_conflicts import lock_course, one_save_at_a_time
@@ -76,18 +77,6 @@ def grade_room(request: HttpRequest, course_id: int, room_id: int) -> HttpRespon
     if room.is_rehearsal:
         messages.error(request, _("A rehearsal’s games are practice, and cannot be graded."))
         return redirect("room", course_id, room.pk)
-    if not (assignment := Assignment.objects.filter(room=room).first()):
-        # An assignment is deleted with its starting state. A room needs none, so it gets one that nobody can delete.
-        shipped = State.objects.shipped().filter(configuration=room.configuration_id).order_by("pk")
-        if not (
-            state := shipped.filter(pk=room.starting_state_id or 0).first() or shipped.first() or room.starting_state
-        ):
-            raise Http404
-        assignment = Assignment.objects.create(
-            room=room,
-            section=room.course.sections.get(is_default=True),
-            state=state,
-            title=room.name,
-            briefing=room.briefing,
-        )
+    if not (assignment := assignment_of(room)):
+        raise Http404
     return redirect("assignment_grades" if assignment.rule else "assignment_rule", course_id, assignment.pk)

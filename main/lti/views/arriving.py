@@ -112,7 +112,9 @@ def _next_page(request: HttpRequest, launch: LmsLaunch, identity: LmsIdentity, i
             return linking_page
         offer = format_html('<a href="{}">{}</a>', linking_page, _("Use it instead, before you play."))
         messages.info(request, format_html("{} {}", _("Did you already have an MVSim account?"), offer))
-    return destination(request, lms_course.course_id, message)
+    if message.is_deep_linking:
+        return reverse("lti_pick", args=[launch.state])
+    return destination(request, lms_course, message)
 
 
 def _is_yet_to_play(identity: LmsIdentity, message: Message) -> bool:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from main import access
 from main.lti import syncing
-from main.models import LmsCourse
+from main.models import LmsAssignment, LmsCourse
 from main.people.students import students_of
 from main.web.lanes import PROGRESS, in_lane
 
@@ -32,6 +32,8 @@ def lms(request: HttpRequest, course_id: int) -> HttpResponse:
         "linked": linked,
         "counts": dict(counts),
         "others": students_of(course).exclude(lms_identity__memberships__lms_course=linked).count(),
+        "graded": linked.assignments.select_related("assignment__state").order_by("assignment_id"),
+        "failing": {one.pk for one in LmsAssignment.objects.failing().filter(lms_course=linked)},
         "is_syncing": is_due and linked.platform.is_active and not course.archived,
     }
     return render(request, "lti/course.html", context)

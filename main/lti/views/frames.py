@@ -1,5 +1,7 @@
 """Handing a signed reply from a launch's window back to the platform's frame, whose dialog is waiting for it."""
 
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -16,13 +18,13 @@ from main.models import LmsLaunch
 from main.web.lanes import LAUNCHES, in_lane
 
 
-def reply_to_platform(request: HttpRequest, launch: LmsLaunch, signed: str) -> HttpResponse:
+def reply_to_platform(request: HttpRequest, launch: LmsLaunch, signed: str, context: dict[str, Any]) -> HttpResponse:
     """The last page of a deep-linking launch. Raises Refused if the platform gave no usable return address."""
     page = _reply_page(launch, signed)
     if not launch.frame_secret:
         return page
     LmsLaunch.objects.filter(pk=launch.pk).update(reply=signed)
-    return render(request, "lti/replied.html", {"platform": launch.platform})
+    return render(request, "lti/replied.html", {"platform": launch.platform, **context})
 
 
 def _reply_page(launch: LmsLaunch, signed: str) -> HttpResponse:
