@@ -59,7 +59,7 @@ def version_named_in(text: str) -> int | None:
 
 def _document_in(text: str) -> dict[str, Any]:
     try:
-        given = _parse(text)
+        given = parse_json(text)
     except UnreadableFile:
         return {}
     return given if isinstance(given, dict) else {}
@@ -75,7 +75,7 @@ def read_state(text: str, engine: Engine, shape: Variable | None = None) -> Impo
     `shape` stands in for the engine's own declarations, where a site has narrowed or added to them.
     """
     shape = shape or engine.state_shape
-    document = _parse(text)
+    document = parse_json(text)
     if isinstance(document, dict):
         _check_meant_for(engine, document)
     if not isinstance(document, dict) or not document.keys() & shape.attributes_by_name.keys():
@@ -164,7 +164,8 @@ def tidied(variable: Variable, value: Any) -> Any:
     return value
 
 
-def _parse(text: str) -> Any:
+def parse_json(text: str) -> Any:
+    """Raises UnreadableFile, also for a name that is given twice or a character that cannot be stored."""
     try:
         given = json.loads(text, object_pairs_hook=_without_repeats)
         _check_characters(given)
