@@ -1,5 +1,7 @@
 """Setting an assignment, changing its terms, and deleting it."""
 
+from collections.abc import Iterable
+
 from courseaffils.models import Course
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -63,12 +65,17 @@ def _terms(request: HttpRequest, course: Course, assignment: Assignment) -> Http
         return render(request, "assignments/terms_form.html", context, status=form.status())
     saved = form.save_by(access.user_of(request))
     messages.success(request, (_("“%s” is set.") if form.is_new else _("The terms of “%s” have been saved.")) % saved)
-    if form.is_new and not saved.has_arms and _has_free_twin(course, saved):
+    settle(request, course, saved, form.is_new, form.notes)
+    return redirect("teach", course.pk)
+
+
+def settle(request: HttpRequest, course: Course, saved: Assignment, is_new: bool, notes: Iterable[str] = ()) -> None:
+    """Hide the free play of its arms, and tell faculty what they might not expect of these terms."""
+    if is_new and not saved.has_arms and _has_free_twin(course, saved):
         note = _("Students can still play “%s” freely, which does not count for it. “Hide all the others” stops that.")
         messages.info(request, note % saved.state.name)
-    for note in (*form.notes, *_warnings_about(saved), *_hide_arms(course, saved)):
+    for note in (*notes, *_warnings_about(saved), *_hide_arms(course, saved)):
         messages.warning(request, note)
-    return redirect("teach", course.pk)
 
 
 def _has_free_twin(course: Course, assignment: Assignment) -> bool:
