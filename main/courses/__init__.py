@@ -1,1 +1,1 @@
-"""Choosing a course, and archiving one."""
+"""Choosing a course, archiving one, and copying one for next term."""

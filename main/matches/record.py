@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from engine.contract import Decisions, Engine
 from engine.table import Table
 from main.configurations.rules import Rules
-from main.models import Game, Match, MatchStep, Seat, State
+from main.models import Game, Match, MatchStep, Room, Seat, State
 from main.playing import view_state
 
 Maker = Literal["student", "stand-in", "bot"]
@@ -100,6 +100,15 @@ class Play:
 
 def latest_step(match: Match) -> MatchStep:
     return match.steps.defer("moves", "series", "begun_from").get(number=match.step)
+
+
+def opening_switches(room: Room) -> dict[str, Any]:
+    """The room's switches as they were when play began, without those that were thrown in the course of it."""
+    first_steps = MatchStep.objects.filter(match__room=room, number=0).order_by("pk")
+    if not (begun := first_steps.values_list("begun_from", flat=True).first()):
+        return dict(room.switches)
+    values = {name: begun["coefficients"][name] for name in room.switches}
+    return {name: value for name, value in values.items() if value != room.start["coefficients"][name]}
 
 
 def resume(rules: Rules, match: Match, step: MatchStep) -> Play:

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 REOPENING_ROUTE = "archive_course"
+COPYING_ROUTE = "copy_course"
 
 
 class ArchivedCourseRequest(HttpRequest):
@@ -26,7 +27,8 @@ class CourseIsArchived(PermissionDenied):
 
 def refuse_if_archived(request: HttpRequest, course_id: int, archived: datetime | None) -> None:
     """Refuse a request that could change an archived course, and have any other's page say that it is archived."""
-    if archived is None or (request.resolver_match and request.resolver_match.url_name == REOPENING_ROUTE):
+    route = request.resolver_match and request.resolver_match.url_name
+    if archived is None or route in (REOPENING_ROUTE, COPYING_ROUTE):
         return
     if request.method not in ("GET", "HEAD"):
         raise CourseIsArchived(course_id)

@@ -16,7 +16,7 @@ def test_every_route_of_an_archived_course_refuses_a_change(course, game, as_stu
     known = {"course_id": course.pk, "game_id": game.pk}
     refused = set()
     for route, parameters in routes():
-        if known.keys().isdisjoint(parameters) or route == "archive_course":
+        if known.keys().isdisjoint(parameters) or route in ("archive_course", "copy_course"):
             continue
         url = reverse(route, kwargs={name: known.get(name, 1) for name in parameters})
         with CaptureQueriesContext(connection) as queries:
