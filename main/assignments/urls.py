@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from main.assignments.views import exceptions, overview, student, terms
+from main.assignments.views import exceptions, files, overview, student, terms
 
 # An assignment was released as an offering, which these routes keep.
 offering_patterns = [
@@ -14,6 +14,8 @@ offering_patterns = [
 urlpatterns = [
     path("teach/", overview.overview, name="teach"),
     path("assignments/new/", terms.choose_state, name="new_assignment"),
+    path("assignments/import/", files.import_file, name="import_assignment"),
+    path("assignments/<int:assignment_id>/export/", files.export, name="export_assignment"),
     path("assignments/others/", overview.set_others_visibility, name="show_other_assignments"),
     path("assignments/<int:assignment_id>/", student.assignment, name="assignment"),
     path("assignments/<int:assignment_id>/exceptions/", exceptions.exceptions, name="assignment_exceptions"),
