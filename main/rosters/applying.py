@@ -46,7 +46,8 @@ def _create_accounts(steps: list[Step]) -> None:
             username=student.username,
             first_name=student.first_name,
             last_name=student.last_name,
-            email=student.email,
+            # Canvas's lists have no addresses, but its logins often are, and "Forgot your password?" needs one.
+            email=student.email or (student.username if "@" in student.username else ""),
             password=make_password(None),
         )
     User.objects.bulk_create(step.user for step in steps if step.user)

@@ -2,8 +2,9 @@
 
 import csv
 import io
-import unicodedata
+import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,8 +14,9 @@ from engine.text import listed, quoted
 from main.rosters import workbooks
 from main.rosters.columns import merit
 from main.rosters.layout import Choices
-from main.rosters.reading import Roster, read_roster, some
+from main.rosters.reading import Roster, UnusableTable, read_roster, some
 
+MOST_NAMES_SHOWN = 20
 ENCODINGS = {
     "cp1252": gettext_lazy("Western European (Windows-1252)"),
     "mac_roman": gettext_lazy("Western European (Mac Roman)"),
@@ -40,63 +42,78 @@ ENCODINGS = {
 
 @dataclass(frozen=True)
 class Source:
-    """A roster that is not yet decoded. A workbook has become CSV."""
+    """A roster that is not yet decoded."""
 
-    content: bytes
+    sheets: dict[str, bytes]
+    """By name, the likeliest first. A workbook's have become CSV. Any other file is one sheet, with no name."""
     notes: list[str] = field(default_factory=list)
 
     @property
-    def is_unicode(self) -> bool:
-        is_wide = self.content.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in self.content[:2]
-        return is_wide or self.content.decode(errors="ignore").encode() == self.content
+    def needs_encoding(self) -> bool:
+        """Whether it is text, but not Unicode."""
+        content = self.sheets.get("", b"")
+        is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in content
+        return not is_wide and content.decode(errors="ignore").encode() != content
 
     def read(self, choices: Choices) -> Roster:
-        text = self._decoded(choices.encoding)
+        """The chosen sheet, or else the first that names a student."""
+        if choices.sheet in self.sheets:
+            return self._read_sheet(choices.sheet, choices)
+        refusals = []
+        for name in self.sheets:
+            try:
+                return self._read_sheet(name, choices)
+            except UnusableTable as refusal:
+                refusals.append(refusal)
+        raise refusals[0]
+
+    def _read_sheet(self, name: str, choices: Choices) -> Roster:
+        content = self.sheets[name]
+        text = _in_older_encoding(content, choices.encoding) if self.needs_encoding else decode(content)
         rows = workbooks.rows_in_markup(text)
         roster = read_roster(text if rows is None else _as_csv(rows), choices)
         roster.notes[:0] = self.notes
-        if not self.is_unicode:
-            roster.doubts.insert(0, _encoding_doubt(roster, choices.encoding))
+        if others := [other for other in self.sheets if other != name]:
+            message = _("The sheet %(read)s was read, and not %(others)s.")
+            roster.doubts.insert(0, message % {"read": quoted(name), "others": listed(map(quoted, others))})
+        if self.needs_encoding:
+            roster.doubts.insert(0, _encoding_doubt(roster, text, choices.encoding))
+        elif choices.encoding:
+            roster.notes.insert(0, _("The file is Unicode, so the encoding that you named was not used."))
         return roster
 
-    def _decoded(self, encoding: str) -> str:
-        if not encoding:
-            try:
-                return decode(self.content)
-            except UnreadableFile as error:
-                if self.is_unicode or b"\0" in self.content:
-                    raise
-                raise UnreadableFile(*error.problems, _("Or name its encoding.")) from None
-        try:
-            text = self.content.decode(encoding)
-        except LookupError:
-            raise UnreadableFile(_("%s is not the name of an encoding. Try cp1250, say.") % quoted(encoding)) from None
-        except ValueError:
-            raise UnreadableFile(_("It is not in the encoding %s. Name another.") % quoted(encoding)) from None
-        if "\0" in text:
-            raise UnreadableFile(_("It is not in the encoding %s. Name another.") % quoted(encoding))
-        return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
+
+def _in_older_encoding(content: bytes, encoding: str) -> str:
+    try:
+        text = content.decode(encoding) if encoding else decode(content)
+    except LookupError:
+        raise UnreadableFile(_("%s is not the name of an encoding. Try cp1250, say.") % quoted(encoding)) from None
+    except UnreadableFile:
+        message = _("It is not Unicode, and as Western European it has %s. Name its encoding, or save it as UTF-8.")
+        raise UnreadableFile(message % some(_accented_cells(content.decode("cp1252", errors="replace")))) from None
+    except ValueError:
+        raise UnreadableFile(_("It is not in the encoding %s. Name another.") % quoted(encoding)) from None
+    return decode(text.encode(errors="replace")) if encoding else text
 
 
 def open_roster(content: bytes) -> Source:
     if len(content) > LARGEST_FILE:
         raise UnreadableFile(_("It is larger than %d MB.") % (LARGEST_FILE // 1_000_000))
     if not content.startswith((workbooks.ZIP, workbooks.OLD_EXCEL)):
-        return Source(content)
+        return Source({"": content})
     sheets = {name: rows for name, rows in workbooks.sheets_of(content).items() if any(rows)}
     if not sheets:
         raise UnreadableFile(_("It names no students."))
-    name = max(
-        sheets, key=lambda name: max(map(merit, [row for row in sheets[name] if row][:ROWS_SEARCHED_FOR_HEADER]))
+    message = _("Nothing in %(sheet)s was read beyond row %(rows)d or column %(columns)d.")
+    notes = [
+        message % {"sheet": quoted(name), "rows": workbooks.MOST_ROWS + 1, "columns": workbooks.MOST_COLUMNS + 1}
+        for name, rows in sheets.items()
+        if any(rows[workbooks.MOST_ROWS :]) or any(any(row[workbooks.MOST_COLUMNS :]) for row in rows)
+    ]
+    names = sorted(
+        sheets, key=lambda name: -max(map(merit, islice(filter(None, sheets[name]), ROWS_SEARCHED_FOR_HEADER)))
     )
-    rows, notes = sheets.pop(name), []
-    if sheets:
-        message = _("The sheet %(read)s was read, and not %(others)s.")
-        notes.append(message % {"read": quoted(name), "others": listed(map(quoted, sheets))})
-    if any(rows[workbooks.MOST_ROWS :]) or any(any(row[workbooks.MOST_COLUMNS :]) for row in rows):
-        message = _("Nothing was read beyond row %(rows)d or column %(columns)d.")
-        notes.append(message % {"rows": workbooks.MOST_ROWS + 1, "columns": workbooks.MOST_COLUMNS + 1})
-    return Source(_as_csv(rows).encode(errors="replace"), notes)
+    return Source({name: _as_csv(sheets[name]).encode(errors="replace") for name in names}, notes)
 
 
 def _as_csv(rows: workbooks.Rows) -> str:
@@ -107,13 +124,16 @@ def _as_csv(rows: workbooks.Rows) -> str:
     return text.getvalue()
 
 
-def _encoding_doubt(roster: Roster, encoding: str) -> str:
+def _encoding_doubt(roster: Roster, text: str, encoding: str) -> str:
     """Only a person who knows the names can tell whether they were read rightly."""
-    if encoding:
-        start = _("The file is not Unicode, and was read as %s.") % ENCODINGS.get(encoding, encoding)
-    else:
-        start = _("The file is not Unicode, and was read as Western European.")
+    message = _(
+        "The file is not Unicode, and was read as %(encoding)s. If these are misspelt, name its encoding: %(names)s."
+    )
     texts = [text for student in roster.students for text in (student.name, student.section, student.username)]
-    if accented := [text for text in dict.fromkeys(texts) if not text.isascii()]:
-        return f"{start} {_('If these are misspelt, name its encoding: %s.') % some(accented, 20)}"
-    return f"{start} {_('No student’s name has an accent.')}"
+    accented = [text for text in dict.fromkeys(texts) if not text.isascii()] or _accented_cells(text)
+    read_as = ENCODINGS.get(encoding, encoding) or _("Western European")
+    return message % {"encoding": read_as, "names": some(accented, MOST_NAMES_SHOWN)}
+
+
+def _accented_cells(text: str) -> list[str]:
+    return [cell.strip() for cell in dict.fromkeys(re.split(r'[,;|"<>\t\r\n]', text)) if not cell.isascii()]

@@ -1,5 +1,7 @@
 """Giving a roster, and saying how to read it."""
 
+import re
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -12,6 +14,7 @@ from main.rosters.layout import MOST_COLUMNS, MOST_ROWS, Choices, Layout
 
 LONGEST_PASTE = 300_000
 MOST_COLUMNS_OFFERED = 40
+MOST_STANDINGS_OFFERED = 30
 UNREAD = "UNREAD"
 MEANINGS = {
     UNREAD: _("Not read"),
@@ -26,6 +29,10 @@ MEANINGS = {
     Column.ROLE.name: _("Role"),
     Column.STATUS.name: _("Status"),
 }
+STANDINGS = {True: _("In the class"), False: _("Left out")}
+
+Options = list[tuple[str, object, bool]]
+"""Of a select: (value, label, is selected)."""
 
 
 class RosterForm(forms.Form):
@@ -56,8 +63,13 @@ class RosterForm(forms.Form):
 
 
 class ChoicesForm(forms.Form):
-    """An empty value leaves that choice to the reader. Each column is a field `column_N`, counted from 0."""
+    """An empty value leaves that choice to the reader.
 
+    Each column is a field `column_N`, counted from 0. Each `standing` is like `0 3 Auditor`: 1 for in the class or
+    0 for left out, the column, and its text.
+    """
+
+    sheet = forms.CharField(required=False, strip=False)
     encoding = forms.ChoiceField(
         label=_("Encoding"), required=False, choices=[("", _("Western European, Windows or Mac")), *ENCODINGS.items()]
     )
@@ -74,6 +86,8 @@ class ChoicesForm(forms.Form):
         self.asked = [index for index in range(MOST_COLUMNS) if data.get(f"column_{index}")]
         for index in self.asked:
             self.fields[f"column_{index}"] = forms.ChoiceField(choices=MEANINGS.items())
+        given = (re.fullmatch("([01]) ([0-9]{1,4}) (.+)", text) for text in data.getlist("standing"))
+        self.settled = {(int(parts[2]), parts[3]): parts[1] == "1" for parts in given if parts}
 
     def choices(self) -> Choices:
         """Those that are valid."""
@@ -84,16 +98,30 @@ class ChoicesForm(forms.Form):
             for index in self.asked
             if (name := valid.get(f"column_{index}"))
         }
-        return Choices(valid.get("encoding", ""), valid.get("header_row"), columns)
+        return Choices(
+            valid.get("encoding", ""), valid.get("header_row"), columns, self.settled, valid.get("sheet", "")
+        )
 
-    def columns(self, layout: Layout) -> list[tuple[int, list[tuple[str, object, bool]]]]:
-        """For each column that is offered: its position, and its options as (value, label, is selected)."""
+    def standings(self, layout: Layout) -> list[tuple[str, Options]]:
+        """For each role and status that is offered: its label and its options."""
+        standings = []
+        for (index, text), is_in in islice(layout.standings.items(), MOST_STANDINGS_OFFERED):
+            by_default = None if (index, text) in self.settled else is_in is not False
+            options: Options = [
+                ("" if choice == by_default else f"{choice:d} {index} {text}", label, choice == (is_in is not False))
+                for choice, label in STANDINGS.items()
+            ]
+            standings.append((layout.in_words((index, text)), options))
+        return standings
+
+    def columns(self, layout: Layout) -> list[tuple[int, Options]]:
+        """For each column that is offered: its position and its options."""
         filled = (index for index, heading in enumerate(layout.headings) if heading or layout.sample(index))
         offered = sorted(filled, key=lambda index: layout.columns[index] is None)[:MOST_COLUMNS_OFFERED]
         columns = []
         for index in sorted(offered):
             found, read = (one.name if one else UNREAD for one in (layout.found[index], layout.columns[index]))
-            options: list[tuple[str, object, bool]] = [
+            options: Options = [
                 ("" if name == found == read and index not in self.asked else name, label, name == read)
                 for name, label in MEANINGS.items()
             ]

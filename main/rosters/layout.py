@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,6 +14,7 @@ from engine.files import ROWS_SEARCHED_FOR_HEADER, SEPARATORS, Line, UnreadableF
 from engine.text import listed, quoted
 from main.rosters.columns import NAMES, SIGN_IN, Column, column_of, letters, merit
 from main.rosters.lists import is_list
+from main.rosters.standing import is_in_class, standing_column
 from main.rosters.students import as_address, as_username, is_address, is_username, tidy
 
 MOST_ROWS = 10_000
@@ -21,10 +22,14 @@ MOST_LINES = 50_000
 MOST_ADDRESSES = 30_000
 MOST_COLUMNS = 2000
 ROWS_SAMPLED = 50
+LONGEST_STANDING = 60
 
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’-])*")
 # In order of preference. Sakai heads its usernames "Student ID", and Brightspace may give only its own number.
 _STAND_INS = ("orgdefinedid", "userid", "studentid", "id")
+
+Standing = tuple[int, str]
+"""A role or a status: its column's position, and its text."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,9 @@ class Choices:
     """0 if it has no header."""
     columns: dict[int, Column | None] = field(default_factory=dict)
     """By position. None is a column not to read."""
+    standings: dict[Standing, bool] = field(default_factory=dict)
+    """Whether those who have it are in the class."""
+    sheet: str = ""
 
 
 @dataclass
@@ -48,6 +56,8 @@ class Layout:
     found: list[Column | None] = field(default_factory=list)
     """What each column is, but for the instructor's choices."""
     columns: list[Column | None] = field(default_factory=list)
+    standings: dict[Standing, bool | None] = field(default_factory=dict)
+    """All that the rows have, and whether each is in the class. None if that is not known."""
     doubts: list[str] = field(default_factory=list)
 
     def label(self, index: int) -> str:
@@ -55,6 +65,15 @@ class Layout:
 
     def sample(self, index: int) -> list[str]:
         return [text for _number, cells in self.rows[:ROWS_SAMPLED] if (text := cell(cells, index))]
+
+    def standings_in(self, cells: list[str]) -> list[Standing]:
+        kinds = enumerate(self.columns[: len(cells)])
+        texts = [(index, cell(cells, index)) for index, kind in kinds if kind in (Column.ROLE, Column.STATUS)]
+        return [(index, text[:LONGEST_STANDING].strip()) for index, text in texts if text]
+
+    def in_words(self, standing: Standing) -> str:
+        index, text = standing
+        return f"{self.headings[index]}: {text}".removeprefix(": ")
 
 
 def cell(cells: list[str], index: int) -> str:
@@ -100,6 +119,8 @@ def layout_of(text: str, choices: Choices) -> Layout | None:
         raise UnreadableFile(_("It has too many columns. Keep only those that say who the students are."))
     layout = Layout(header_row, headings, [row for row in rows if row[0] < header_row], under)
     _name_columns(layout, choices.columns)
+    for index, words in dict.fromkeys(one for _number, cells in under for one in layout.standings_in(cells)):
+        layout.standings[index, words] = choices.standings.get((index, words), is_in_class(headings[index], words))
     return layout
 
 
@@ -161,9 +182,11 @@ def _name_columns(layout: Layout, chosen: dict[int, Column | None]) -> None:
         layout.found[index] = column
     if NAMES.isdisjoint(layout.found):
         guesses |= _guess_names(layout)
+    guesses = _guess_standings(layout) | guesses
     layout.found = [guesses.get(index, column) for index, column in enumerate(layout.found)]
     # A column that the instructor names replaces those that were taken for the same thing.
-    replaced = {column for index, column in chosen.items() if index < len(layout.found)} - {Column.IDENTIFIER}
+    replaced = {column for index, column in chosen.items() if index < len(layout.found)}
+    replaced -= {Column.IDENTIFIER, Column.ROLE, Column.STATUS}
     if Column.NAME in replaced:
         replaced |= NAMES
     layout.columns = [
@@ -175,6 +198,8 @@ def _name_columns(layout: Layout, chosen: dict[int, Column | None]) -> None:
         Column.NAME: _("%s as the name"),
         Column.FIRST_NAME: _("%s as the first name"),
         Column.LAST_NAME: _("%s as the last name"),
+        Column.ROLE: _("%s as the role"),
+        Column.STATUS: _("%s as the status"),
     }
     taken = [meanings[one] % layout.label(index) for index, one in guesses.items() if layout.columns[index] is one]
     if taken:
@@ -200,6 +225,16 @@ def _guess_sign_in(layout: Layout) -> dict[int, Column]:
         if 2 * len(usernames) > len(sample):
             return {headings.index(heading): Column.USERNAME}
     return {}
+
+
+def _guess_standings(layout: Layout) -> dict[int, Column]:
+    """From every row, as the one student who dropped may be the last."""
+    texts = defaultdict(set)
+    for _number, cells in layout.rows:
+        for index, (column, text) in enumerate(zip(layout.found, cells, strict=False)):
+            if column is None and text not in ("", "-"):
+                texts[index].add(text)
+    return {index: kind for index in sorted(texts) if (kind := standing_column(layout.headings[index], texts[index]))}
 
 
 def _guess_names(layout: Layout) -> dict[int, Column]:

@@ -17,7 +17,7 @@ from engine.text import quoted
 from main.models import CampusIdentity, CourseSection, Invitation, RosterEntry
 from main.people.second_accounts import joined_names
 from main.people.sections import MOST_SECTIONS
-from main.people.students import Placement
+from main.people.students import Membership, Placement
 from main.rosters.identifiers import merged
 from main.rosters.recognising import earlier_entries
 from main.rosters.students import Student, name_words
@@ -128,6 +128,8 @@ class _Planner:
         self.invited = {row.user_id: sections.get(row.section_id, self.default) for row in invitations}
         self.faculty |= {row.user_id for row in invitations if row.as_faculty or row.as_assistant}
         self.entries = {row.user_id: row for row in RosterEntry.objects.filter(course=course).select_related("user")}
+        others = Membership.objects.filter(user__roster_entries__course=course).exclude(group=course.group_id)
+        self.in_other_groups = set(others.values_list("user", flat=True))
 
     def accounts_of(self, students: list[Student]) -> dict[str, User]:
         """By the roster's usernames. Where two ways of matching disagree, the later one below wins."""
@@ -210,7 +212,8 @@ class _Planner:
         if student.name not in ("", name) and (is_from_roster or not name) and not _says_less(student.name, name):
             values = {"first_name": student.first_name, "last_name": student.last_name}
         # Whoever sets an account's address can reset its password.
-        if student.email not in ("", user.email) and old.made_account and is_unclaimed(user):
+        is_ours_alone = old.made_account and is_unclaimed(user) and user.pk not in self.in_other_groups
+        if student.email not in ("", user.email) and is_ours_alone:
             values["email"] = student.email
         return values
 

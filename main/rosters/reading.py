@@ -11,7 +11,6 @@ from engine.text import listed, quoted
 from main.rosters.columns import NAMES, SIGN_IN, Column, column_of
 from main.rosters.layout import MOST_ROWS, Choices, Layout, cell, layout_of
 from main.rosters.lists import UnclearLine, students_in_line
-from main.rosters.standing import is_in_class
 from main.rosters.students import (
     Student,
     as_address,
@@ -42,6 +41,8 @@ class Roster:
     faults: list[str] = field(default_factory=list)
     # What was read in a way that the instructor should check.
     doubts: list[str] = field(default_factory=list)
+    # How many rows were left out for a role or a status.
+    not_in_class: int = 0
     layout: Layout | None = None
 
 
@@ -77,7 +78,6 @@ class _Reader:
     def __init__(self, layout: Layout | None) -> None:
         self.roster = Roster(layout=layout, doubts=list(layout.doubts) if layout else [])
         self.rows: dict[str, list[Student]] = defaultdict(list)
-        self.unknown_standings: dict[str, None] = {}
 
     def read_table(self, layout: Layout) -> None:
         if SIGN_IN.isdisjoint(layout.columns):
@@ -100,7 +100,9 @@ class _Reader:
             elif any(cells[len(layout.headings) :]):
                 self.refuse(number, _("it has more cells than the header. Put quotation marks round text with commas."))
             else:
-                self.read_row(number, cells, [(layout.headings[at], column, cell(cells, at)) for at, column in read])
+                self.read_row(
+                    layout, number, cells, [(layout.headings[at], kind, cell(cells, at)) for at, kind in read]
+                )
 
     def note_columns(self, layout: Layout) -> None:
         unread = [heading for heading, column in zip(layout.headings, layout.columns, strict=True) if not column]
@@ -117,17 +119,21 @@ class _Reader:
             if same[1:] and any(len({cell(cells, at).lower() for at in same} - {""}) > 1 for _n, cells in layout.rows):
                 message = _("The columns %s mean the same, but differ. The first that is filled was read.")
                 self.roster.doubts.append(message % listed(map(layout.label, same)))
+        if unknown := [text for (_index, text), is_in in layout.standings.items() if is_in is None]:
+            message = _("MVSim does not know the roles or statuses %s, and kept those rows. Check who is in the class.")
+            self.roster.doubts.append(message % some(unknown))
 
-    def read_row(self, number: int, cells: list[str], read: list[tuple[str, Column, str]]) -> None:
+    def read_row(self, layout: Layout, number: int, cells: list[str], read: list[tuple[str, Column, str]]) -> None:
         student = _student_in_row(number, read)
         about = {"row": number, "who": quoted(student.name or student.username or next(filter(None, cells)))}
-        standings = {text: is_in_class(text) for _heading, kind, text in read if kind in (Column.ROLE, Column.STATUS)}
+        against = [standing for standing in layout.standings_in(cells) if layout.standings[standing] is False]
         if _is_nobody(student, read):
             self.note(_("Row %(row)d, %(who)s, is not a student.") % about)
-        elif reasons := [f"{heading}: {text}" for heading, _kind, text in read if standings.get(text) is False]:
-            self.note(_("Row %(row)d, %(who)s, is left out for %(why)s.") % (about | {"why": quoted(reasons[0], 80)}))
+        elif against:
+            self.roster.not_in_class += 1
+            why = quoted(layout.in_words(against[0]), 80)
+            self.note(_("Row %(row)d, %(who)s, is left out for %(why)s.") % (about | {"why": why}))
         else:
-            self.unknown_standings |= {text: None for text, is_in in standings.items() if is_in is None}
             if student.email not in ("", student.username) and not is_address(student.email):
                 message = _("Row %(row)d: %(text)s is not an e-mail address, so %(who)s has none.")
                 self.note(message % (about | {"text": quoted(student.email)}))
@@ -166,9 +172,6 @@ class _Reader:
             section for rows in self.rows.values() for section in {student.section.casefold() for student in rows}
         )
         self.roster.students = [self.one_of(rows, sizes) for rows in self.rows.values()]
-        if self.unknown_standings:
-            message = _("Rows with these roles or statuses were kept as students: %s. Check that they are.")
-            self.roster.doubts.append(message % some(list(self.unknown_standings)))
         return self.roster
 
     def one_of(self, rows: list[Student], sizes: Counter[str]) -> Student:

@@ -21,6 +21,7 @@ from main.rosters.forms import ChoicesForm, RosterForm
 from main.rosters.planning import Action, Plan, plan_roster
 from main.rosters.reading import Roster, UnusableTable
 from main.rosters.students import Student
+from main.web.edit_conflicts import lock_course
 
 # The preview's form carries the students and the file, so that the server keeps neither. It has to fit in a request.
 LARGEST_SEALED_ROSTER = 900_000
@@ -55,6 +56,7 @@ def apply_roster(request: HttpRequest, course_id: int) -> HttpResponse:
     students = [Student(*row) for row in rows]
     try:
         with transaction.atomic():
+            lock_course(course.pk)
             plan = plan_roster(course, students)
             if is_as_previewed := plan.digest == digest:
                 apply_plan(plan)
@@ -78,15 +80,17 @@ def _read(
     """The preview, or else what is wrong, with the choices that might put it right."""
     choices, layout = ChoicesForm(request.POST), None
     # Latin-1 spells any bytes as text.
-    sealed = signing.dumps([source.content.decode("latin-1"), source.notes], salt=_salt(course, "file"), compress=True)
-    context.update(source=sealed if len(sealed) < LARGEST_SEALED_ROSTER else "", is_unicode=source.is_unicode)
+    sheets = {name: content.decode("latin-1") for name, content in source.sheets.items()}
+    sealed = signing.dumps([sheets, source.notes], salt=_salt(course, "file"), compress=True)
+    context.update(source=sealed if len(sealed) < LARGEST_SEALED_ROSTER else "")
+    context.update(sheets=list(sheets), needs_encoding=source.needs_encoding)
     try:
         read = source.read(choices.choices())
         layout = read.layout
         return _preview(request, course, read, choices, **context)
     except UnreadableFile as error:
         layout = error.layout if isinstance(error, UnusableTable) else layout
-        if not layout and (source.is_unicode or b"\0" in source.content):
+        if not (layout or source.needs_encoding or len(sheets) > 1):
             context["source"] = ""
         return _ask(request, course, form or RosterForm(), error.problems, choices=choices, layout=layout, **context)
 
@@ -114,10 +118,10 @@ def _preview(request: HttpRequest, course: Course, read: Roster, choices: Choice
 
 def _carried_source(request: HttpRequest, course: Course) -> Source | None:
     try:
-        content, notes = signing.loads(request.POST.get("source", ""), salt=_salt(course, "file"))
+        sheets, notes = signing.loads(request.POST.get("source", ""), salt=_salt(course, "file"))
     except signing.BadSignature:
         return None
-    return Source(content.encode("latin-1"), notes)
+    return Source({name: text.encode("latin-1") for name, text in sheets.items()}, notes)
 
 
 def _start_again(request: HttpRequest, course: Course) -> HttpResponse:

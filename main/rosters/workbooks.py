@@ -33,7 +33,7 @@ def sheets_of(content: bytes) -> dict[str, Rows]:
     try:
         with warnings.catch_warnings(action="ignore"):
             sheets = _old_excel_sheets(content) if content.startswith(OLD_EXCEL) else _zipped_sheets(content)
-            return {name: _bounded(rows) for name, rows in islice(sheets, MOST_SHEETS)}
+            return _bounded(sheets)
     except UnreadableFile:
         raise
     except Exception as error:  # The libraries raise errors of every kind for a damaged file.
@@ -41,13 +41,16 @@ def sheets_of(content: bytes) -> dict[str, Rows]:
         raise UnreadableFile(message) from error
 
 
-def _bounded(rows: Iterable[Iterable[str]]) -> Rows:
-    kept, size = [], 0
-    for row in islice(rows, MOST_ROWS + 1):
-        cells = list(islice(row, MOST_COLUMNS + 1))
-        if (size := size + sum(map(len, cells))) > LARGEST_FILE:
-            raise _too_large()
-        kept.append(cells if any(cells) else [])
+def _bounded(sheets: _Sheets) -> dict[str, Rows]:
+    kept: dict[str, Rows] = {}
+    size = 0
+    for name, rows in islice(sheets, MOST_SHEETS):
+        kept[name] = []
+        for row in islice(rows, MOST_ROWS + 1):
+            cells = list(islice(row, MOST_COLUMNS + 1))
+            if (size := size + sum(map(len, cells))) > LARGEST_FILE:
+                raise _too_large()
+            kept[name].append(cells if any(cells) else [])
     return kept
 
 

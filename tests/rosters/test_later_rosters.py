@@ -13,6 +13,7 @@ from django.urls import reverse
 from main.models import RosterEntry
 from tests.helpers import ROOT, form_of, text_of
 from tests.rosters.test_rosters import CANVAS, Page
+from tests.rosters.test_workbooks import workbook
 
 MORE = ROOT / "tests" / "data" / "rosters" / "more"
 
@@ -46,11 +47,30 @@ def test_the_encoding_is_named_without_uploading_again(rosters, course):
 def test_a_refused_file_can_be_explained_step_by_step(rosters):
     rows = ["ФИО;Логин", "Иван Петров;ip1"]
     page = rosters.preview(file=SimpleUploadedFile("class.csv", "\n".join(rows).encode("cp1251")))
-    assert "name its encoding" in text_of(page)
+    assert "“Èâàí Ïåòðîâ”. Name its encoding" in text_of(page)
     page = again(rosters, page, encoding="cp1251")
     assert "No column has usernames or addresses" in text_of(page)
     page = again(rosters, page, encoding="cp1251", column_1="USERNAME")
     assert "Иван Петров ip1 Everyone New account" in text_of(page)
+
+
+def test_the_instructor_says_who_is_in_the_class(rosters, course):
+    page = rosters.preview("Username;Rolle;Status\nib;Studentin;Registered from waitlist\nhq;Dozent;\nos;Studentin;")
+    assert "1 row is left out for its role or status" in text_of(page)
+    page = again(rosters, page, column_1="ROLE")
+    assert "does not know the roles or statuses “Studentin” and “Dozent”" in text_of(page)
+    settled = {"column_1": "ROLE", "standing": ["0 1 Dozent", "1 2 Registered from waitlist"]}
+    assert all(f'<option value="{value}">' in page.text for value in settled["standing"])
+    page = again(rosters, page, **settled)
+    rosters.client.post(reverse("apply_roster", args=[course.pk]), form_of(page) | settled)
+    assert sorted(one.username for one in course.students) == ["ib", "os"]
+
+
+def test_another_sheet_is_chosen_without_uploading_again(rosters):
+    book = workbook(Monday=[["Username"], ["ib1"]], Thursday=[["Username"], ["os2"]])
+    page = rosters.preview(file=SimpleUploadedFile("class.xlsx", book))
+    assert "The sheet “Monday” was read, and not “Thursday”" in text_of(page)
+    assert "os2 Everyone New account" in text_of(again(rosters, page, sheet="Thursday"))
 
 
 @pytest.mark.parametrize("choice", [{"encoding": "hex"}, {"header_row": "-1"}, {"column_0": "x"}, {"header_row": "99"}])

@@ -171,7 +171,7 @@ def test_one_bad_row_spoils_no_other(bad):
         (
             "Status",
             ["Enrolled", "**Web Registered**", "Active"],
-            ["Drop/Delete", "Waitlisted", "Inactive", "Not enrolled"],
+            ["Drop/Delete", "Waitlisted", "Inactive", "Not enrolled", "Unregistered", "Former student"],
         ),
         ("Availability", ["Yes"], ["No"]),
     ],
@@ -181,6 +181,23 @@ def test_staff_and_those_who_have_left_are_left_out_with_a_note(heading, kept, l
     assert [student.username for student in roster.students] == [f"s{n}" for n in range(len(kept))]
     assert all(f"{heading}: {text}" in note for note, text in zip(roster.notes, left_out, strict=True))
     assert not roster.doubts
+
+
+@pytest.mark.parametrize(
+    ("heading", "texts", "kept"),
+    [
+        ("Status Note", ["", "Withdrawn"], 1),
+        ("Type", ["StudentEnrollment", "TeacherEnrollment"], 1),
+        ("Suspended", ["No", "Yes"], 1),
+        ("Active", ["Y", "N"], 1),
+        ("Grade", ["D", "Withdrawn"], 2),
+        ("Career goal", ["Farmer", "Teacher"], 2),
+    ],
+)
+def test_roles_and_statuses_under_other_headings_go_by_what_the_column_holds(heading, texts, kept):
+    roster = read_roster(f"Username,Name,{heading}\n" + "".join(f"s{n},A B,{text}\n" for n, text in enumerate(texts)))
+    assert [student.username for student in roster.students] == ["s0", "s1"][:kept]
+    assert (f"took “{heading}” as the" in " ".join(roster.doubts)) == (kept == 1)
 
 
 @pytest.mark.parametrize(

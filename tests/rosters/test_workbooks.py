@@ -25,6 +25,15 @@ def saved(book):
     return file.getvalue()
 
 
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book)
+
+
 def zipped(parts, method=zipfile.ZIP_DEFLATED):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", method) as archive:
@@ -50,7 +59,14 @@ def test_the_sheet_with_the_class_is_found_and_numbers_keep_their_zeros():
     sheet["XFD1048576"] = "far away"
     roster = read(saved(book))
     assert [(student.row, student.identifiers) for student in roster.students] == [(4, IDENTIFIERS)]
-    assert roster.notes == ["The sheet “Class” was read, and not “Sheet”."]
+    assert roster.doubts == ["The sheet “Class” was read, and not “Sheet”."]
+
+
+def test_a_sheet_of_staff_is_passed_over_and_a_workbook_takes_no_encoding():
+    book = workbook(Staff=[["Name", "Username", "Role"], ["H Quill", "hq", "Teacher"]], Class=[["Username"], ["łw"]])
+    roster = open_roster(book).read(Choices("cp1250"))
+    assert [student.username for student in roster.students] == ["łw"]
+    assert "was not used" in roster.notes[0]
 
 
 @pytest.mark.parametrize(
