@@ -98,6 +98,8 @@ class GradebookForm(forms.Form):
     def origin_of(person: grades.Person) -> str:
         if source := grades.source_of(person):
             return _("from a %(system)s roster") % {"system": source.name}
+        if person.is_from_lms:
+            return str(_("came from the LMS"))
         return str(_("from another list") if person.is_rostered else _("joined by code or invitation"))
 
     def download(self, points: grades.Grades, possible: float | None, name: str) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
-from main.models import CampusIdentity, CourseSection, RosterEntry
+from main.models import CampusIdentity, CourseSection, LmsMember, RosterEntry
 from main.naming import display_name
 from main.rosters.columns import Column, column_of
 from main.rosters.identifiers import by_heading, gradebooks_of
@@ -39,6 +39,7 @@ class Person:
     official_username: str
     """From a roster or the campus. Students choose their own usernames and addresses when they join by code."""
     official_email: str
+    is_from_lms: bool = False
 
     @property
     def name(self) -> str:
@@ -60,11 +61,13 @@ class Person:
 
 def _canvas_cells(person: Person) -> dict[str, str]:
     user = person.user
+    number, sis_number = person.identifier("canvas", "id"), person.identifier("canvas", "sisuserid")
+    login = person.official_username if number or sis_number else person.username
     return {
         "Student": ", ".join(filter(None, [user.last_name, user.first_name])) or user.username,
-        "ID": person.identifier("canvas", "id"),
-        "SIS User ID": person.identifier("canvas", "sisuserid"),
-        "SIS Login ID": person.identifier("canvas", "sisloginid") or person.username,
+        "ID": number,
+        "SIS User ID": sis_number,
+        "SIS Login ID": person.identifier("canvas", "sisloginid") or login,
         "Section": person.section,
     }
 
@@ -112,6 +115,8 @@ class System:
     name: object
     cells: Callable[[Person], dict[str, str]]
     """What says who a student is, under the system's own headings."""
+    known_by: tuple[str, ...] = ()
+    """The letters of the headings in its class list by which it would match a student, besides `matched_by`."""
     matched_by: Column = Column.USERNAME
     is_strict: bool = False
     """Whether a row for someone whom it does not know spoils the import."""
@@ -121,10 +126,10 @@ class System:
         return self.key in person.gradebooks
 
 
-CANVAS = System("canvas", "Canvas", _canvas_cells)
-MOODLE = System("moodle", "Moodle", _moodle_cells, Column.EMAIL, is_strict=True, start=BYTE_ORDER_MARK)
+CANVAS = System("canvas", "Canvas", _canvas_cells, ("id", "sisuserid"))
+MOODLE = System("moodle", "Moodle", _moodle_cells, matched_by=Column.EMAIL, is_strict=True, start=BYTE_ORDER_MARK)
 BLACKBOARD = System("blackboard", "Blackboard", _blackboard_cells, start=BYTE_ORDER_MARK)
-BRIGHTSPACE = System("brightspace", "Brightspace", _brightspace_cells, is_strict=True)
+BRIGHTSPACE = System("brightspace", "Brightspace", _brightspace_cells, ("orgdefinedid",), is_strict=True)
 PLAIN = System("plain", gettext_lazy("Any spreadsheet"), _plain_cells, start=BYTE_ORDER_MARK)
 SYSTEMS = {system.key: system for system in (CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE)}
 FORMATS = {**SYSTEMS, PLAIN.key: PLAIN}
@@ -141,10 +146,19 @@ class Doubts:
 
 
 def people_of(course: Course, students: Iterable[tuple[User, CourseSection]]) -> list[Person]:
+    """Without an LMS's test student, whom its gradebook does not have."""
     entries = {entry.user_id: entry for entry in RosterEntry.objects.filter(course=course).order_by("pk")}
     campus = dict(CampusIdentity.objects.filter(user__groups=course.group_id).values_list("user", "name"))
+    members = LmsMember.objects.filter(lms_course__course=course).exclude(role=LmsMember.Role.NONE)
+    from_lms = {member.identity.user_id: member for member in members.select_related("identity")}
     people, unlisted = [], RosterEntry()
     for user, section in students:
+        if (member := from_lms.get(user.pk)) and member.is_test_user:
+            continue
+        # With a password, they could have changed the address that the LMS gave.
+        is_vouched_for = user.pk in campus or (
+            member and member.identity.made_account and not user.has_usable_password()
+        )
         entry = entries.get(user.pk, unlisted)
         usernames = [text for heading, text in entry.identifiers if text and column_of(heading) is Column.USERNAME]
         # Where a roster has no usernames, the address stands in for one, but no gradebook has said that it is one.
@@ -157,7 +171,8 @@ def people_of(course: Course, students: Iterable[tuple[User, CourseSection]]) ->
                 gradebooks_of(entry.identifiers),
                 by_heading(entry.identifiers),
                 username or campus.get(user.pk, ""),
-                entry.email or (user.email if user.pk in campus else ""),
+                entry.email or (user.email if is_vouched_for else ""),
+                member is not None,
             )
         )
     return people
@@ -183,10 +198,10 @@ def doubts_about(system: System, people: list[Person], includes_unlisted: bool =
         official, any_at_all = (
             (person.official_email, person.email) if by_address else (person.official_username, person.username)
         )
-        if system.listed(person) and (official or not by_address):
+        if system.listed(person) and (official or person.identifier(system.key, *system.known_by)):
             continue
-        # Someone missing from the gradebook's own class list is probably not in that gradebook.
-        is_safe = not system.is_strict or (official and not has_own_roster)
+        # Someone missing from the gradebook's own class list is probably not in that gradebook, unless it sent them.
+        is_safe = not system.is_strict or (official and (person.is_from_lms or not has_own_roster))
         (doubts.guessed if any_at_all and (is_safe or includes_unlisted) else doubts.left_out).append(person)
     return doubts
 

@@ -8,7 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from main.models import Game, RosterEntry
+from main.models import Game, LmsPlatform, RosterEntry
 from main.people.students import students_by_section
 from main.results import grades
 from main.results.gradebook_form import GradebookForm
@@ -134,6 +134,36 @@ def test_moodle_gets_only_its_own_class_once_it_has_listed_one(course):
     file = file_for(course, {one.pk: 1 for one in course.students}, 1, out_of="2.555")
     known = {"zm12@example.edu", "jo7@example.edu", "ad301@example.edu"}
     assert CHECKERS["moodle"](file, known, 2.555) == dict.fromkeys(known, 2.55)
+
+
+def test_a_row_that_lacked_an_identifier_gets_no_invented_one(course):
+    enrol(course, b"OrgDefinedId,Email\n#0070,zm@example.edu\n,jo@example.edu")
+    enrol(course, b"Student Name,Student ID,Student SIS ID,Email,Section Name\nV Stahl,6103,008003,vs@example.edu,Lab")
+    points = {one.pk: 1 for one in course.students}
+    assert CHECKERS["brightspace"](file_for(course, points, 1, system="brightspace"), {"0070"}, 100) == {"0070": 100}
+    assert "Stahl, V|6103|008003||Lab|100" in lines_of(file_for(course, points, 1, system="canvas"))
+
+
+def test_moodle_gets_the_addresses_that_the_lms_gave(course, student, classmate, assistant):
+    """The student linked an account of their own, whose address they typed."""
+    enrol(course, (SAMPLES / "moodle.csv").read_bytes())
+    assistant.assistantships.all().delete()
+    platform = LmsPlatform.objects.create(name="Moodle")
+    members = platform.courses.create(course=course).members
+    for user in (student, classmate, assistant):
+        identity = platform.identities.create(subject=user.pk, user=user, made_account=user != student)
+        members.create(identity=identity, role="student", is_test_user=user == assistant)
+    course.students.exclude(pk=student.pk).update(password="!")
+    file = file_for(course, {student.pk: 1, classmate.pk: 1, assistant.pk: 1}, 1)
+    assert CHECKERS["moodle"](file, {classmate.email}, 100) == {classmate.email: 100}
+
+
+@pytest.mark.parametrize("asked", [{}, {"ungraded": "zero"}, {"rule": "participation"}])
+def test_exports_erases_no_excuse(as_teacher, course, game, classmate, assistant, asked):
+    Game.objects.update(turn=1, score=5)
+    game.offering.exceptions.create(student=classmate, is_excused=True)
+    file = as_teacher.get(reverse("export_grades", args=[course.pk]), {"system": "canvas"} | asked).content
+    assert list(CHECKERS["canvas"](file, {"student", "classmate", "assistant"}, 100)) == ["student"]
 
 
 def test_a_game_with_a_maximum_is_not_graded_on_a_curve(as_teacher, course, student):

@@ -39,10 +39,15 @@ class GradesForm(GradebookForm):
         if "suggested" in asked and asked.get("title") == asked["suggested"]:
             # That title was for the starting state that the page showed, and another may have been chosen since.
             asked = {name: value for name, value in asked.items() if name != "title"}
+        self.terms = cohort.terms
         people = grades.people_of(cohort.course, cohort.students)
         super().__init__({"rule": "best"} | asked, people, f"MVSim {cohort.subject}")
 
     def clean(self) -> None:
+        if self.cleaned_data.get("system") in grades.SYSTEMS:
+            # Neither a 0 nor an empty cell may replace an excuse in a gradebook.
+            exempt = {student for student, terms in self.terms.items() if terms.is_excused or terms.is_left_out}
+            self.people = [person for person in self.people if person.user.pk not in exempt]
         if self.cleaned_data.get("rule") == "participation":
             self.cleaned_data["full_marks"] = 1
         elif self.cleaned_data.get("full_marks") and not (self.cleaned_data.get("out_of") or "out_of" in self.errors):
