@@ -35,7 +35,7 @@ from main.models import (
     TournamentEntry,
 )
 from main.models.courses import section_of
-from main.people.enrolment import enrol
+from main.people.enrolment import enrol, move_games
 from main.people.second_accounts import Account
 from main.people.students import remove_students
 from main.rosters.identifiers import merged
@@ -96,6 +96,8 @@ def join(joining: Joining, by: User) -> None:
     course, second, section = joining.course, joining.second.user, joining.section
     # On PostgreSQL, this makes new rows that refer to either account wait.
     list(User.objects.select_for_update().filter(pk__in=joining.ids).order_by("pk"))
+    # First, as a move can bring the two accounts' games under one assignment.
+    move_games(Game.objects.filter(course=course, player__in=joining.ids), section)
     for move in dict.fromkeys(MOVED.values()):
         move(joining)
     enrol(joining.kept.user, section)

@@ -48,6 +48,7 @@ def awaiting_password() -> QuerySet[User]:
         | Q(groups__permissions__isnull=False)
         | Q(user_permissions__isnull=False)
         | Q(invitations__as_faculty=True)
+        | Q(invitations__as_assistant=True)
         | Q(assistantships__isnull=False)
     )
     rostered = User.objects.filter(is_active=True, last_login=None, roster_entries__isnull=False)

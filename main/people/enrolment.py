@@ -4,7 +4,7 @@ from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from main.models import Assignment, CourseSection, Game
+from main.models import Assignment, CourseSection, Game, Mark, Override, TermException
 from main.models.games import GameQuerySet
 
 
@@ -30,10 +30,19 @@ def move_games(games: GameQuerySet, section: CourseSection) -> None:
     moved_to = {one: _counterpart(one, section) for one in moved_from}
     for old, new in moved_to.items():
         if new != old:
+            _move_decisions(counted.filter(offering=old), old, new)
             counted.filter(offering=old).update(offering=new)
     games.update(section=section)
     for assignment in set(moved_to.values()):
         assignment.update_games()
+
+
+def _move_decisions(games: GameQuerySet, old: Assignment, new: Assignment) -> None:
+    """What staff decided about these players follows their games, unless something is decided there already."""
+    for model in (Mark, Override, TermException):
+        decided = model.objects.filter(assignment=new).exclude(student=None).values("student")
+        theirs = model.objects.filter(assignment=old, student__in=games.values("player"))
+        theirs.exclude(student__in=decided).update(assignment=new)
 
 
 def _counterpart(assignment: Assignment, section: CourseSection) -> Assignment:

@@ -85,12 +85,26 @@ def test_a_student_on_two_rosters_sets_a_first_password_by_mail(client, course, 
     assert (who_gets_in("am@example.edu", PHRASE), who_gets_in("am@example.edu")) == ("amensah", "")
 
 
+def test_a_login_that_is_an_address_gets_the_mail(course, mailoutbox):
+    add_roster(course, 'Student,ID,SIS Login ID\n"Mensah, Ada",6103,am@example.edu')
+    Client().post(reverse("password_reset"), {"email": "am@example.edu"})
+    assert [mail.to for mail in mailoutbox] == [["am@example.edu"]]
+
+
+def test_a_roster_cannot_readdress_an_account_that_is_in_another_course_too(course):
+    add_roster(course, PLAIN)
+    enrol(User.objects.get(username="amensah"), default_section(create_course("Ecology")))
+    add_roster(course, PLAIN.replace("am@", "teacher@"))
+    assert User.objects.get(username="amensah").email == "am@example.edu"
+
+
 @pytest.mark.parametrize(
     "promote",
     [
         lambda user, course: User.objects.filter(pk=user.pk).update(is_staff=True),
         lambda user, course: CampusIdentity.objects.create(user=user, name="amensah"),
         lambda user, course: Invitation.objects.create(course=create_course("B"), user=user, as_faculty=True),
+        lambda user, course: Invitation.objects.create(course=create_course("B"), user=user, as_assistant=True),
         lambda user, course: user.groups.add(course.faculty_group),
         lambda user, course: course.assistants.create(user=user),
     ],

@@ -12,7 +12,18 @@ from django.utils import timezone
 
 from main.accounts import merging
 from main.matches import seating
-from main.models import CampusIdentity, Game, Invitation, JoinedAccount, LmsPlatform, Mark, Override, RosterEntry, State
+from main.models import (
+    Assignment,
+    CampusIdentity,
+    Game,
+    Invitation,
+    JoinedAccount,
+    LmsPlatform,
+    Mark,
+    Override,
+    RosterEntry,
+    State,
+)
 from main.models.courses import create_course
 from main.people.enrolment import default_section, enrol
 from main.people.second_accounts import likely_pairs
@@ -176,6 +187,17 @@ def test_work_in_both_accounts_becomes_one_students(course, student, classmate, 
     assert list(games) == [(one.pk, n, now + timedelta(days=9)) for n, one in enumerate((game, second, third), 1)]
     assert assignment.exceptions.values_list("student", "attempts").get() == (student.pk, 5)
     assert (student.marks.get().points, Mark.objects.count(), student.overrides.get().share) == (8, 1, 0.5)
+
+
+def test_work_follows_to_the_assignment_of_the_rosters_section(course, student, game, rostered, join):
+    """Only an upgrade leaves sections with assignments of their own."""
+    own = Assignment.objects.create(section=rostered.sections.get(), state=game.starting_state, attempts=2)
+    start_game(rostered, own)
+    Mark.objects.create(assignment=game.offering, student=student, points=3)
+    game.offering.exceptions.create(student=student, attempts=4)
+    join(student, rostered)
+    assert list(student.games.order_by("pk").values_list("offering", "attempt")) == [(own.pk, 1), (own.pk, 2)]
+    assert (own.marks.get().student, own.exceptions.get().attempts) == (student, 4)
 
 
 def test_a_failure_leaves_nothing_half_joined(course, student, game, rostered, join, monkeypatch):
