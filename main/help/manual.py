@@ -17,8 +17,8 @@ from markupsafe import Markup
 from main.web.markdown import align_by_class, words_of
 
 PICTURES = (".png", ".svg")
-FOR_STUDENTS = ("students.md", "glossary.md")
-"""The other pages tell what a class will find, so only those who teach can open them."""
+FOR_STUDENTS = ("students.md", "glossary.md", "pictures/game.png")
+"""The other pages and pictures tell what a class will find, so only those who teach can open them."""
 
 _PARSER = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
 
@@ -56,6 +56,15 @@ class Page:
         """The first paragraph, as plain text."""
         return next((words_of(token.children) for token in self._body if token.children), "")
 
+    @property
+    def sections(self) -> dict[str, str]:
+        """Its second-level headings, by anchor."""
+        return {
+            str(token.attrs["id"]): words_of(words.children or ())
+            for token, words in pairwise(self._body)
+            if (token.type, token.tag) == ("heading_open", "h2")
+        }
+
     def html(self, section: str = "") -> Markup:
         """All that follows the title, or only what is under the second-level heading with this anchor."""
         tokens = self._section(section) if section else self._body
@@ -86,10 +95,10 @@ class Page:
         if scheme or not path:
             return written
         name = posixpath.normpath(posixpath.join(posixpath.dirname(self.name), unquote(path)))
-        if name not in files() or (self.for_students and not is_for_students(name)):
+        if name not in files() or (self.for_students and name not in FOR_STUDENTS):
             return ""
-        return reverse("help", args=[name]) + (f"#{anchor}" if anchor else "")
+        return address_of(name, anchor)
 
 
-def is_for_students(name: str) -> bool:
-    return name in FOR_STUDENTS or name.endswith(PICTURES)
+def address_of(name: str, anchor: str = "") -> str:
+    return reverse("help", args=[name]) + (f"#{anchor}" if anchor else "")

@@ -4,4 +4,7 @@ from django.urls import path
 
 from main.help import views
 
-urlpatterns = [path("help/<path:name>", views.page, name="help")]
+urlpatterns = [
+    path("help/", views.topic, name="help_topic"),
+    path("help/<path:name>", views.page, name="help"),
+]
