@@ -139,7 +139,9 @@ def report(title: str, rows: Mapping[str, tuple[str, bool]]) -> bool:
 
 
 def gradebook(group: Class) -> dict[str, tuple[str, bool]]:
-    """The default rule, with a goal that reads every turn and a rank. The first loads judge the goals."""
+    """The default rule, with a goal that reads every turn and a rank. The first loads work the grades out."""
+    from django.db.models import F
+
     from main.grading.rule import default_rule, parse_rule
     from main.models import Assignment, GameFindings
 
@@ -149,11 +151,15 @@ def gradebook(group: Class) -> dict[str, tuple[str, bool]]:
     parts = [*default_rule(configuration).data()["parts"], *more]
     assignment.rule = parse_rule({"parts": parts}, configuration).data()
     assignment.save()
+    assignment.games.update(seed=F("pk"))  # With luck of their own, the bots play once for each student.
     pages = {"The gradebook": group.url("gradebook"), "Its grades": group.url("assignment_grades", str(assignment.pk))}
     first = []
-    while sum(map(bool, GameFindings.objects.values_list("goals", flat=True))) < STUDENTS:
+    judged = GameFindings.objects.values_list("goals", flat=True)
+    while assignment.bot_marks.count() < STUDENTS or sum(map(bool, judged.all())) < STUDENTS:
         first.append(group.cold(pages["The gradebook"]))
-    print(f"Judging a new rule's goals took {sum(first):.1f} s, over {len(first)} load(s) of the gradebook.\n")
+    print(
+        f"Playing the bots and judging the goals took {sum(first):.1f} s, over {len(first)} load(s) of the gradebook.\n"
+    )
     rows = {}
     for name, url in pages.items():
         seconds, queries = group.warm(url), group.queries(url)

@@ -127,7 +127,11 @@ def _apply_terms(game: Game, assignment: Assignment) -> None:
         raise CannotStart(reason)
     game.attempt, game.closes = used + 1, terms.closes
     if assignment.shared_luck:
-        game.seed = derive_seed(assignment.seed, f"attempt#{game.attempt}") >> 1  # The column is signed.
+        game.seed = shared_seed(assignment, game.attempt)
+
+
+def shared_seed(assignment: Assignment, attempt: int) -> int:
+    return derive_seed(assignment.seed, f"attempt#{attempt}") >> 1  # The column is signed.
 
 
 def play_turn(current: State, turn: int, decisions: Decisions) -> State:

@@ -12,7 +12,6 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
 
-from engine.luck import derive_seed
 from main.configurations.rules import rules_of
 from main.grading import bots
 from main.grading.goals import Judge, can_be_met, needs_every_turn
@@ -86,7 +85,8 @@ def _add_marks(assignment: Assignment, games: list[Played], digests: dict[int, s
     """Gives each game whose conditions it has had to read, having added their digest to `digests`."""
     if not games:
         return
-    known = {digest: Marks(*marks) for digest, marks in assignment.bot_marks.values_list("conditions", "marks")}
+    kept = assignment.bot_marks.filter(conditions__in=set(digests.values())).values_list("conditions", "marks")
+    known = {digest: Marks(marks[0], marks[1]) for digest, marks in kept}
     for game, conditions in _conditions(assignment, [game for game in games if digests.get(game.pk) not in known]):
         digests[game.pk] = digest = conditions.digest
         if digest not in known and budget.allows_more():
@@ -102,12 +102,7 @@ def kept_marks(assignment: Assignment, conditions: bots.Conditions) -> Marks:
     if found is None:
         found = BotMarks(assignment=assignment, conditions=conditions.digest, marks=astuple(bots.marks_of(conditions)))
         _store(BotMarks, [found], ignore_conflicts=True)
-    return Marks(*found.marks)
-
-
-def shared_seed(assignment: Assignment, attempt: int) -> int:
-    """As `main.playing` gives it to a game under shared luck."""
-    return derive_seed(assignment.seed, f"attempt#{attempt}") >> 1
+    return Marks(found.marks[0], found.marks[1])
 
 
 def _conditions(assignment: Assignment, games: list[Played]) -> Iterator[tuple[Played, bots.Conditions]]:
@@ -116,15 +111,13 @@ def _conditions(assignment: Assignment, games: list[Played]) -> Iterator[tuple[P
         return
     if room := assignment.room:
         starts = dict(MatchStep.objects.filter(match__room=room, number=0).values_list("match", "begun_from"))
-        seed = room.seed if room.shared_luck else None
         for game in games:
-            yield game, bots.Conditions(game.rulebook, starts[game.match or 0], seed, tuple(room.house_bots))
+            yield game, bots.Conditions(game.rulebook, starts[game.match or 0], game.seed, tuple(room.house_bots))
         return
     by_pk = {game.pk: game for game in games}
     for pk, start in State.objects.filter(game__in=list(by_pk), turn=0).values_list("game", "begun_from"):
         game = by_pk[pk]
-        is_shared = game.seed == shared_seed(assignment, game.attempt)
-        yield game, bots.Conditions(game.rulebook, start, game.seed if is_shared else None)
+        yield game, bots.Conditions(game.rulebook, start, game.seed)
 
 
 def _keep(games: list[Played], digests: dict[int, str], *rules: Rule) -> None:

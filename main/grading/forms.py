@@ -42,7 +42,7 @@ class RuleForm(ConflictCheck):
         super().__init__(data)
         self.configuration = rules.configuration_of(assignment)
         self.ready = rules.ready_goals(self.configuration)
-        self.rule = Rule.stored(assignment.rule) if assignment.rule else rules.default_rule(self.configuration)
+        self.rule = Rule.stored(assignment.rule) if assignment.rule else rules.suggested_rule(assignment)
         for kind in (TAKING_PART, SCORE, RANK, REFLECTION):
             self.fields[kind] = _weight(rules.LABELS[kind])
         for key, goal in self.ready.items():

@@ -1,8 +1,9 @@
 """Each student's grade on an assignment. It is never stored, but follows from the games, the rule and the marks."""
 
 import hashlib
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,6 +47,8 @@ class Grade:
     """The marker's."""
     override: Override | None = None
     is_excused: bool = False
+    has_extension: bool = False
+    """The class's deadline has passed, and theirs has not."""
     lacks_mark: bool = False
     lacks_findings: bool = False
 
@@ -75,6 +78,11 @@ class Grade:
         return self.points is not None and not self.waits_for_mark
 
     @property
+    def is_to_come(self) -> bool:
+        """They have done nothing yet, but were given more time, so a 0 would be too early."""
+        return self.has_extension and self.points is None and not (self.is_excused or self.is_pending)
+
+    @property
     def is_under_way(self) -> bool:
         """The game that counts can still be played on."""
         if not self.game or self.game.is_over or self.override or self.is_excused:
@@ -97,9 +105,10 @@ def grades_of(
     if not (rule := rule or (Rule.stored(assignment.rule) if assignment.rule else None)):
         return {}
     only = None if rule.part(RANK) else student_id
-    grades = _blank_grades(assignment, only, roll)
+    played = games_played(assignment, only)
+    grades = _blank_grades(assignment, only, roll, {game.student for game in played})
     games: dict[int, list[Played]] = defaultdict(list)
-    for game in games_played(assignment, only):
+    for game in played:
         if game.student in grades:
             games[game.student].append(game)
     rivals = _field(rule, [theirs for student, theirs in games.items() if not grades[student].is_excused])
@@ -144,17 +153,20 @@ def work_out(
 
 
 def _in_points(rule: Rule, earned: list[Earned], out_of: float) -> list[PartGrade]:
-    """Rounded so that the parts add up: to tenths of a point, or to hundredths where there are few points."""
+    """Rounded so that the parts add up: to tenths of a point, or to hundredths if there are few. Halves go up."""
     units = 10 if out_of >= 50 and out_of == round(out_of, 1) else 100
     weights = [0 if one.share is None else part.weight for part, one in zip(rule.parts, earned, strict=True)]
     possible = round_to_total([units * out_of * weight / sum(weights) for weight in weights], round(units * out_of))
     return [
-        PartGrade(part.label, round(most * (one.share or 0)) / units, most / units, one.reason)
+        PartGrade(part.label, math.floor(most * (one.share or 0) + 0.5 + 1e-9) / units, most / units, one.reason)
         for part, one, most in zip(rule.parts, earned, possible, strict=True)
     ]
 
 
-def _blank_grades(assignment: Assignment, student_id: int | None, roll: Roll | None) -> dict[int, Grade]:
+def _blank_grades(
+    assignment: Assignment, student_id: int | None, roll: Roll | None, players: Collection[int]
+) -> dict[int, Grade]:
+    """Someone who has played keeps their grade on moving to a section that is left out."""
     course = assignment.section.course
     if student_id is None:
         roll = students_by_section(course) if roll is None else roll
@@ -163,12 +175,15 @@ def _blank_grades(assignment: Assignment, student_id: int | None, roll: Roll | N
         places = {student_id: section_of(student_id, course.pk).pk}
     else:
         places = {}
-    table = assignment.terms_table()
-    return {
-        student: Grade(student, section, assignment.out_of, is_excused=terms.is_excused)
-        for student, section in places.items()
-        if not (terms := table.of(section, student)).is_left_out
-    }
+    table, grades = assignment.terms_table(), {}
+    for student, section in places.items():
+        terms, own = table.of(section, student), table.by_student.get(student)
+        if not terms.is_left_out or (student in players and not (own and own.is_left_out)):
+            has_extension = assignment.has_closed and not terms.has_closed
+            grades[student] = Grade(
+                student, section, assignment.out_of, is_excused=terms.is_excused, has_extension=has_extension
+            )
+    return grades
 
 
 def _candidates(rule: Rule, games: list[Played]) -> list[Played]:

@@ -102,7 +102,7 @@ def _score(game: Played, part: Part) -> Earned:
         full = so_far(marks.strong)
         zero = min(so_far(marks.weak), full - NARROWEST_RANGE * abs(full))
         reason = _("Scored %(score)s. Nothing is earned at %(zero)s, and full marks at the strong bot’s %(full)s.")
-        notes.append(_("The bots had the same luck.") if marks.is_same_luck else _("The bots’ scores are averages."))
+        notes.append(_("The bots had the same luck."))
         if by_ratio := presenter_for(game.engine).grading.score_multiplies:
             notes.append(_("Each doubling of the score earns the same."))
     if game.is_stopped:

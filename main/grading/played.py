@@ -31,11 +31,10 @@ class Finding:
 
 @dataclass(frozen=True)
 class Marks:
-    """The bots' mean scores after each round, from round 0."""
+    """The bots' scores after each round, from round 0."""
 
     weak: list[float]
     strong: list[float]
-    is_same_luck: bool
 
 
 @dataclass

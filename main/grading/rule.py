@@ -118,6 +118,16 @@ def ready_goals(configuration: Configuration) -> dict[str, ReadyGoal]:
     return presenter_for(configuration.engine).grading.ready_goals(configuration.engine)
 
 
+def shares_tables(assignment: Assignment) -> bool:
+    """Whether students play at one table, where each one's moves bear on the others' goals and scores."""
+    return assignment.room is not None and assignment.room.table_size - len(assignment.room.house_bots) > 1
+
+
+def suggested_rule(assignment: Assignment) -> Rule:
+    """One by which no student's play changes another's grade."""
+    return Rule((Part(TAKING_PART, 100),)) if shares_tables(assignment) else default_rule(configuration_of(assignment))
+
+
 def default_rule(configuration: Configuration) -> Rule:
     """Finishing earns half or more, so that ordinary play gets an ordinary grade."""
     goals = [goal.as_part(20) for goal in presenter_for(configuration.engine).grading.goals[:1]]

@@ -2,26 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from statistics import fmean, median
 from typing import NamedTuple
 
 from main.configurations.rules import freeze, rules_of
 from main.grading.bots import Conditions, marks_of
-from main.grading.findings import Budget, shared_seed, uses_bots
+from main.grading.findings import Budget, uses_bots
 from main.grading.goals import Judge, can_be_met
 from main.grading.grades import Grade, grades_of, work_out
 from main.grading.parts import Field
 from main.grading.played import Marks, Played
 from main.grading.rule import REFLECTION, Rule
 from main.models import Assignment, Mark
-from main.playing import start_on_terms
+from main.playing import shared_seed, start_on_terms
 from main.presentation import presenter_for
 
 ASSUMED_MARK = 8
 """For a reflection that waits for its mark, and for every bot's."""
-BOT_GAMES = 4
+BOT_SEEDS = (1, 2, 3, 4)
+"""The bots' luck, where each student will have their own."""
 BANDS = 10
 
 
@@ -82,6 +83,14 @@ class Spread:
         return {goal.name: finding.error for goal, finding in found if finding and finding.error}
 
     @property
+    def by_arm(self) -> dict[int | None, float]:
+        """The median grade, by starting state."""
+        found: dict[int | None, list[float]] = {}
+        for grade, points in zip(self.grades, self.points, strict=True):
+            found.setdefault(grade.game.arm if grade.game else None, []).append(points)
+        return {arm: round(median(points), 2) for arm, points in found.items()}
+
+    @property
     def by_bot(self) -> dict[str, list[float]]:
         found: dict[str, list[float]] = {}
         for bot, points in zip(self.bots or (), self.points, strict=False):
@@ -104,42 +113,44 @@ def spread_of(assignment: Assignment, rule: Rule) -> Spread:
     return spread
 
 
-def _starts(assignment: Assignment) -> list[Conditions]:
-    """For each arm, what a game that began now would have."""
+def _starts(assignment: Assignment) -> dict[int, Conditions]:
+    """By arm, what a game that began now would have, if the luck is shared."""
     if room := assignment.room:
         rules = rules_of(room.rulebook_id)
         start = rules.engine.switched(rules.engine.seated(room.start, room.table_size), room.switches)
-        seed = room.seed if room.shared_luck else None
-        return [Conditions(room.rulebook_id, rules.valid_start(start), seed, tuple(room.house_bots))]
+        conditions = Conditions(room.rulebook_id, rules.valid_start(start), room.seed, tuple(room.house_bots))
+        return {assignment.state_id: conditions}
     configuration = assignment.state.configuration
     rulebook = freeze(
         configuration, assignment.user_input or configuration.default_user_input, assignment.section.course
     )
-    rules, seed = rules_of(rulebook.pk), shared_seed(assignment, 1) if assignment.shared_luck else None
+    rules, seed = rules_of(rulebook.pk), shared_seed(assignment, 1)
     controlled = rules.input_shape.attributes_by_name
-    return [
-        Conditions(rulebook.pk, start_on_terms(rules, arm, assignment.deciders, controlled), seed)
+    return {
+        arm.pk: Conditions(rulebook.pk, start_on_terms(rules, arm, assignment.deciders, controlled), seed)
         for arm in assignment.arms
-    ]
+    }
 
 
 def _bots_games(assignment: Assignment, rule: Rule) -> Iterator[tuple[str, Played]]:
     """Each bot plays each arm once before any plays again, for as long as there is time."""
-    arms, budget, marks = _starts(assignment), Budget(), dict[int, Marks]()
-    rules = rules_of(arms[0].rulebook)
+    arms, budget, marks = _starts(assignment), Budget(), dict[tuple[int, int], Marks]()
+    first = arms[assignment.state_id]
+    rules, seeds = rules_of(first.rulebook), [first.seed] if (assignment.room or assignment).shared_luck else BOT_SEEDS
     engine, judge = rules.engine, Judge(rule.goals, rules)
     bots = list(dict.fromkeys([presenter_for(engine).grading.weak_bot or engine.ladder[0], *engine.ladder[1:]]))
-    for number, (seed, arm, bot) in enumerate(product(arms[0].seeds()[:BOT_GAMES], range(len(arms)), bots)):
+    for number, (seed, arm, bot) in enumerate(product(seeds, arms, bots)):
         if bot == bots[0] and not budget.allows_more():
             return
-        turns = [(moment, engine.view(table.state, 0)) for moment, table in arms[arm].play(bot, seed)]
+        conditions = replace(arms[arm], seed=seed)
+        turns = [(moment, engine.view(table.state, 0)) for moment, table in conditions.play(bot)]
         if not turns:
             continue
         last, view = turns[-1]
         progress = last.turn, last.rounds, engine.length(view), last.result.score, last.result.ending or ""
-        game = Played(number, number, 1, arm, arms[arm].rulebook, seed, 0, *progress)
+        game = Played(number, number, 1, arm, conditions.rulebook, seed, 0, *progress)
         goals = [goal for goal in rule.goals if can_be_met(goal, game)]
         game.goals = judge.findings(goals, [view for _moment, view in turns], 0, game.ending)
         if uses_bots(rule, game):
-            game.marks = marks[arm] = marks.get(arm) or marks_of(arms[arm])
+            game.marks = marks[arm, seed] = marks.get((arm, seed)) or marks_of(conditions)
         yield bot, game

@@ -146,6 +146,31 @@ def test_each_arm_is_measured_against_bots_from_its_own_start(course):
     assert assignment.bot_marks.count() == 2
 
 
+@pytest.mark.parametrize("key", ["dilemma-1/default", "village-2/trap"])
+def test_playing_as_the_strong_bot_does_earns_full_marks_whatever_the_luck(course, key):
+    assignment = homework(course, BOTS, state=State.objects.get(key=key))
+    strong, players = assignment.configuration.engine.ladder[-1], students(course, 3)
+    scores = [play(player, assignment, strong, seed=seed).score for seed, player in enumerate(players)]
+    assert min(scores) < 0.9 * max(scores)
+    assert points_of(assignment, *players) == [100, 100, 100]
+
+
+def test_half_a_tenth_of_a_point_goes_to_the_student(course, student):
+    assignment = homework(course, marks(0, 16))
+    scored(student, assignment, 1)
+    assert points_of(assignment, student) == [6.3]
+
+
+def test_a_move_to_a_section_that_is_left_out_loses_no_grade(course, student, classmate):
+    assignment = homework(course, TAKING_PART)
+    scored(student, assignment, 1)
+    assignment.exceptions.create(section=(other := course.sections.create(name="Tuesday")), is_left_out=True)
+    move_students([student.pk, classmate.pk], other)
+    assert (list(grades_of(assignment)), points_of(assignment, student)) == ([student.pk], [100])
+    assignment.exceptions.create(student=student, is_left_out=True)
+    assert grades_of(assignment) == {}
+
+
 def test_the_bots_make_only_the_students_decisions(course, student, classmate):
     assignment = homework(course, BOTS, shared_luck=True)
     play(student, assignment, "idle")

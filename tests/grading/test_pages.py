@@ -2,15 +2,18 @@
 
 import csv
 import io
+from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
+from main.grading.findings import Budget
 from main.models import Reflection
 from main.people.students import move_students
-from tests.grading.graded import REFLECTION, TAKING_PART, homework, marks, play, scored
+from tests.grading.graded import REFLECTION, TAKING_PART, homework, marks, play, scored, state_of
 from tests.helpers import address, ordered_form_of, text_of
 from tests.matches.rooms import new_student
 
@@ -167,6 +170,53 @@ def test_the_file_has_the_gradebooks_grades_and_no_zero_for_the_excused_or_unmar
     rows = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
     assert {row["Username"]: row["Homework"] for row in rows} == {"absent": "0", "student": "15"}
     assert as_teacher.get(url, {"download": "", "out_of": "x"}).status_code == 400
+
+
+def test_nobody_gets_a_zero_while_their_extension_lasts(as_teacher, course, student, classmate):
+    assignment = homework(course, TAKING_PART, closes=timezone.now())
+    assignment.exceptions.create(student=student, closes=timezone.now() + timedelta(days=1))
+    assert "has more time" in text_of(as_teacher.get(reverse("gradebook", args=[course.pk])))
+    asked = {"download": "", "system": "plain", "ungraded": "zero"}
+    file = as_teacher.get(address("download_grades", assignment), asked)
+    rows = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
+    assert {row["Username"]: row["Homework"] for row in rows} == {"classmate": "0"}
+
+
+def test_a_trial_shows_each_arms_grades_and_warns_of_marks_that_favour_one(as_teacher, course, student, classmate):
+    assignment = homework(course, marks(0, 100))
+    assignment.other_states.add(gift := state_of(course, game_length=4))
+    gift.name = "A gift"
+    gift.save()
+    for player in (student, classmate):
+        game = scored(player, assignment, 40)
+        assignment.games.filter(pk=game.pk, starting_state=gift).update(score=70)
+    page = text_of(as_teacher.get(address("assignment_rule", assignment)))
+    assert "The median in each arm A start 40 A gift 70" in page
+    assert "Fixed marks are the same in every arm" in page
+    assert "A gift 70" in text_of(as_teacher.get(address("assignment_grades", assignment)))
+
+
+def test_the_gradebook_asks_for_itself_again_until_it_is_worked_out(
+    as_teacher, course, student, classmate, monkeypatch
+):
+    assignment = homework(course)
+    for seed, player in enumerate((student, classmate)):
+        play(player, assignment, seed=seed)
+    monkeypatch.setattr("main.grading.views.gradebook.Budget", lambda: Budget(0))
+    loads = [as_teacher.get(reverse("gradebook", args=[course.pk])) for _ in range(4)]
+    assert ["Refresh" in response for response in loads] == [True, True, True, False]
+
+
+def test_the_overview_leads_to_grading_and_a_students_list_to_a_released_grade(as_teacher, as_student, assignment):
+    overview, games, grades = (
+        reverse(name, args=[assignment.course_id]) for name in ("teach", "my_games", "my_grades")
+    )
+    assert address("assignment_grades", assignment) in as_teacher.get(overview).text
+    assert f"{grades}#grade-" not in as_student.get(games).text
+    as_teacher.post(address("release_grades", assignment))
+    assert f"{grades}#grade-{assignment.pk}" in as_student.get(games).text
+    as_teacher.post(address("remove_rule", assignment))
+    assert address("assignment_rule", assignment) in as_teacher.get(overview).text
 
 
 def test_the_gradebooks_queries_do_not_grow_with_the_class(as_teacher, assignment, course, teacher):

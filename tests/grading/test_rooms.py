@@ -12,7 +12,7 @@ from main.access import current_state
 from main.matches import clock, rounds, seating
 from main.models import Assignment, Game, Room, Seat
 from tests.grading.graded import BOTS, RANK, TAKING_PART, goal, grade_by, grade_of, marks, points_of, ready
-from tests.helpers import address, text_of
+from tests.helpers import address, ordered_form_of, text_of
 from tests.matches import rooms
 
 pytestmark = pytest.mark.django_db
@@ -106,6 +106,16 @@ def test_other_games_rooms_are_graded_by_the_default_rule(graded, client_of, key
             play_on(game, 1, bot)
     clock.end(room)
     assert all(70 <= points <= 100 for points in points_of(assignment, *(one.player for one in rooms.games(room))))
+
+
+@pytest.mark.parametrize(("house_bots", "is_shared"), [([], True), (["greedy", "greedy"], False)])
+def test_at_shared_tables_only_a_students_own_doing_is_suggested_for_a_grade(client_of, house_bots, is_shared):
+    room = rooms.lobby(0, coefficients={"game_length": 2}, house_bots=house_bots, **rooms.LAKE)
+    host = client_of(room.host)
+    url = host.post(address("grade_room", room)).url
+    form = dict(ordered_form_of(host.get(url), "rule")) | {"against": "bots", "save": ""}
+    assert (form["score"] == form["ready-everyone-survives"] == "") is is_shared
+    assert ("Students share tables" in text_of(host.post(url, form | {"score": 10}, follow=True))) is is_shared
 
 
 def test_a_room_is_graded_once_from_its_debrief_and_deleting_it_warns(client_of):

@@ -61,7 +61,15 @@ def gradebook(request: HttpRequest, course_id: int) -> HttpResponse:
         "pending": sum(grade.is_pending for grades in columns.values() for grade in grades.values()),
         "ungraded": [assignment for assignment in assignments if assignment.is_visible and not assignment.rule],
     }
-    return render(request, "grading/gradebook.html", context)
+    return _render(request, "grading/gradebook.html", context)
+
+
+def _render(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """The page asks for itself again until every grade is worked out."""
+    response = render(request, template, context)
+    if context["pending"]:
+        response["Refresh"] = "2"
+    return response
 
 
 def _grades_page(request: HttpRequest, staff: access.Staff, assignment: Assignment) -> dict[str, Any]:
@@ -73,9 +81,11 @@ def _grades_page(request: HttpRequest, staff: access.Staff, assignment: Assignme
         "assignment": assignment,
         "listing": listing,
         "grades": grades,
-        "labels": [part.label for part in Rule.stored(assignment.rule).parts] if assignment.rule else [],
+        "parts": Rule.stored(assignment.rule).parts if assignment.rule else (),
+        "arms": {arm.pk: arm.name for arm in assignment.arms},
         "pending": sum(grade.is_pending for grade in grades.values()),
         "waiting": sum(grade.waits_for_mark for grade in grades.values()),
+        "to_come": sum(grade.is_to_come for grade in grades.values()),
         "under_way": sum(grade.is_under_way for grade in grades.values()),
     }
 
@@ -84,7 +94,7 @@ def _grades_page(request: HttpRequest, staff: access.Staff, assignment: Assignme
 @require_safe
 def assignment_grades(request: HttpRequest, course_id: int, assignment_id: int) -> HttpResponse:
     staff, assignment = access.staff_assignment(request, course_id, assignment_id)
-    return render(request, "grading/grades.html", _grades_page(request, staff, assignment))
+    return _render(request, "grading/grades.html", _grades_page(request, staff, assignment))
 
 
 @lanes.in_lane(lanes.EXPORTS)
@@ -100,7 +110,7 @@ def download(request: HttpRequest, course_id: int, assignment_id: int) -> HttpRe
     points = {
         student: grade.points
         for student, grade in context["grades"].items()
-        if grade.is_complete or not (grade.is_excused or grade.waits_for_mark)
+        if grade.is_complete or not (grade.is_excused or grade.waits_for_mark or grade.is_to_come)
     }
     people = people_of(staff.course, [place for place in listing.students if place[0].pk in points])
     form = GradebookForm(request.GET.dict(), people, str(assignment), assignment.out_of)

@@ -13,7 +13,7 @@ from main import access
 from main.configurations.schemas import InvalidData
 from main.grading.forms import RuleForm
 from main.grading.rooms import assignment_of
-from main.grading.rule import WHENS, configuration_of
+from main.grading.rule import SCORE, WHENS, Rule, configuration_of, shares_tables
 from main.grading.spread import ASSUMED_MARK, spread_of
 from main.models import Assignment
 from main.presentation import presenter_for
@@ -47,7 +47,24 @@ def edit(request: HttpRequest, course_id: int, assignment_id: int) -> HttpRespon
             messages.warning(request, _("There is no preview, because no game can start from this starting state."))
     example = presenter_for(form.configuration.engine).event_examples.condition
     context |= {"assumed_mark": ASSUMED_MARK, "whens": WHENS, "example": example}
+    context["unfairness"] = _unfairness(assignment, form.rule)
     return render(request, "grading/rule.html", context, status=form.status())
+
+
+def _unfairness(assignment: Assignment, rule: Rule) -> str:
+    """What would move a grade under this rule that is not the student's own doing."""
+    score = rule.part(SCORE)
+    if shares_tables(assignment) and (score or rule.goals):
+        return _(
+            "Students share tables here, so one student’s play changes the score and goals of the others, and with "
+            "this rule their grades. Taking part and the reflection are each student’s own."
+        )
+    if assignment.has_arms and score and score.against == "marks":
+        return _(
+            "Fixed marks are the same in every arm, so students who are dealt an easier start get higher grades. "
+            "The bots’ results are worked out for each arm."
+        )
+    return ""
 
 
 def _save(request: HttpRequest, assignment: Assignment, form: RuleForm) -> None:
@@ -57,6 +74,8 @@ def _save(request: HttpRequest, assignment: Assignment, form: RuleForm) -> None:
         messages.success(request, _("The rule is saved. The grades are released, so students see the new ones now."))
     else:
         messages.success(request, _("The rule is saved. Students see their grades once you release them."))
+    if unfairness := _unfairness(assignment, form.rule):
+        messages.warning(request, unfairness)
 
 
 @require_POST
