@@ -150,3 +150,14 @@ def test_live_tells_who_is_out_of_time_extended_or_excused(homework, give, as_te
     give(classmate, part="left_out")
     assert "Not started 0 Playing 1" in live()
     assert ("Ada Mensah extended to 1 Jan 2040" in live(), "classmate" in live()) == (True, False)
+
+
+def test_a_move_says_when_it_closes_a_game(as_teacher, homework, course, student):
+    early = course.sections.create(name="Monday")
+    homework.exceptions.create(section=early, closes=timezone.now())
+    start_game(student, homework)
+    url, move = reverse("move_students", args=[course.pk]), {"student": student.pk, "to": early.pk}
+    first, again = (text_of(as_teacher.post(url, move, follow=True)) for _ in range(2))
+    assert "1 unfinished game has closed" in first
+    assert "is now in Monday" in again
+    assert "has closed" not in again

@@ -11,12 +11,13 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access, demo
-from main.models import CourseSection, Invitation
+from main.models import CourseSection, Game, Invitation
 from main.people import students
 from main.people.assistants import assistants_of
 from main.people.faculty import teachers_of
@@ -96,9 +97,18 @@ def move(request: HttpRequest, course_id: int) -> HttpResponse:
             "back": people_url(request, course),
         }
         return render(request, "people/move_students.html", context)
+    unfinished = Game.objects.alone().filter(course=course, player__in=chosen, ending="")
+    were_open = list(unfinished.exclude(closes__lte=timezone.now()).values_list("pk", flat=True))
     students.move_students([student.pk for student in chosen], section)
     moved = ngettext("%(count)d student is now in %(name)s.", "%(count)d students are now in %(name)s.", len(chosen))
     messages.success(request, moved % {"count": len(chosen), "name": section.name})
+    if closed := unfinished.filter(pk__in=were_open, closes__lte=timezone.now()).count():
+        warning = ngettext(
+            "%d unfinished game has closed, as that section’s deadline has passed. An exception gives more time.",
+            "%d unfinished games have closed, as that section’s deadline has passed. An exception gives more time.",
+            closed,
+        )
+        messages.warning(request, warning % closed)
     return redirect(people_url(request, course))
 
 
