@@ -11,7 +11,6 @@ from django.utils import timezone
 from main.lti import columns, links, members
 from main.lti.claims import GRADES_CLAIM, MEMBERS_CLAIM, Message, Role
 from main.models import LmsCourse, LmsIdentity, LmsPlatform
-from main.models.courses import create_course
 
 FRESH_ENOUGH_FOR_A_TEACHER = timedelta(minutes=10)
 
@@ -35,10 +34,10 @@ def linkable_courses(user: User, platform: LmsPlatform, message: Message) -> Que
 
 
 @transaction.atomic
-def link(identity: LmsIdentity, message: Message, course: Course | str, makes_sections: bool) -> LmsCourse:
-    """To that course, or to a new one with that title. Raises IntegrityError if either side has been linked since."""
+def link(identity: LmsIdentity, message: Message, course: Course, makes_sections: bool) -> LmsCourse:
+    """Raises IntegrityError if either side has been linked since."""
     lms_course, _is_new = identity.platform.courses.update_or_create(
-        course=create_course(course) if isinstance(course, str) else course,
+        course=course,
         context_id=message.context_id,
         defaults={"deployment_id": message.deployment_id, "makes_sections": makes_sections},
     )

@@ -4,13 +4,16 @@ from typing import Any
 
 from courseaffils.models import Course
 from django import forms
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from main.courses.copying import copy_course, courses_taught_by
 from main.lti.addresses import origin_of
 from main.lti.claims import LONGEST_TITLE, identifier
 from main.models import LmsPlatform, LmsRegistrationLink
+from main.models.courses import create_course
 from main.models.lti import LONGEST_ID
 from main.people.forms import NameField
 from main.people.students import students_of
@@ -83,29 +86,48 @@ class CourseLinkForm(forms.Form):
     course = forms.ChoiceField(
         label=_("Where should its students play?"),
         widget=forms.RadioSelect,
-        initial=NEW,
         error_messages={"invalid_choice": _("That course can no longer be linked. Choose another.")},
     )
     title = NameField(label=_("Name of the new course"), max_length=LONGEST_TITLE, required=False)
     makes_sections = forms.BooleanField(label=_("Create the LMS’s sections here"), required=False)
 
-    def __init__(self, data: Any, courses: QuerySet[Course], has_sections: bool, **options: Any) -> None:
+    def __init__(self, data: Any, teacher: User, courses: QuerySet[Course], has_sections: bool, **options: Any) -> None:
         super().__init__(data, **options)
-        self.courses = {str(course.pk): course for course in courses}
-        choices = [(NEW, gettext("In a new course")), *((pk, _label(one)) for pk, one in self.courses.items())]
-        self.fields["course"].choices = choices  # type: ignore[attr-defined]
-        if not self.courses:
+        self.teacher, self.courses = teacher, {str(course.pk): course for course in courses}
+        self.originals = {copy_of(course.pk): course for course in courses_taught_by(teacher).order_by("-pk")}
+        self.fields["course"].choices = choices = [  # type: ignore[attr-defined]
+            (NEW, gettext("In a new course")),
+            *(
+                (key, gettext("In a copy of %s, without its students") % one.title)
+                for key, one in self.originals.items()
+            ),
+            *((pk, _label(one)) for pk, one in self.courses.items()),
+        ]
+        if self.initial.get("course") not in self.originals:
+            self.initial["course"] = NEW
+        if len(choices) == 1:
             self.fields["course"].widget = forms.HiddenInput()
         if not has_sections:
             del self.fields["makes_sections"]
 
     def clean(self) -> None:
-        if self.cleaned_data.get("course") == NEW and self.cleaned_data.get("title") == "":
+        if self.cleaned_data.get("course") in (NEW, *self.originals) and self.cleaned_data.get("title") == "":
             self.add_error("title", gettext("Give the new course a name."))
 
-    def chosen(self) -> Course | str:
-        """A course, or the title of a new one."""
-        return self.courses.get(self.cleaned_data["course"]) or str(self.cleaned_data["title"])
+    @property
+    def makes_copy(self) -> bool:
+        return self.cleaned_data["course"] in self.originals
+
+    def save(self) -> Course:
+        """The course to link, which may be made now. Raises TooManyCourses."""
+        chosen, title = self.cleaned_data["course"], self.cleaned_data["title"]
+        if self.makes_copy:
+            return copy_course(self.originals[chosen], self.teacher, title)
+        return self.courses.get(chosen) or create_course(title)
+
+
+def copy_of(course_id: int | None) -> str:
+    return f"copy-{course_id}"
 
 
 def _label(course: Course) -> str:

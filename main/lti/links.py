@@ -66,9 +66,14 @@ def assignment_at(target: Target) -> Assignment | None:
     return Assignment.objects.filter(Q(room=target.id) if target.kind == ROOM else Q(pk=target.id)).first()
 
 
+def course_id_of(target: Target) -> int | None:
+    if target.kind == ROOM:
+        return Room.objects.filter(pk=target.id).values_list("course", flat=True).first()
+    return Assignment.objects.filter(pk=target.id).values_list("section__course", flat=True).first()
+
+
 def _is_in(course_id: int, target: Target) -> bool:
-    things = Room.objects.filter(course=course_id) if target.kind == ROOM else Assignment.objects.of(course_id)
-    return things.filter(pk=target.id).exists()
+    return course_id_of(target) == course_id
 
 
 def _heir(course_id: int, assignment_id: int) -> int | None:
@@ -79,11 +84,7 @@ def _heir(course_id: int, assignment_id: int) -> int | None:
 
 def _counterpart(lms_course: LmsCourse, named: Target) -> int | None:
     """The one with the original's name and game, if each course has only one such."""
-    if named.kind == ROOM:
-        courses = Room.objects.filter(pk=named.id).values_list("course", flat=True)
-    else:
-        courses = Assignment.objects.filter(pk=named.id).values_list("section__course", flat=True)
-    if (former := courses.first()) is None:
+    if (former := course_id_of(named)) is None:
         return None
     if LmsCourse.objects.filter(course=former).exclude(platform=lms_course.platform_id).exists():
         return None

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 from main import access
 from main.lti import courses, picking
 from main.lti.addresses import origin_of
-from main.lti.claims import DEEP_LINKING_CLAIM, Message, list_or_empty
+from main.lti.claims import DEEP_LINKING_CLAIM, Message
 from main.lti.refusals import misconfigured, stale
 from main.lti.views.frames import reply_to_platform
 from main.lti.views.pages import explains_refusals, tool_at
@@ -26,8 +26,6 @@ def pick(request: HttpRequest, state: str) -> HttpResponse:
         raise stale("The launch does not ask for a link, or its platform has been switched off.")
     if origin_of(message.url(DEEP_LINKING_CLAIM, "deep_link_return_url")) is None:
         raise misconfigured("The deep_link_return_url is missing, or is not an HTTPS address.")
-    if picking.LINK not in list_or_empty(settings.get("accept_types")):
-        raise misconfigured(f"This place in the LMS does not accept an {picking.LINK}. Add an assignment instead.")
     if (lms_course := courses.linked_course(launch.platform, message)) is None:
         return redirect("lti_link_course", state)
     course = access.taught_course(request, lms_course.course_id)

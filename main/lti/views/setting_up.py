@@ -3,18 +3,20 @@
 import time
 
 from django.contrib import auth, messages
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from main import access
-from main.lti import courses, launching, linking
+from main.courses.copying import TooManyCourses
+from main.lti import courses, launching, linking, links
 from main.lti.claims import Message, Role
-from main.lti.forms import CourseLinkForm
+from main.lti.forms import CourseLinkForm, copy_of
 from main.lti.refusals import stale
 from main.lti.views.pages import explains_refusals
 from main.models import LmsIdentity, LmsLaunch
@@ -42,21 +44,33 @@ def link_course(request: HttpRequest, state: str) -> HttpResponse:
         return redirect("lti_arrive", state)
     if message.person.role != Role.TEACHER:
         raise stale("The course has been unlinked since this launch.")
-    sections = message.person.sections
+    sections, named = message.person.sections, links.named_by(message)
+    # A link that was copied in the LMS tells which course last term's is.
+    last_term = copy_of(links.course_id_of(named) if named else None)
     form = CourseLinkForm(
         request.POST if request.method == "POST" else None,
+        identity.user,
         courses.linkable_courses(identity.user, platform, message),
         has_sections=sections is not None,
-        initial={"title": message.title, "makes_sections": len(sections or ()) > 1},
+        initial={"course": last_term, "title": message.title, "makes_sections": len(sections or ()) > 1},
     )
     if form.is_valid():
         try:
-            linked = courses.link(identity, message, form.chosen(), form.cleaned_data.get("makes_sections", False))
+            with transaction.atomic():
+                linked = courses.link(identity, message, form.save(), form.cleaned_data.get("makes_sections", False))
         except IntegrityError:
             return redirect(request.path)  # Someone else was quicker, and the page now says what is left.
-        names = {"course": linked.course.title, "lms": platform.name}
-        messages.success(request, _("“%(course)s” is linked. Your students can now open it from %(lms)s.") % names)
-        return redirect("lti_arrive", state)
+        except TooManyCourses as refusal:
+            form.add_error("course", str(refusal))
+        else:
+            names = {"course": linked.course.title, "lms": platform.name}
+            messages.success(request, _("“%(course)s” is linked. Your students can now open it from %(lms)s.") % names)
+            if form.makes_copy:
+                check = _("Check the copy’s opening and closing dates.")
+                messages.info(
+                    request, format_html('<a href="{}">{}</a>', reverse("teach", args=[linked.course_id]), check)
+                )
+            return redirect("lti_arrive", state)
     context = {"form": form, "launch": launch, "title": message.title, "can_swap": linking.can_be_given_up(identity)}
     return render(request, "lti/link_course.html", context)
 
