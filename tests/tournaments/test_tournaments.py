@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import subprocess
 import sys
 from statistics import fmean
@@ -152,8 +153,11 @@ def test_replays_are_the_games_that_were_scored(as_teacher, teacher, course, gam
     games = [replay(standings, *game) for game in standings.schedule.meetings(best.player, other.player)]
     scores = [one.plays(seat)[-1].score for one in games for seat, side in enumerate(one.sides) if side is best]
     assert fmean(scores) == pytest.approx(best.score)
-    told = {"dilemma": "Cooperated", "mod10": "Move: ", "risk": "Placed ", "village": "Hours farming: "}
-    assert told[game] in text_of(as_teacher.get(f"{job.get_absolute_url()}1/against/2/"))
+    page = text_of(as_teacher.get(f"{job.get_absolute_url()}1/against/2/"))
+    if game == "dilemma":  # Under noise, about one match in a hundred has no cooperation at all.
+        assert re.findall("Cooperated|Defected", page) == [play.move for row in games[0].rounds for play in row]
+    else:
+        assert {"mod10": "Move: ", "risk": "Placed ", "village": "Hours farming: "}[game] in page
 
 
 @pytest.mark.parametrize("format_", Tournament.Format.values)
