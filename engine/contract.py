@@ -232,6 +232,10 @@ class Engine(ABC):
         """Numbers worth graphing that are not variables of their own."""
         return {}
 
+    def seat_name(self, seat: int) -> str:
+        """If series are named after seats, as in `territories/Red`: this seat's name."""
+        return ""
+
     def marks(self, view: State) -> Sequence[Mark]:
         """What happened in the last round that a chart should point out."""
         return ()

@@ -14,7 +14,6 @@ from engine.lab.recording import Rounds
 from engine.lab.report import Cell
 from engine.lab.series import SCORE, SUMMARIES, Measure
 from engine.lab.statistics import Means, Numbers
-from engine.lab.tally import Tally
 from engine.spreadsheets import csv_pieces
 
 CHUNKS_IN_A_PIECE = 4
@@ -134,16 +133,14 @@ def play_piece(design: Design, chunks: Sequence[Chunk]) -> dict[str, Any]:
     played = [design.play(treatment, chunk) for treatment, chunk in zip(design.treatments, chunks, strict=True)]
     results = []
     for treatment, own in zip(design.treatments, played, strict=True):
-        batch, base = own.batch, played[treatment.baseline]
-        tally = Tally.of(list(treatment.plan.kit.engine.endings), batch.endings[:, 0], batch.rounds, batch.scores[:, 0])
-        tally.setbacks = batch.setbacks
+        base = played[treatment.baseline]
         arrays = {"measures": own.measures, "rounds": own.by_round}
         if own is not base:
             shared = min(own.by_round.shape[1], base.by_round.shape[1])
             arrays["differences"] = own.measures - base.measures
             arrays["round_differences"] = own.by_round[:, :shared] - base.by_round[:, :shared]
         means = {name: Means.of(values).cells.tolist() for name, values in arrays.items() if values.size}
-        results.append({"tally": tally.as_json(), "means": means})
+        results.append({"tally": treatment.plan.tally(own.batch).as_json(), "means": means})
     return {
         "treatments": results,
         "games": "".join(csv_pieces(design.game_rows(chunks[0], played))) if design.keeps_games else "",

@@ -15,6 +15,7 @@ from engine.lab.players import BotGiven, Player, blaming, resolve_bot, resolve_b
 from engine.lab.recording import Rounds, record_game
 from engine.lab.report import Sheet
 from engine.lab.setup import MOST_GAMES, Setup, checked, game_seeds
+from engine.lab.tally import Tally
 from engine.spreadsheets import csv_pieces
 
 DEFAULT_GAMES = 1000
@@ -91,6 +92,11 @@ class Plan:
             )
             recorded.append(game.rounds)
         return joined(batches), recorded
+
+    def tally(self, batch: Batch) -> Tally:
+        tally = Tally.of(list(self.kit.engine.endings), batch.endings[:, 0], batch.rounds, batch.scores[:, 0])
+        tally.setbacks = batch.setbacks
+        return tally
 
     def columns(self) -> list[str]:
         rivals = [f"against_{column}" for column in GAME_COLUMNS if len(self.players) > 1]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.contract import Bot, State
 from engine.lab.kit import Kit
-from engine.lab.series import SCORE
+from engine.lab.series import OWN, SCORE
 
 Rounds = dict[int, list[float | None]]
 """By the round's number, a value for each series. None where the series does not exist in that round."""
@@ -19,6 +19,8 @@ class Recorded(NamedTuple):
 def record_game(kit: Kit, start: State, bots: Sequence[Bot], seed: int, seat: int, names: Sequence[str]) -> Recorded:
     """Each round is read as it is completed. The last is read at the game's end, even if that comes a little later."""
     engine = kit.engine
+    if seat_name := engine.seat_name(seat):
+        names = [f"{name.removesuffix(OWN)}/{seat_name}" if name.endswith(OWN) else name for name in names]
     # `Engine.series` would take a fifth as long as the round itself, so only what is asked for is worked out.
     derived_names = {one.name for one in engine.derived} | set(names) - {SCORE, *start["variables"]}
     needs_derived, needs_score = not derived_names.isdisjoint(names), SCORE in names

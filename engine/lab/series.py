@@ -11,6 +11,8 @@ from engine.table import Table
 from engine.text import quoted
 
 SCORE, TURNS = "score", "turns"
+OWN = "/own"
+"""Stands for the bot's seat in a series that is named after one, since the bot takes each seat in turn."""
 MOST_SERIES = 20
 SUMMARIES = {"last": "%s in the last round", "mean": "%s, mean of the rounds", "total": "%s, total of the rounds"}
 
@@ -46,7 +48,9 @@ def series_of(engine: Engine, start: State) -> list[str]:
     while not table.finished and engine.rounds(view) == engine.rounds(first):
         table.move_bot(engine.to_move(table.state)[0], engine.bots[engine.ladder[1]])
         view = engine.view(table.state, 0)
-    return list(dict.fromkeys([SCORE, *engine.series(first), *engine.series(view)]))
+    names, seat = [*engine.series(first), *engine.series(view)], f"/{engine.seat_name(0)}"
+    own = [name.removesuffix(seat) + OWN for name in names if name.endswith(seat)]
+    return list(dict.fromkeys([SCORE, *own, *names]))
 
 
 def chosen_series(engine: Engine, known: Collection[str], given: str | Iterable[str]) -> tuple[str, ...]:

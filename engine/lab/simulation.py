@@ -100,13 +100,8 @@ def _play_plainly(
 
 def play_chunk(plan: Plan, chunk: Chunk) -> dict[str, Any]:
     batches = [plan.play(player, chunk) for player in plan.players]
-    tallies = []
-    for batch in batches:
-        tally = Tally.of(list(plan.kit.engine.endings), batch.endings[:, 0], batch.rounds, batch.scores[:, 0])
-        tally.setbacks = batch.setbacks
-        tallies.append(tally.as_json())
     return {
-        "tallies": tallies,
+        "tallies": [plan.tally(batch).as_json() for batch in batches],
         "differences": Differences.of(*batches).as_json() if len(batches) == 2 else None,
         "rows": plan.rows(chunk, batches) if plan.keeps_rows else "",
     }

@@ -71,7 +71,7 @@ def _draw_outcome(
     outcome = design.measures[0]
     left, right = part.subplots(1, 2, sharey=not curves)
     unit = "percentage points" if outcome.kind == "ending" else _unit(design, outcome.name)
-    left.set_title(textwrap.fill(outcome.label, 36))
+    left.set_title(textwrap.fill(outcome.label, 36 if curves else 26))
     right.set_title("Difference from the first")
     for axes, of, its_unit in (
         (left, TreatmentResult.estimate, "% of games" if outcome.kind == "ending" else unit),

@@ -101,7 +101,9 @@ def treatments_of(
             raise LabError(f"With {at}: {error}" if at else str(error)) from None
         treatments.append(Treatment(values, plan, kit.given_starts(setup.start, setup.options)))
     if others and not any(one.plan.opponents for one in treatments):
-        raise LabError("opponents: Each of these games is for one player. To compare bots, sweep “bot”.")
+        is_variable = "opponents" in first.start["variables"]
+        hint = "To change whom it meets, use “variables.opponents”." if is_variable else "To compare bots, sweep “bot”."
+        raise LabError(f"opponents: Each of these games is for one player. {hint}")
     return first, treatments
 
 

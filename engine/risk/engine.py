@@ -14,6 +14,7 @@ from engine.risk.genetic import EVOLVED, LINEAR, STRATEGIST
 from engine.risk.missions import MISSIONS
 from engine.risk.scenarios import SCENARIOS
 from engine.risk.variables import NOBODY, Coefficients, History, PlayingTogether, Progress, Variables, YourMove
+from engine.risk.world import COLOURS
 from engine.series import Mark
 from engine.text import gettext_noop
 
@@ -92,6 +93,9 @@ class Risk(Engine):
         missions = [mission if holder == seat else "" for holder, mission in enumerate(v["missions"])]
         cards: list[list[int]] = [hand if holder == seat else [] for holder, hand in enumerate(v["cards"])]
         return {**state, "variables": {**v, "missions": missions, "cards": cards}}
+
+    def seat_name(self, seat: int) -> str:
+        return COLOURS[seat].capitalize()
 
     def tell(self, decisions: Decisions) -> str:
         return telling.tell(decisions)

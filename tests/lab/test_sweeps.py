@@ -86,6 +86,21 @@ def test_recorded_series_are_those_of_the_bots_own_seat(scenario):
     assert [[float(row[name]) for name in names] for row in rows_of(file)[4:]] == [expected[n] for n in (1, 2, 3, 4)]
 
 
+def test_a_series_that_is_named_after_a_seat_can_follow_the_bot_round_the_table():
+    colours, file = ["territories/Red", "territories/Blue", "territories/Green"], io.StringIO()
+    simulate("risk", 3, state="short", record=["territories/own", *colours], rounds_csv=file, seed=1, workers=1)
+    rows = rows_of(file)
+    assert {row["game"] for row in rows} == {"1", "2", "3"}
+    assert [row["territories/own"] for row in rows] == [row[colours[int(row["game"]) - 1]] for row in rows]
+
+
+def test_the_dilemmas_strangers_are_swept_under_the_name_that_the_refusal_gives():
+    with pytest.raises(LabError, match=r"use “variables\.opponents”"):
+        simulate("dilemma", 1, sweep={"opponents": "defector,grudger"}, workers=1)
+    run = simulate("dilemma", 1, sweep={"variables.opponents": "defector,grudger"}, workers=1)
+    assert [one.estimate().mean for one in run.treatments] == [0 + 9 * 1, 10 * 3]
+
+
 @pytest.mark.parametrize(
     ("outcome", "of"), [("cards_in_deck", "last"), ("cards_in_deck:mean", "mean"), ("cards_in_deck:total", "sum")]
 )
