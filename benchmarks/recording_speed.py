@@ -2,8 +2,8 @@
 
 python -m benchmarks.recording_speed
 
-The goal holds for engines without a kernel. A kernel plays a game in less time than its rows take to write, and keeps
-no series, so recording plays by the readable rules instead. The table shows what that costs.
+Engines with a kernel miss the goal, and the exit status leaves them out. A kernel plays a game in less time than its
+rows take to write, and keeps no series, so recording plays by the readable rules instead.
 """
 
 import os

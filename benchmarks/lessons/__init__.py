@@ -28,6 +28,7 @@ LESSONS: Mapping[str, Callable[[int], Iterable[Finding]]] = {
     "partners": classes.partners_and_noise,
     "field": classes.the_field_decides,
     "deals": classes.five_deals_each,
+    "looking ahead": classes.looking_ahead,
     "short war": classes.luck_and_skill_in_risk,
     "ladder": classes.the_ladder,
     "grades": grades.grades_are_fair,

@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle, pairwise
 from random import Random
-from statistics import fmean, median, variance
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.lessons.games import FIRST_SEED, VILLAGE, Finding, histories, part_of, seeds
 from benchmarks.lessons.goods import WithNets
-from benchmarks.lessons.trap import LAST_SEASONS
 from engine.contract import Bot, Engine, State
 from engine.genes import Genome
+from engine.lab import simulate
 from engine.lab.kit import kit_for
 from engine.lab.league import play_league
 from engine.lab.players import Player
 from engine.lab.runner import Runner
+from engine.lab.statistics import welch_interval
 from engine.registry import get_engine
 from engine.schedule import Schedule
 from engine.table import Table
@@ -24,8 +25,6 @@ from engine.village.v2 import steward
 from main.lessons import catalogue
 
 STUDENTS = 30
-T_95 = 2.145
-"""Student's t for 14 degrees of freedom, the fewest that two arms of 15 can have."""
 MOSTLY = 0.8
 PARTNERS = (
     *("tit-for-tat", "generous-tit-for-tat", "grudger", "win-stay-lose-shift", "tit-for-two-tats"),
@@ -48,15 +47,15 @@ def ordinary_student(chance: Random, buys_oxen: bool) -> Bot:
 
 
 def is_clearly_higher(ours: Sequence[float], theirs: Sequence[float]) -> bool:
-    """Whether the 95% interval of the difference in means lies above 0."""
-    error = (variance(ours) / len(ours) + variance(theirs) / len(theirs)) ** 0.5
-    return bool(fmean(ours) - fmean(theirs) > T_95 * error)
+    """Whether the interval that a class's debrief shows lies above 0."""
+    interval = welch_interval(ours, theirs)
+    return interval is not None and interval[0] > 0
 
 
 class Arm(NamedTuple):
     scores: list[float]
     livings: list[float]
-    """Over the last seasons. Those that a family did not reach count as 0."""
+    """As each game last stood, which is what a class's debrief compares."""
     with_oxen: int
 
 
@@ -66,9 +65,8 @@ def _arm(start: State, chance: Random, buyers: float, seed: int) -> Arm:
     for _student in range(STUDENTS // 2):
         bot = VILLAGE.bots["idle"] if chance.random() < 0.1 else ordinary_student(chance, chance.random() < buyers)
         history = next(histories(start, bot, range(seed, seed + 1)))
-        last = history[start["coefficients"]["game_length"] - LAST_SEASONS :]
         scores.append(history[-1]["score"])
-        livings.append(sum(season["living"] for season in last) / LAST_SEASONS)
+        livings.append(history[-1]["living"])
         with_oxen += "oxen" in history[-1]["equipment"]
     return Arm(scores, livings, with_oxen)
 
@@ -232,6 +230,22 @@ def five_deals_each(games: int) -> Iterator[Finding]:
         f"{low:g} to {high:g} wins in the middle 90% of {classes:,} classes, and none in {(wins == 0).mean():.0%}",
         "1 to 7, give or take one",
         abs(low - 1) <= 1 and abs(high - 7) <= 1,
+    )
+
+
+def looking_ahead(games: int) -> Iterator[Finding]:
+    """The run that the instructor projects."""
+    engine, start = shipped(catalogue.MOD10.states[0])
+    deals, bots = 10_000 * games, {"bot": ["standard", "lookahead"]}
+    standard, lookahead = simulate(engine, deals, state=start, sweep=bots, outcome="win", seed=1, workers=1).treatments
+    odds, gain = 1 / standard.fraction("win"), lookahead.difference()
+    low, high = gain.interval or (0, 0)
+    yield Finding(
+        "Skill in Mod10 is real, and too small to notice",
+        f"in {deals:,} deals, one in {odds:.1f} is won; looking ahead wins {10_000 * (gain.mean or 0):.1f} more in "
+        f"10,000 ({10_000 * low:.1f} to {10_000 * high:.1f})",
+        "one in 42 to 44; clearly more, but under 10",
+        42 < odds < 44 and 0 < low < high < 0.001,
     )
 
 

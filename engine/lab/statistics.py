@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -177,6 +178,18 @@ def paired_interval(only_first: int, only_second: int, pairs: int) -> Interval:
     first, second, total = only_first + 0.5, only_second + 0.5, pairs + 2
     margin = Z * math.sqrt(first + second - (first - second) ** 2 / total) / total
     return max(-1.0, (first - second) / total - margin), min(1.0, (first - second) / total + margin)
+
+
+def welch_interval(treated: Sequence[float], control: Sequence[float]) -> Interval | None:
+    """For the difference of two independent groups' means. None without two values in each, and some spread."""
+    groups = [Moments.of(np.array(values, np.float64)) for values in (treated, control)]
+    if min(one.count for one in groups) < 2 or all(one.least == one.greatest for one in groups):
+        return None
+    squared_errors = [one.stdev**2 / one.count for one in groups]
+    shares = [error / sum(squared_errors) for error in squared_errors]
+    freedom = 1 / sum(share**2 / (one.count - 1) for share, one in zip(shares, groups, strict=True))
+    size, margin = groups[0].mean - groups[1].mean, student_t(int(freedom + 1e-9)) * math.sqrt(sum(squared_errors))
+    return size - margin, size + margin
 
 
 def student_t(freedom: int) -> float:

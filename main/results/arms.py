@@ -1,15 +1,14 @@
 """The charts that compare an assignment's arms: a randomised trial that the class has run on itself."""
 
-import math
 import textwrap
 from collections.abc import Callable, Sequence
-from statistics import fmean, variance
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from engine.charts import crowds, groups
-from engine.lab.statistics import student_t
+from engine.lab.statistics import welch_interval
 from engine.text import number, shortened
 from engine.units import unit_for
 from main.charts.figures import SCORE
@@ -31,14 +30,8 @@ class Difference(NamedTuple):
 
 
 def difference(treated: Sequence[float], control: Sequence[float]) -> Difference:
-    """Welch's interval, which lets the arms differ in spread. Its degrees of freedom are rounded down."""
-    size, arms = fmean(treated) - fmean(control), (treated, control)
-    if min(map(len, arms)) < 2 or not sum(squared_errors := [variance(arm) / len(arm) for arm in arms]):
-        return Difference(size, None)
-    shares = [error / sum(squared_errors) for error in squared_errors]
-    freedom = 1 / sum(share**2 / (len(arm) - 1) for share, arm in zip(shares, arms, strict=True))
-    margin = student_t(int(freedom + 1e-9)) * math.sqrt(sum(squared_errors))
-    return Difference(size, (size - margin, size + margin))
+    """Welch's interval lets the arms differ in spread."""
+    return Difference(fmean(treated) - fmean(control), welch_interval(treated, control))
 
 
 def arm_scores(debrief: Debrief) -> Chart:

@@ -5,9 +5,11 @@ import re
 import pytest
 from django.urls import reverse
 
+from engine.risk.genetic import LINEAR
 from main.help.manual import Page
 from main.lessons import setting_up
 from main.lessons.catalogue import LESSONS
+from main.live.durations import extra_time, in_words
 from main.matches import opening, seating
 from main.models import Assignment, Configuration, Room, State, Tournament
 from main.playing import start_game
@@ -33,6 +35,17 @@ def test_a_page_is_short_and_has_every_section(key):
     assert len(text.split()) <= MOST_WORDS
     starts, ends = zip(*re.findall(r"^\| (\d+)–(\d+) \|", text, re.MULTILINE), strict=True)
     assert (*starts, "50") == ("0", *ends)
+
+
+def test_the_buttons_and_pages_that_a_plan_names_exist():
+    files = [*(ROOT / "templates").rglob("*.html"), *(ROOT / "main").rglob("*.py"), *(ROOT / "engine").rglob("*.py")]
+    code = "".join(path.read_text(encoding="utf-8") for path in files)
+    text = " ".join(" ".join(path.read_text(encoding="utf-8").split()) for path in (ROOT / "docs/lessons").iterdir())
+    named = {name for name in re.findall(r"\*\*(.+?)\*\*", text) if not name.endswith("?")}
+    # These are put together from parts.
+    built = {f"Add {in_words(extra_time(LESSONS['commons'].round_seconds))}", LINEAR.name.capitalize(), "Noise"}
+    assert named > built
+    assert {name for name in named - built if f'"{name}"' not in code} == set()
 
 
 @pytest.mark.parametrize("key", LESSONS)
