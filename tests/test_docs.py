@@ -83,3 +83,20 @@ def test_the_pages_that_code_names_exist():
     named = set(re.findall(r"\bdocs/[\w/-]+\.md", code))
     assert named
     assert {page for page in named if not (ROOT / page).exists()} == set()
+
+
+def test_every_page_and_picture_is_linked_to():
+    links = ((page, path) for page in PAGES for path in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")))
+    linked = {(page.parent / path).resolve() for page, path in links}
+    assert {path for path in (ROOT / "docs").rglob("*.*") if path not in linked} == set()
+
+
+def test_the_buttons_that_the_guides_name_are_in_the_site():
+    """Bold text that starts with a capital and is no sentence names a button, a tab or a field."""
+    sources = [*ROOT.glob("templates/**/*.html"), *ROOT.glob("main/**/*.py"), *ROOT.glob("engine/**/*.py")]
+    site = "".join(path.read_text(encoding="utf-8") for path in sources).replace("’", "'")
+    guides = [ROOT / "docs/students.md", ROOT / "docs/instructors.md", *(ROOT / "docs/teaching").glob("*.md")]
+    bold = re.findall(r"\*\*(.+?)\*\*", " ".join("".join(page.read_text(encoding="utf-8") for page in guides).split()))
+    named = {words for words in bold if words[0].isupper() and words[-1] not in ".,:"}
+    assert "Begin the game" in named
+    assert {words for words in named if not re.search(f"[\"']{re.escape(words)}", site)} == set()

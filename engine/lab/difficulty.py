@@ -1,4 +1,4 @@
-"""Has several bots play a starting state in a student's seat, all on the same luck. docs/test-play.md describes it."""
+"""Has several bots play a starting state in a student's seat, all on the same luck. See docs/teaching/scenarios.md."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence

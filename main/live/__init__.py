@@ -1,1 +1,1 @@
-"""The pages of a class that plays together. `main.matches` has the rules, and docs/live.md describes both."""
+"""The pages of a class that plays together. `main.matches` has the rules, and docs/teaching/live.md says more."""

@@ -1,1 +1,1 @@
-"""How a room's tables are seated, played and timed. `main.live` has the pages. docs/live.md describes both."""
+"""How a room's tables are seated, played and timed. `main.live` has the pages. See docs/teaching/live.md."""

@@ -1,1 +1,1 @@
-"""Test-play: bots tell faculty how hard a starting state is. docs/test-play.md describes it."""
+"""Test-play: bots tell faculty how hard a starting state is. docs/teaching/scenarios.md describes it."""

@@ -20,7 +20,7 @@ from tests.engine.village_helpers import orders
 from tests.helpers import ROOT, form_of, let_bot_play, send_plan, text_of, variables_of
 from tests.teaching.test_state_editor import Editor, stored
 
-EXAMPLE = re.search(r"```json\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text(), re.DOTALL)[1]
+EXAMPLE = re.search(r"```json\n(.*?)```", (ROOT / "docs/teaching/scenarios.md").read_text(), re.DOTALL)[1]
 AWKWARD = ' <u>"Sun"</u> 2.0/a_b & ${1} %s'
 
 
