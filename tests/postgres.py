@@ -24,6 +24,8 @@ DATABASE_TESTS = (
     "tests/live/afterwards/test_room_data.py::test_an_erased",
     "tests/commands/test_first_run.py",
     "tests/commands/test_processes.py",
+    "tests/courses/test_copying.py::test_a_copy",
+    "tests/assignments/test_files.py::test_faculty",
     "tests/faults/test_server.py",
     "tests/jobs/test_queue.py",
     "tests/lti/test_grades.py",
