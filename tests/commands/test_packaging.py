@@ -67,9 +67,8 @@ def test_an_installed_copy_serves_on_its_own(tmp_path, source, home, route):
         assert "Play as the demo student" in page(url)
         static_url = re.search(r"/static/\w+/", page(url))[0]
         assert "<symbol" in page(f"{url}{static_url}village/art.svg")
-    assert call(
-        python, "-c", "from mvsim.locations import ASSETS; print(*ASSETS.glob('docs/lessons/*'))", cwd=tmp_path
-    ).strip()
+    manual = call(python, "-c", "from mvsim.locations import ASSETS; print(*ASSETS.glob('docs/*/*'))", cwd=tmp_path)
+    assert all(name in manual for name in ("malaria.md", "grades.md", "class.png"))
 
 
 PLAY_EVERY_GAME = """
