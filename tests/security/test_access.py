@@ -30,7 +30,7 @@ PUBLIC = {
     *("enter_room", "live_poll"),
     # These answer to a launch's own secrets, which tests/lti checks.
     *("lti_login", "lti_launch", "lti_keys", "lti_register", "lti_arrive", "lti_frame_status", "lti_frame_reply"),
-    *("lti_link_course", "lti_link_account", "lti_confirm_link"),
+    *("lti_link_course", "lti_link_account", "lti_confirm_link", "lti_pick"),
 }
 ROUTES_BY_AUDIENCE = {
     "home logout password_change account": set(PEOPLE),
@@ -66,10 +66,10 @@ ROUTES_BY_AUDIENCE = {
     "assignment_exceptions": STAFF,
     "new_assignment show_other_assignments": {"teacher"},
     "table_chat come_back": {"student"},
-    "help handout": set(PEOPLE),
+    "help help_topic handout": set(PEOPLE),
     "lessons set_up_lesson": {"teacher"},
     "lesson": STAFF,
-    "lms sync_lms set_lms_sections unlink_lms": {"teacher"},
+    "lms sync_lms set_lms_sections unlink_lms lms_grades send_lms_grades": {"teacher"},
     "answer_invitation": {"invited"},
     """teach archive_course offer_state edit_offering show_offering withdraw_offering
     states view_state clone_state export_state import_state try_state delete_state state_equations state_equation
@@ -159,7 +159,7 @@ def url_of(game, course, own_state, student, teacher, invited):
             values.update(tournament_id=tournament.pk, job_id=tournament.job_id, place=1, rival=2)
         parameters, more = dict(routes())[route], {}
         if route in ("help", "handout", "lesson", "set_up_lesson"):
-            more = {"name": "game.png", "key": "malaria"}
+            more = {"name": "students.md", "key": "malaria"}
         if "room_id" in parameters or route in ("table_chat", "come_back"):
             room = room_with(
                 student, teacher, course, is_begun=route not in ("room_tables", "room_lobby", "delete_room")
