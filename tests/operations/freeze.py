@@ -1,12 +1,15 @@
 """Writes this release's files to tests/data/releases/, for every later release to open.
 
 Run `python -m tests.operations.freeze` just before a release, and never for one that is out.
+To try it, name another folder with `--out`, and give test_releases.py that folder's parent as FROZEN_RELEASES.
 """
 
+import json
 import lzma
 import os
 import shutil
 import sys
+from argparse import ArgumentParser
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +20,19 @@ import django
 RELEASES = Path(__file__).resolve().parent.parent / "data" / "releases"
 SHORT_VILLAGE = ["village", "--set", "game_length=3", "--seed", "1", "--workers", "1"]
 EVOLVE = ["evolve", *SHORT_VILLAGE, "--population", "4", "--games", "1", "--playoff", "1", "--judge", "2"]
+_SERIES = ["simulate", "village@2", *SHORT_VILLAGE[1:], "--games", "3", "--record", "cash", "--json"]
+_SWEEP = [*_SERIES, "--sweep", "cash=1000,2000"]
+_LEAGUE = ["tournament", "dilemma", "--bots", "defector,cooperator", "--games", "2", "--seed", "1", "--workers", "1"]
+# By the file that takes its output. Each may write further files.
+LAB_RUNS = {
+    "results.json": ["simulate", *SHORT_VILLAGE, "--games", "5", "--json", "--games-csv", "games.csv"],
+    "series.json": [*_SERIES, "--games-csv", "series-games.csv", "--rounds-csv", "series-rounds.csv"],
+    "sweep.json": [*_SWEEP, "--games-csv", "sweep-games.csv", "--rounds-csv", "sweep-rounds.csv"],
+    "tournament.json": [*_LEAGUE, "--json"],
+    "tournament.csv": [*_LEAGUE, "--csv"],
+}
+# A frozen site has rows of every model but these, which expire, belong to a running job or record a fault.
+NOT_FROZEN = {"Strike", "LmsLaunch", "LmsRegistrationLink", "PieceBatch", "EventFailure"}
 
 
 def fill_site():
@@ -32,6 +48,7 @@ def fill_site():
     from main.rosters.reading import read_roster
     from tests.experiments.test_experiments import finished
     from tests.helpers import PASSWORD, begin, let_bot_play
+    from tests.operations.graded_course import fill_graded_course
     from tests.tournaments import tournament_helpers
 
     course = create_course("Development Economics")
@@ -58,7 +75,10 @@ def fill_site():
     tournament_helpers.play(as_teacher, tournament)
     course.tournaments.update(shown="real_names")
     finished(as_student, course)
+    homework, live = fill_graded_course(teacher)
     return {
+        "assignment.json": as_teacher.get(reverse("export_assignment", args=[homework.course_id, homework.pk])),
+        "room-assignment.json": as_teacher.get(reverse("export_assignment", args=[live.course_id, live.pk])),
         "state.json": as_teacher.get(reverse("export_state", args=[course.pk, ended.starting_state_id])),
         "events.csv": as_teacher.get(reverse("export_events", args=[course.pk, ended.configuration_id])),
     }
@@ -67,10 +87,16 @@ def fill_site():
 def write_site_files(folder):
     from django.core.management import call_command
 
+    from tests.operations.use_frozen_site import facts
+
     call_command("migrate", verbosity=0)
     for name, response in fill_site().items():
         assert response.status_code == 200, name
         (folder / name).write_bytes(response.content)
+    found = facts()
+    if empty := {name for name, count in found["rows"].items() if not count} - NOT_FROZEN:
+        sys.exit(f"Give the frozen site rows of {', '.join(sorted(empty))}, or add them to NOT_FROZEN.")
+    (folder / "facts.json").write_text(json.dumps(found, indent=1) + "\n")
     call_command("export_student", "student", out=folder / "student.json")
     call_command("backup", folder / "backup.zip")
     with ZipFile(folder / "backup.zip") as backup:
@@ -85,13 +111,18 @@ def write_lab_files(folder):
     with chdir(folder):
         with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
             assert not lab([*EVOLVE, "--generations", "2", "--out", "champion.json", "--checkpoint", "checkpoint.json"])
-        with open("results.json", "w") as results, redirect_stdout(results):
-            assert not lab(["simulate", *SHORT_VILLAGE, "--games", "5", "--json", "--games-csv", "games.csv"])
+        for name, arguments in LAB_RUNS.items():
+            with open(name, "w") as output, redirect_stdout(output):
+                assert not lab(arguments)
 
 
 def main():
-    release = RELEASES / ".".join(version("mvsim").split(".")[:2])
-    if release.exists() and sys.argv[1:] != ["--unreleased"]:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--unreleased", action="store_true", help="write a folder that exists again")
+    parser.add_argument("--out", type=Path, default=RELEASES / ".".join(version("mvsim").split(".")[:2]))
+    options = parser.parse_args()
+    release = options.out
+    if release.exists() and not options.unreleased:
         sys.exit(f"{release} exists. If that release is not out yet, add --unreleased to write it again.")
     with TemporaryDirectory() as data, TemporaryDirectory() as draft:
         for name in [name for name in os.environ if name.startswith("MVSIM_") or name == "DATABASE_URL"]:
