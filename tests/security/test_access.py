@@ -65,6 +65,7 @@ ROUTES_BY_AUDIENCE = {
     "assignment": MEMBERS,
     "assignment_exceptions": STAFF,
     "new_assignment show_other_assignments": {"teacher"},
+    "copy_course export_assignment import_assignment": {"teacher"},
     "table_chat come_back": {"student"},
     "help help_topic handout": set(PEOPLE),
     "lessons set_up_lesson": {"teacher"},
