@@ -153,4 +153,6 @@ def _could_be_one(first: Account, second: Account, kind: int) -> bool:
 
 def _labelled(account: Account) -> dict[str, str]:
     numbers = {heading.casefold(): text.lstrip("#0") for heading, text in account.numbers}
+    if "sis user id" in numbers and "id" in numbers:
+        numbers["canvas id"] = numbers.pop("id")  # A registrar's "ID" is another number.
     return numbers | ({"@": account.entry.email} if account.entry and account.entry.email else {})

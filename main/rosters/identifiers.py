@@ -6,8 +6,8 @@ Identifiers = list[list[str]]
 """[heading, text] pairs."""
 
 _MOODLE_HEADINGS = {"idnumber", "idnummer", "numerodidentification", "numerodeid", "institution"}
-# Canvas's analytics pages give the gradebook's two numbers other headings.
-_CANVAS_HEADINGS = {"canvasuserid": "ID", "sisid": "SIS User ID", "studentsisid": "SIS User ID"}
+# Canvas's lists of groups and its analytics pages give the gradebook's numbers other headings.
+_CANVAS_HEADINGS = {"canvasuserid": "ID", **dict.fromkeys(["sisid", "studentsisid", "userid"], "SIS User ID")}
 
 
 def by_heading(identifiers: Identifiers) -> dict[str, str]:

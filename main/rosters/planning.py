@@ -267,4 +267,4 @@ class _Planner:
 
 def _says_less(name: str, earlier: str) -> bool:
     """A registrar's capitals are no correction."""
-    return not name or (name.isupper() and not earlier.isupper() and name_words(name) == name_words(earlier))
+    return not name or (name.isupper() and earlier != earlier.upper() and name_words(name) >= name_words(earlier))

@@ -1,5 +1,6 @@
 """Knowing a student of an earlier roster again, when a later one gives another username."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -35,5 +36,6 @@ def _marks(name: str, email: str, identifiers: Identifiers) -> Iterator[object]:
     own = ["sisuserid", "orgdefinedid", *(["id"] if "canvas" in gradebooks_of(identifiers) else [])]
     yield from ((heading, texts[heading]) for heading in own if texts.get(heading))
     # Any list may head its rows' numbers "ID", so these count only beside the same name. Spreadsheets drop zeros.
-    if words := name_words(name):
+    # Only some lists give a middle initial.
+    if words := frozenset(word for word in name_words(name) if not re.fullmatch(r"[a-z]\.?", word)):
         yield from ((words, texts[heading].lstrip("0")) for heading in _CAMPUS_NUMBERS if texts.get(heading))

@@ -76,6 +76,16 @@ def test_a_second_roster_finds_the_student_by_identifier(course):
     assert ["ID", "6103"] in course.roster.get().identifiers
 
 
+@pytest.mark.parametrize(
+    ("name", "pairs", "students"), [("MENSAH, ADA E.", [], 1), ("Mensah-Boateng, Ada", ["Same ID"], 2)]
+)
+def test_a_registrars_list_after_canvass_is_matched_or_suggested(course, name, pairs, students):
+    add_roster(course, 'name,canvas_user_id,user_id,login_id\n"Mensah, Ada",6103,008003,amensah')
+    add_roster(course, f'ID,Name,Email\n8003,"{name}",ada@example.edu')
+    assert ([pair.reason for pair in likely_pairs(course)], students_of(course).count()) == (pairs, students)
+    assert User.objects.get(username="amensah").get_full_name() == "Ada Mensah"
+
+
 def test_a_pair_is_suggested_and_joined_for_good(as_teacher, course, student, game, rostered, join):
     assert "1 student may have two accounts" in text_of(as_teacher.get(reverse("people", args=[course.pk])))
     page = as_teacher.get(reverse("join_accounts", args=[course.pk]), {"student": [rostered.pk, student.pk]})
