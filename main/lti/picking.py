@@ -40,7 +40,7 @@ class PickForm(forms.Form):
         choices=Timing.choices,
         initial=Timing.RELEASED,
         widget=forms.RadioSelect,
-        help_text=_("Unless you send none, the link gets a column. You can change when they are sent later."),
+        help_text=_("The first two give the link a gradebook column. You can change this later."),
     )
 
     def __init__(self, data: Any, course: Course) -> None:

@@ -21,6 +21,13 @@ def assignment(course):
     return homework(course, marks(0, 100), out_of=20)
 
 
+@pytest.fixture
+def room(course, teacher):
+    room = seating.new_room(teacher, course, State.objects.get(key="dilemma-1/default"), table_size=2)
+    room.save()
+    return room
+
+
 def settings_of(lms, **changes):
     usual = {"deep_link_return_url": f"{lms.url}/return/econ", "accept_types": ["ltiResourceLink"]}
     return {DEEP_LINKING_CLAIM: usual | {"accept_presentation_document_targets": ["iframe"]} | changes}
@@ -39,9 +46,7 @@ def test_a_pick_makes_a_link_and_a_column_that_is_found_before_anyone_opens_it(l
     assert path_of(launch(lms, "ada", custom=link["custom"])) == reverse("assignment", args=[course.pk, assignment.pk])
 
 
-def test_a_room_gets_a_column_and_the_instructor_is_told_that_it_needs_a_rule(lms, course, teacher):
-    room = seating.new_room(teacher, course, State.objects.get(key="dilemma-1/default"), table_size=2)
-    room.save()
+def test_a_room_gets_a_column_and_the_instructor_is_told_that_it_needs_a_rule(lms, room):
     assert ("lineItem" in pick(lms, f"room-{room.pk}", "never"), Assignment.objects.filter(room=room).count()) == (0, 0)
     link = pick(lms, f"room-{room.pk}")
     assert "no grading rule yet" in lms.replies[-1]["https://purl.imsglobal.org/spec/lti-dl/claim/msg"]
@@ -117,6 +122,13 @@ def test_a_copied_course_starts_from_a_copy_and_its_links_and_grades_follow(lms,
     send_grades()
     assert [one.grades for one in lms.columns.values()] == [{"ada": 12}, {"bo": 10}]
     assert (Course.objects.filter(title="Spring").count(), course.is_member(account_of("bo"))) == (1, False)
+
+
+def test_a_copied_link_to_a_graded_room_opens_the_rooms_copy(lms, course, room, next_term):
+    custom, page = pick(lms, f"room-{room.pk}")["custom"], next_term[0]
+    page.client.post(path_of(page), {"course": f"copy-{course.pk}", "title": "Spring"})
+    copy = LmsCourse.objects.get(context_id="spring").course.rooms.get()
+    assert path_of(launch(lms, "bo", context="spring", custom=custom)) == reverse("room_lobby", args=[copy.pk])
 
 
 def test_in_a_new_course_a_copied_link_finds_the_one_assignment_with_its_name(lms, next_term):
