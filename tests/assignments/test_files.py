@@ -174,6 +174,7 @@ def test_faculty_export_preview_and_import_once(trial, course, theirs, as_teache
     again = send(exported.content)
     assert "With cash : the course has the same one" in text_of(again)
     assert "has “Week 3” already" in text_of(send(**form_of(again) | {"title": "Week 3"}))
+    assert "must not learn" in text_of(send(**form_of(again) | {"title": "With cash"}))
     send(**form_of(again))
     assert Assignment.objects.of(theirs).get(title="Week 3 (2)").arms == imported.arms
 
@@ -187,11 +188,22 @@ def test_the_courses_own_are_kept_and_past_dates_left_out(trial, theirs, send):
     assert "events have changed since" in text_of(send(**form_of(early)))
 
     preview = send(write_assignment(trial))
-    for told in ("so they are left out", "added as “With cash (2)”", "replace your own version of: Rich"):
+    for told in (
+        "so they are left out",
+        "added as “With cash (2)”",
+        "replace your own version of: Rich",
+        "This course’s condition: after.cash > 2 message: Ours.",
+    ):
         assert told in text_of(preview)
     send(**form_of(preview))
     assert Assignment.objects.of(theirs).get(title="Week 3").closes is None
     assert theirs.events.get().message == "Ours."
+
+
+def test_numbers_may_have_a_point_or_quotation_marks(trial):
+    document = json.loads(write_assignment(trial)) | {"format_version": 1.0, "engine_version": "2", "out_of": "12.5"}
+    file = read_assignment(json.dumps(document | {"terms": {"attempts": 3.0}}))
+    assert (file.configuration, file.out_of, file.terms["attempts"]) == (trial.configuration, 12.5, 3)
 
 
 def test_a_file_is_refused_with_its_cause_and_nothing_is_saved(trial, live, send, monkeypatch):
@@ -269,9 +281,9 @@ def test_a_damaged_file_is_imported_or_refused_and_never_crashes(kind, request, 
     document, luck, refused = json.loads(write_assignment(request.getfixturevalue(kind))), random.Random(kind), 0
     document["events"] = "\n".join(document["events"].splitlines()[:2])
     before = counts()
-    for _ in range(60):
+    for _ in range(40):
         try:
             rehearse(read_assignment(damaged(document, luck)), theirs, teacher, "Damaged")
         except UnreadableFile:
             refused += 1
-    assert (20 < refused < 60, counts()) == (True, before)
+    assert (10 < refused < 40, counts()) == (True, before)

@@ -215,7 +215,7 @@ def test_faculty_see_the_dates_and_then_copy_an_archived_course_once(course, tau
     opened = form_of(as_teacher.get(reverse("copy_course", args=[course.pk])))
     assert opened["old_start"] == ["2025-09-02"]
     preview = send(opened | {"title": "Spring", "new_start": "2026-01-21"})
-    assert "Week 1 opens Tue 2 Sep 2025, 09:00 EDT Tue 20 Jan 2026, 09:00 EST before the term" in text_of(preview)
+    assert "Week 1 opens Tue 20 Jan 2026, 09:00 EST before the term was Tue 2 Sep 2025, 09:00 EDT" in text_of(preview)
     assert "Tue 27 Jan 2026, 23:59 EST has passed" in text_of(preview)
 
     unseen = send(form_of(preview) | {"copy": "", "keeps_clock": ""})

@@ -65,7 +65,8 @@ class ImportForm(forms.Form):
         """The assignment that this same form has made already."""
         self.fields["title"].label = _("Title")
         # Arms must not lend the assignment their name, which would tell students theirs.
-        taken = [one.name for one in self.others] + [one.name for one in file.states if len(file.states) > 1]
+        self.arms = [one.name for one in file.states] if len(file.states) > 1 else []
+        taken = [one.name for one in self.others] + self.arms
         wanted = next(filter(is_visible, (file.title, file.states[0].name, str(_("Imported assignment")))))
         self.is_title_taken = name_key(wanted) in map(name_key, taken)
         self.free_title = unused_name(wanted, taken)
@@ -104,6 +105,8 @@ class ImportForm(forms.Form):
             is_newer = newest_seen is not None and other.pk > newest_seen
             self.twin = other if is_newer and self._would_make(other) else None
             self.add_error("title", _("This course has “%s” already. Give this one a title of its own.") % title)
+        elif name_key(title) in map(name_key, self.arms):
+            self.add_error("title", _("Give it a title of its own, as students must not learn their starting state."))
 
     def _would_make(self, other: Assignment) -> bool:
         file, given = self.file, self.cleaned_data

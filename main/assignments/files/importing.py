@@ -60,6 +60,8 @@ class EventChanges(NamedTuple):
     # Names: of the differing ones that the course's faculty wrote or changed, and of those on but not in the file.
     own: list[str]
     left_on: list[str]
+    # The course's side of each differing one, in their order.
+    present: list[tuple[Event, bool]]
 
 
 class Imported(NamedTuple):
@@ -69,14 +71,16 @@ class Imported(NamedTuple):
 
 def event_changes(file: AssignmentFile, course: Course) -> EventChanges:
     rows = events_of(file.configuration, course)
+    present = {name: (Event(**row.definition()), row.enabled) for name, row in rows.items()}
     # Compared as they are written, since writing tidies them.
-    written = {name: write_events([(Event(**row.definition()), row.enabled)]) for name, row in rows.items()}
+    written = {name: write_events([one]) for name, one in present.items()}
     differing = [one for one in file.events if one[0].name in rows and write_events([one]) != written[one[0].name]]
     return EventChanges(
         added=[(event, enabled) for event, enabled in file.events if event.name not in rows],
         differing=differing,
         own=[event.name for event, _enabled in differing if rows[event.name].course_id],
         left_on=left_on(course, file.configuration, file.events),
+        present=[present[event.name] for event, _enabled in differing],
     )
 
 

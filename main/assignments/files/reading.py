@@ -14,8 +14,9 @@ from engine.events_file import import_events
 from engine.faults import Faults
 from engine.files import UnreadableFile
 from engine.state_file import FORMAT as STATE_FORMAT
-from engine.state_file import ImportedState, parse_json, read_state
+from engine.state_file import ImportedState, parse_json, read_state, tidied
 from engine.text import listed, quoted
+from engine.variables import Variable
 from main.assignments.files.writing import FORMAT, FORMAT_VERSION
 from main.assignments.forms import MOST_ARMS
 from main.configurations.rules import Rules, current_rules
@@ -140,7 +141,7 @@ def _check_format(document: Any) -> None:
         raise UnreadableFile(_("It is a starting state, not an assignment. Import it under “Starting states”."))
     if kind != FORMAT:
         raise UnreadableFile(_("It is not an assignment’s file. Choose one that was exported from an assignment."))
-    if type(version := document.get("format_version")) is not int or version < 1:
+    if type(version := _as_number(document.get("format_version"))) is not int or version < 1:
         raise UnreadableFile(f"format_version: {_MUST_BE[int]}")
     if version > FORMAT_VERSION:
         message = _("It was saved by a newer MVSim, in format %(theirs)s. This one reads up to format %(ours)d.")
@@ -152,11 +153,20 @@ def _laid_out(given: dict[str, Any], layout: Layout, path: str, faults: Faults) 
     for name, value in given.items():
         if name not in layout:
             faults.add(path + name[:100], _("This is not known here. Use %s.") % listed(map(quoted, layout)))
-        elif type(value) is (kind := layout[name][0]) or (kind, type(value)) == (float, int):
-            values[name] = value
+            continue
+        kind = layout[name][0]
+        meant = _as_number(value) if kind in (int, float) else value
+        if type(meant) is kind or (kind, type(meant)) == (float, int):
+            values[name] = meant
         elif value is not None:
             faults.add(path + name, str(_MUST_BE[kind]))
     return values
+
+
+def _as_number(value: Any) -> Any:
+    """As in a state's file, a whole number may have a point, and a number may be in quotation marks."""
+    value = tidied(Variable("number", "float"), value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _configuration(key: str, version: int, name: str) -> Configuration:
