@@ -143,7 +143,7 @@ def gradebook(group: Class) -> dict[str, tuple[str, bool]]:
     from django.db.models import F
 
     from main.grading.rule import default_rule, parse_rule
-    from main.models import Assignment, GameFindings
+    from main.models import Assignment, GameFindings, Reflection
 
     assignment = Assignment.objects.of(group.course_id).exclude(games=None).get()
     configuration = assignment.state.configuration
@@ -153,6 +153,10 @@ def gradebook(group: Class) -> dict[str, tuple[str, bool]]:
     assignment.save()
     assignment.games.update(seed=F("pk"))  # With luck of their own, the bots play once for each student.
     pages = {"The gradebook": group.url("gradebook"), "Its grades": group.url("assignment_grades", str(assignment.pk))}
+    games = list(assignment.games.all())
+    Reflection.objects.bulk_create(Reflection(game=game, text="What I tried. " * 100) for game in games)
+    pages["Its reflections"] = group.url("mark_reflections", str(assignment.pk))
+    pages["Marking one"] = group.url("mark_reflection", str(assignment.pk), str(games[0].player_id))
     first = []
     judged = GameFindings.objects.values_list("goals", flat=True)
     while assignment.bot_marks.count() < STUDENTS or sum(map(bool, judged.all())) < STUDENTS:

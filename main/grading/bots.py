@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 from engine.contract import Bot, State
 from engine.lab.held import Stuck, restricted
@@ -12,6 +13,8 @@ from engine.table import Table
 from main.configurations.rules import rules_of
 from main.grading.played import Marks
 from main.presentation import presenter_for
+
+AVERAGED_SEEDS = tuple(range(8))
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,13 @@ class Conditions:
     """In a room, they take the last seats, and stand-ins take the rest."""
 
     @property
+    def seeds(self) -> tuple[int, ...]:
+        """Of the games that the marks come from."""
+        return AVERAGED_SEEDS if presenter_for(rules_of(self.rulebook).engine).grading.is_chaotic else (self.seed,)
+
+    @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(vars(self), sort_keys=True).encode()).hexdigest()[:32]
+        return hashlib.sha256(json.dumps(vars(self) | {"seed": self.seeds}, sort_keys=True).encode()).hexdigest()[:32]
 
     def play(self, name: str) -> Iterator[tuple[Moment, Table]]:
         """The bot makes only the decisions that students do. Where those leave it no move, its game stops."""
@@ -52,14 +60,19 @@ def marks_of(conditions: Conditions) -> Marks:
     engine = rules_of(conditions.rulebook).engine
     weak = presenter_for(engine).grading.weak_bot
     return Marks(
-        [0] if weak is None else _scores(conditions, weak or engine.ladder[0]), _scores(conditions, engine.ladder[-1])
+        [0] if weak is None else _mean_scores(conditions, weak or engine.ladder[0]),
+        _mean_scores(conditions, engine.ladder[-1]),
     )
 
 
-def _scores(conditions: Conditions, bot: str) -> list[float]:
-    """After each round, from round 0. One turn may take several rounds."""
-    after = {moment.rounds: moment.result.score for moment, _table in conditions.play(bot)}
-    scores = [after.get(0, 0.0)]
-    for at in range(1, 1 + max(after, default=0)):
-        scores.append(after.get(at, scores[-1]))
-    return scores
+def _mean_scores(conditions: Conditions, bot: str) -> list[float]:
+    """After each round, from round 0. A game that has ended keeps its last score."""
+    games = [
+        {moment.rounds: moment.result.score for moment, _table in replace(conditions, seed=seed).play(bot)}
+        for seed in conditions.seeds
+    ]
+    means, scores = [], [0.0] * len(games)
+    for at in range(1 + max(max(game, default=0) for game in games)):
+        scores = [game.get(at, last) for game, last in zip(games, scores, strict=True)]
+        means.append(fmean(scores))
+    return means

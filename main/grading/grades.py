@@ -60,10 +60,6 @@ class Grade:
         return None if self.is_excused else self.by_rule
 
     @property
-    def is_overridden(self) -> bool:
-        return self.override is not None
-
-    @property
     def waits_for_mark(self) -> bool:
         return self.lacks_mark and not (self.override or self.is_excused)
 

@@ -33,6 +33,9 @@ def earned_by(game: Played, part: Part, field: "Field") -> Earned:
     share, reason = (
         _goal(game, part) if part.kind == GOAL else _score(game, part) if part.kind == SCORE else field.rank(game)
     )
+    # In some games a score can fall, and stopping while ahead must not pay.
+    if share and part.kind != GOAL and not (game.is_over or game.match) and share > (most := _share_played(game)):
+        return Earned(most, f"{reason} {_('An unfinished game earns no more of this than the share that was played.')}")
     if not share or game.own_share == 1:
         return Earned(share, reason)
     own = _("It counts for the %d%% of the game that was the student’s own play.") % round(100 * game.own_share)
@@ -58,8 +61,13 @@ def _taking_part(game: Played) -> Earned:
     if game.ending:
         return Earned(1, _("Played the game to its end."))
     if game.length:
-        return Earned(min(1, game.rounds / game.length), _("Played %(played)d of %(length)d %(rounds)s.") % counts)
-    return Earned(UNFINISHED, _("Began the game, and did not finish it."))
+        return Earned(_share_played(game), _("Played %(played)d of %(length)d %(rounds)s.") % counts)
+    return Earned(_share_played(game), _("Began the game, and did not finish it."))
+
+
+def _share_played(game: Played) -> float:
+    """Of a game that is not finished."""
+    return min(1, game.rounds / game.length) if game.length else UNFINISHED
 
 
 def _round(game: Played, at: int | None) -> str:
@@ -102,8 +110,9 @@ def _score(game: Played, part: Part) -> Earned:
         full = so_far(marks.strong)
         zero = min(so_far(marks.weak), full - NARROWEST_RANGE * abs(full))
         reason = _("Scored %(score)s. Nothing is earned at %(zero)s, and full marks at the strong bot’s %(full)s.")
-        notes.append(_("The bots had the same luck."))
-        if by_ratio := presenter_for(game.engine).grading.score_multiplies:
+        grading = presenter_for(game.engine).grading
+        notes.append(_("The bots’ scores are averages.") if grading.is_chaotic else _("The bots had the same luck."))
+        if by_ratio := grading.score_multiplies:
             notes.append(_("Each doubling of the score earns the same."))
     if game.is_stopped:
         notes.append(_("These marks are for %s, where the table was stopped.") % _round(game, game.rounds))

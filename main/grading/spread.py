@@ -134,7 +134,7 @@ def _starts(assignment: Assignment) -> dict[int, Conditions]:
 
 def _bots_games(assignment: Assignment, rule: Rule) -> Iterator[tuple[str, Played]]:
     """Each bot plays each arm once before any plays again, for as long as there is time."""
-    arms, budget, marks = _starts(assignment), Budget(), dict[tuple[int, int], Marks]()
+    arms, budget, marks = _starts(assignment), Budget(), dict[str, Marks]()
     first = arms[assignment.state_id]
     rules, seeds = rules_of(first.rulebook), [first.seed] if (assignment.room or assignment).shared_luck else BOT_SEEDS
     engine, judge = rules.engine, Judge(rule.goals, rules)
@@ -152,5 +152,5 @@ def _bots_games(assignment: Assignment, rule: Rule) -> Iterator[tuple[str, Playe
         goals = [goal for goal in rule.goals if can_be_met(goal, game)]
         game.goals = judge.findings(goals, [view for _moment, view in turns], 0, game.ending)
         if uses_bots(rule, game):
-            game.marks = marks[arm, seed] = marks.get((arm, seed)) or marks_of(conditions)
+            game.marks = marks[conditions.digest] = marks.get(conditions.digest) or marks_of(conditions)
         yield bot, game

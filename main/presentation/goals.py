@@ -34,6 +34,9 @@ class Grading:
     """Its score earns nothing: by default the ladder's lowest. None where luck lets it match the strong bot."""
     score_multiplies: bool = False
     """Better play multiplies the score. Between the bots, each doubling then earns the same."""
+    is_chaotic: bool = False
+    """One different move changes all that follows. A bot's game under the student's luck then tells nothing of that
+    luck, so the bots' scores are averaged over several games."""
 
     def ready_goals(self, engine: Engine) -> dict[str, ReadyGoal]:
         """By key. Every engine has at least the ending to hope for."""

@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+from main.grading.findings import Budget
 from main.grading.grades import grades_of
 from main.grading.rule import configuration_of, default_rule, parse_rule
 from main.models import Assignment, Game, State
@@ -67,7 +68,7 @@ def scored(student, assignment, score, **summary):
 
 def grade_of(student, assignment):
     """The class's pages and the student's own must agree."""
-    grade = grades_of(assignment)[student.pk]
+    grade = grades_of(assignment, budget=Budget(600))[student.pk]
     assert grades_of(assignment, student.pk) == {student.pk: grade}
     return grade
 

@@ -155,6 +155,19 @@ def test_playing_as_the_strong_bot_does_earns_full_marks_whatever_the_luck(cours
     assert points_of(assignment, *players) == [100, 100, 100]
 
 
+def test_where_one_move_changes_everything_all_are_measured_against_the_same_average(course):
+    assignment = homework(course, BOTS, state=State.objects.get(key="risk-1/duel"))
+    for player in (players := students(course, 2)):
+        scored(player, assignment, 20, ending="won")
+    assert len({grade_of(player, assignment).parts[0] for player in players}) == assignment.bot_marks.count() == 1
+
+
+def test_stopping_while_ahead_does_not_pay(course, student):
+    assignment = homework(course, marks(0, 10), RANK)
+    scored(student, assignment, 10, rounds=1, ending="")
+    assert points_of(assignment, student) == [25]
+
+
 def test_half_a_tenth_of_a_point_goes_to_the_student(course, student):
     assignment = homework(course, marks(0, 16))
     scored(student, assignment, 1)

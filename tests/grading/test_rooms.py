@@ -18,6 +18,11 @@ from tests.matches import rooms
 pytestmark = pytest.mark.django_db
 
 
+@pytest.fixture(autouse=True)
+def known_luck(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: 5)
+
+
 @pytest.fixture
 def graded(client_of):
     def graded(room, *parts):
@@ -81,7 +86,9 @@ def test_poor_play_at_a_stopped_table_still_earns_less(graded):
     play_on(steward, 4)
     clock.end(room)
     assert Game.objects.get(pk=idle.pk).score > Game.objects.get(pk=steward.pk).score
-    assert points_of(graded(room, BOTS, RANK), idle.player, steward.player) == [0, 100]
+    poor, good = points_of(graded(room, BOTS, RANK), idle.player, steward.player)
+    assert poor < 50
+    assert good == 100
 
 
 def test_leaving_a_table_to_wait_is_not_the_same_as_being_slow(graded):

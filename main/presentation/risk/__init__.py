@@ -26,6 +26,7 @@ GRADING = Grading(
             "a-conquest", gettext_noop("You conquer a territory"), "after.current == seat and after.conquered", "once"
         ),
     ),
+    is_chaotic=True,
 )
 
 
