@@ -59,10 +59,10 @@ STYLES = (
 def install(course: Course) -> None:
     """Only once, so that later starts cost nothing and what faculty removed stays removed."""
     group, is_new = Group.objects.get_or_create(name=GROUP)
-    if not is_new or not (offering := _short_offering(course)):
+    if not is_new or not (assignment := _short_assignment(course)):
         return
-    if offering.high_scores == HighScores.OFF:
-        Assignment.objects.filter(pk=offering.pk).update(high_scores=HighScores.NAMES)
+    if assignment.high_scores == HighScores.OFF:
+        Assignment.objects.filter(pk=assignment.pk).update(high_scores=HighScores.NAMES)
     for number, style in zip(range(1, GAMES + NOT_STARTED + 1), cycle(STYLES)):
         username = f"demo-bot-{number:02}"
         if User.objects.filter(username=username).exists():
@@ -71,9 +71,9 @@ def install(course: Course) -> None:
         bot.groups.add(group, course.group)
         if number <= GAMES:
             # Never saved: it gives each bot luck of its own, which is the same in every demo.
-            offering.shared_luck, offering.seed = True, number
-            _play(start_game(bot, offering), style, finishes=number % UNFINISHED_ONE_IN != 0)
-    grades.install(offering, list(offering.games.filter(player__groups=group).exclude(ending="").order_by("pk")))
+            assignment.shared_luck, assignment.seed = True, number
+            _play(start_game(bot, assignment), style, finishes=number % UNFINISHED_ONE_IN != 0)
+    grades.install(assignment, list(assignment.games.filter(player__groups=group).exclude(ending="").order_by("pk")))
     _open_a_tournament(course, group)
 
 
@@ -108,19 +108,17 @@ def _drawn(gene: Gene, luck: SeededLuck) -> float:
     return gene.low + (gene.high - gene.low) * luck.draw(gene.name, steps) / steps
 
 
-def _short_offering(course: Course) -> Assignment | None:
+def _short_assignment(course: Course) -> Assignment | None:
     """The flagship's first game that fits a class, or else its shortest, of those that anyone may start now."""
-    offerings = Assignment.objects.filter(
+    assignments = Assignment.objects.filter(
         section__course=course, section__is_default=True, state__course=None, opens=None, closes=None
     ).select_related("state__configuration")
 
-    def length(offering: Assignment) -> float:
-        return offering.state.configuration.engine.length(offering.state.data) or float("inf")
+    def length(assignment: Assignment) -> float:
+        return assignment.state.configuration.engine.length(assignment.state.data) or float("inf")
 
-    ranked = offerings.annotate(rank=access.flagship_first("state__configuration__"))
-    return min(
-        ranked, key=lambda offering: (offering.rank, max(CLASS_LENGTH, length(offering)), offering.pk), default=None
-    )
+    ranked = assignments.annotate(rank=access.flagship_first("state__configuration__"))
+    return min(ranked, key=lambda one: (one.rank, max(CLASS_LENGTH, length(one)), one.pk), default=None)
 
 
 def _play(game: Game, style: Style, finishes: bool) -> None:
