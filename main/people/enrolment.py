@@ -40,7 +40,7 @@ def move_games(games: GameQuerySet, section: CourseSection) -> None:
 def _move_decisions(games: GameQuerySet, old: Assignment, new: Assignment) -> None:
     """What staff decided about these players follows their games, unless something is decided there already."""
     for model in (Mark, Override, TermException):
-        decided = model.objects.filter(assignment=new).exclude(student=None).values("student")
+        decided = model.objects.filter(assignment=new).exclude(student=None).values_list("student", flat=True)
         theirs = model.objects.filter(assignment=old, student__in=games.values("player"))
         theirs.exclude(student__in=decided).update(assignment=new)
 
