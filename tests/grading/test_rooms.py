@@ -145,6 +145,15 @@ def test_a_room_is_graded_once_from_its_debrief_and_deleting_it_warns(client_of)
     assert not Room.objects.exists()
 
 
+def test_an_assistant_of_one_section_is_not_offered_the_whole_courses_room(client_of):
+    room = rooms.playing(1)
+    assistant = rooms.new_student(room.course, "assistant")
+    room.course.assistants.create(user=assistant, has_all_sections=False).sections.set(room.course.sections.all())
+    url = reverse("exports", args=[room.course_id], query={"state": f"room-{room.pk}"})
+    assert address("export_room", room) in client_of(room.host).get(url).text
+    assert address("export_room", room) not in client_of(assistant).get(url).text
+
+
 def test_a_rehearsal_is_not_graded(client_of):
     room = rooms.lobby(0, is_rehearsal=True)
     assert "cannot be graded" in text_of(client_of(room.host).post(address("grade_room", room), follow=True))
