@@ -105,7 +105,8 @@ class Browser:
         headers = {name.replace("_", "-"): value for name, value in extra.items() if value}
         headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.copy().items())
         if fields is not None:
-            headers |= {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": self.cookies["csrftoken"]}
+            token = self.cookies.get("csrftoken", "")  # An LMS's post comes before there is one.
+            headers |= {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": token}
         method, body = ("GET", None) if fields is None else ("POST", urlencode(fields).encode())
         began = time.monotonic()
         if began - self.last_used > IDLE_SECONDS:
