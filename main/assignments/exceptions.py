@@ -1,11 +1,13 @@
 """Giving a section or a student other terms than the class has."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from main.assignments.times import keep_newer_times
@@ -27,7 +29,8 @@ NO_EXCEPTION: dict[str, Any] = {
 EXCUSED, LEFT_OUT, INCLUDED = "excused", "left_out", "included"
 
 
-class Recipient(NamedTuple):
+@dataclass(frozen=True)
+class Recipient:
     """A section, or one of its students."""
 
     section: CourseSection
@@ -88,16 +91,8 @@ class ExceptionForm(ConflictCheck):
         initial = {name: getattr(now, name) for name in ("opens", "closes", "attempts", "note")}
         super().__init__(data, initial=initial | {"part": _part_of(now)})
         self.usual = self._usual_terms()
-        usual = _("Left out, as their section is") if recipient.student else _("Left out, as it is another section’s")
         self.fields["part"].choices = [  # type: ignore[attr-defined]
-            (
-                "",
-                usual
-                if self.usual.is_left_out
-                else _("Excused, as their section is")
-                if self.usual.is_excused
-                else _("As usual"),
-            ),
+            ("", self._usual_part()),
             *([(INCLUDED, _("Takes part after all"))] if self.usual.is_left_out or now.is_left_out is False else []),
             (EXCUSED, _("Excused: may play, and needs no grade")),
             (LEFT_OUT, _("Left out: does not see it")),
@@ -137,6 +132,13 @@ class ExceptionForm(ConflictCheck):
         if not self.recipient.student:
             table.by_section.clear()
         return table.of(self.recipient.section.pk)
+
+    def _usual_part(self) -> str:
+        if self.usual.is_left_out and self.recipient.student:
+            return gettext("Left out, as their section is")
+        if self.usual.is_left_out:
+            return gettext("Left out, as it is another section’s")
+        return gettext("Excused, as their section is") if self.usual.is_excused else gettext("As usual")
 
     def _check_that_it_adds(self) -> None:
         """A student's exception never takes away, so one that tries would be saved to no effect."""

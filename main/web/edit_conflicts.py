@@ -19,7 +19,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from engine.text import listed
-from main.web.templating import when
+from main.web.moments import when
 
 View = Callable[..., HttpResponse]
 
