@@ -27,8 +27,9 @@ def user_of(request: HttpRequest) -> User:
 def my_courses(request: HttpRequest) -> QuerySet[Course]:
     """Each has `archived`, which is since when or None, and `user_assists`: whether the user is an assistant in it."""
     assists = Exists(Assistant.objects.filter(course=OuterRef("pk"), user=user_of(request).pk))
-    courses: QuerySet[Course] = Course.objects.filter(group__user=request.user)
-    return courses.annotate(archived=F("archive__since"), user_assists=assists).order_by("title", "pk")
+    mine = Course.objects.filter(group__user=request.user)
+    courses: QuerySet[Course] = mine.annotate(archived=F("archive__since"), user_assists=assists)
+    return courses.order_by("title", "pk")
 
 
 def _course(request: HttpRequest, **conditions: object) -> Course:

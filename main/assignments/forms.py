@@ -26,7 +26,7 @@ FOR_A_ROOM = ("opened_with", "title", "briefing", "is_visible", "closes", "audie
 """A room has settings of its own for the rest."""
 
 
-class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):
+class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):  # type: ignore[type-arg]
     title = forms.CharField(label=_("Title"), max_length=LONGEST_GAME_NAME, required=False)
     briefing = TextArea(
         6,

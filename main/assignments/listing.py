@@ -7,7 +7,7 @@ from courseaffils.models import Course
 from django.db.models import Count, Prefetch, QuerySet
 
 from main import access
-from main.models import Assignment, CourseSection, Game, State
+from main.models import Assignment, CourseSection, Game, State, TermException
 from main.people.students import students_of
 
 
@@ -31,7 +31,7 @@ def with_terms(course: Course) -> QuerySet[Assignment]:
 
 def is_free_play(assignment: Assignment) -> bool:
     """Whether it is a shipped scenario as a new course gets it, with nothing asked of anybody."""
-    terms = (assignment, *assignment.exceptions.all())
+    terms: list[Assignment | TermException] = [assignment, *assignment.exceptions.all()]
     made_its_own = (
         *(assignment.title, assignment.briefing, assignment.lesson, assignment.rule, assignment.questions),
         *(assignment.room_id, assignment.state.course_id, assignment.user_input_id, assignment.deciders),

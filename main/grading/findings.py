@@ -110,12 +110,14 @@ def _conditions(assignment: Assignment, games: list[Played]) -> Iterator[tuple[P
     if not games:
         return
     if room := assignment.room:
-        starts = dict(MatchStep.objects.filter(match__room=room, number=0).values_list("match", "begun_from"))
+        steps = MatchStep.objects.filter(match__room=room, number=0)
+        starts: dict[int, Any] = dict(steps.values_list("match", "begun_from"))
         for game in games:
             yield game, bots.Conditions(game.rulebook, starts[game.match or 0], game.seed, tuple(room.house_bots))
         return
     by_pk = {game.pk: game for game in games}
     for pk, start in State.objects.filter(game__in=list(by_pk), turn=0).values_list("game", "begun_from"):
+        assert start is not None
         game = by_pk[pk]
         yield game, bots.Conditions(game.rulebook, start, game.seed)
 

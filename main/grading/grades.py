@@ -134,7 +134,8 @@ def work_out(
     if grade.lacks_findings or not (games or has_written or (mark is not None and rule.part(REFLECTION))):
         return
     reflection, unplayed = parts.reflection(mark, has_written), Earned(0, _("No move was made."))
-    for game in sorted(games, key=lambda game: -game.score) or [None]:
+    by_score: Sequence[Played | None] = sorted(games, key=lambda game: -game.score)
+    for game in by_score or [None]:
         earned = [
             reflection if part.kind == REFLECTION else parts.earned_by(game, part, rivals) if game else unplayed
             for part in rule.parts

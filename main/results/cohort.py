@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from courseaffils.models import Course
 from django.contrib.auth.models import User
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Prefetch, Q
 from django.http import Http404, HttpRequest
 
 from engine.contract import Engine
@@ -168,7 +168,8 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
     course, sections = staff.course, list(staff.sections())
     counted = _counted(course, staff.section_ids)
     played = keys_played(counted)
-    assignments = list(access.course_assignments(course).defer("state__data", "briefing"))
+    arms = Prefetch("other_states", State.objects.defer("data"))
+    assignments = list(access.course_assignments(course).defer("state__data", "briefing").prefetch_related(arms))
     rooms = Room.objects.filter(course=course, is_rehearsal=False).select_related("configuration")
     if staff.section_ids is not None:
         # They cannot run a room of the whole course, but see how their own students did in it.
@@ -179,7 +180,8 @@ def taught_cohort(request: HttpRequest, course_id: int) -> Cohort:
     states = access.course_states(course).defer("data")
     loose = states.filter(pk__in=[key for key in played if key.isdecimal()])
     alone = sorted((one for one in assignments if not one.room_id), key=lambda one: not one.is_visible)
-    subjects = {key_of(one): one for one in (*alone, *loose, *rooms)}
+    offered: list[Subject] = [*alone, *loose, *rooms]
+    subjects = {key_of(one): one for one in offered}
 
     asked = request.GET.get("state") or (f"assignment-{pk}" if (pk := request.GET.get("assignment")) else "")
     asked = _other_keys(assignments).get(asked, asked)

@@ -68,7 +68,9 @@ def boards_of(games: QuerySet[Game], subject: Subject) -> dict[int, list[Board]]
         attempts, key=lambda key: (places.get(key[1], 0), key[2] != current.get(key[1]))
     ):
         best = [
-            choose_attempt("best", theirs)._replace(alias=alias_of(player, section, (states or [subject])[0].pk))
+            choose_attempt("best", theirs)._replace(
+                alias=alias_of(player, section, states[0].pk if states else subject.pk)
+            )
             for player, theirs in attempts[section, state, version].items()
         ]
         boards[section].append(Board(version, version == current.get(state, ""), _ranked(best), arms.get(state)))

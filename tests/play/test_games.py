@@ -51,7 +51,7 @@ def test_a_student_starts_only_what_their_section_offers(as_student, student, cl
     section.students.add(student)
     for assignment in Offering.objects.all():
         assignment.exceptions.create(section=section, is_left_out=True)
-    assert "nothing to play yet" in text_of(as_student.get("/", follow=True))
+    assert "nothing for you to play yet" in text_of(as_student.get("/", follow=True))
     own = Offering.objects.create(section=section, state=lake.state)
 
     assert (start(as_student, lake).status_code, start(client_of(classmate), own).status_code) == (404, 404)

@@ -102,7 +102,7 @@ def _hide_arms(course: Course, assignment: Assignment) -> list[str]:
     """Students could otherwise read about each arm, and play it, under its own name. Returns what to tell faculty."""
     if not assignment.has_arms:
         return []
-    alike = with_terms(course).alone().filter(state__in=assignment.arms, is_visible=True, other_states=None)
+    alike = with_terms(course).filter(room=None, state__in=assignment.arms, is_visible=True, other_states=None)
     free, kept = [one for one in alike if is_free_play(one)], [one for one in alike if not is_free_play(one)]
     Assignment.objects.filter(pk__in=[one.pk for one in free]).update(is_visible=False)
     notes = (

@@ -62,7 +62,7 @@ def chart(request: HttpRequest, course_id: int, key: str, image_type: str) -> Ht
         return found.figure(narrow, titled)
 
     # Only what this chart depends on, so that choosing another variable redraws one chart.
-    choice = {"paths": (asked.series, asked.hide_names), "decisions": asked.last_round}.get(key)
+    choice: object = {"paths": (asked.series, asked.hide_names), "decisions": asked.last_round}.get(key)
     if key not in CHARTS:
         choice = (asked.series, asked.arms)
     return chart_image(request, (key, asked.entries, choice, narrow, titled), draw, f"class-{key}", image_type)
