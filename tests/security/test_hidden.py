@@ -120,9 +120,11 @@ class Walk:
             "game_id": [game.pk],
             "course_id": [game.course_id],
             "offering_id": [offering.pk],
+            "assignment_id": [offering.pk],
             "turn": range(1, game.turn + 1),
             "name": [game.configuration.engine.decisions[0], *hidden],
             "image_type": ["svg"],
+            "key": ["mod10"],
         }
         for route, parameters in STUDENT_ROUTES.items():
             for index in range(max((len(choices[name]) for name in parameters), default=1)):
