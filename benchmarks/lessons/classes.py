@@ -148,7 +148,8 @@ def nets_for_a_novice(games: int) -> Iterator[Finding]:
 def partners_and_noise(games: int) -> Iterator[Finding]:
     """Tit for tat sits with five strategies drawn from PARTNERS."""
     engine, start = shipped(catalogue.DILEMMA.states[0])
-    cooperating, own = {}, {}
+    cooperating = {}
+    own: dict[float, list[float]] = {}
     for noise in (0, 0.1):
         shares, own[noise] = [], []
         for seed in seeds(games):

@@ -36,7 +36,7 @@ def bots_grades(key: str, course: Any, teacher: Any, seed: int) -> dict[tuple[st
     assignment, _is_new = set_up(ready_lessons()[key], course, teacher)
     assignment.seed, assignment.shared_luck = seed, True
     assignment.save()
-    players = {}
+    players: dict[User, str] = {}
     for bot in bots_for(key, assignment.state.configuration.engine):
         # Dealing is even, so these take an arm each.
         for _arm in assignment.arms:
@@ -49,7 +49,8 @@ def bots_grades(key: str, course: Any, teacher: Any, seed: int) -> dict[tuple[st
     if assignment.room:
         _play_together(assignment.room, players)
     grades, games = grades_of(assignment, budget=Budget(600)), assignment.counted_games()
-    return {(players[game.player], game.starting_state.key): grades[game.player_id].points or 0 for game in games}
+    keys: dict[int | None, str] = {arm.pk: arm.key or "" for arm in assignment.arms}
+    return {(players[game.player], keys[game.starting_state_id]): grades[game.player_id].points or 0 for game in games}
 
 
 def _decisions(game: Any, bot: str, state: Any, step: int) -> Any:
