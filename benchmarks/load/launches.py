@@ -97,7 +97,8 @@ def arrive_together(lms: Any, port: int, assignment: Any, within: float) -> tupl
 def main(arguments: list[str]) -> int:
     options = options_from(arguments)
     database = cluster(is_durable=True) if options.database == "postgres" else nullcontext("")
-    with database as url, temporary_site(url), MockPlatform() as lms, serving(options.processes) as (port, log):
+    lms = MockPlatform()  # type: ignore[no-untyped-call]
+    with database as url, temporary_site(url), lms, serving(options.processes) as (port, log):
         lms.tool_url = f"http://127.0.0.1:{port}"
         assignment = set_up(lms, options.students)
         print(f"{options.students} students; {options.database}; server processes: {options.processes}\n", flush=True)

@@ -64,7 +64,8 @@ class _Guard(HTTPAdapter):
             text = _("MVSim did not call %s, which is not among this LMS’s addresses. The site’s admin can add it.")
             raise PlatformFault(text % str(origin or _("an insecure or malformed address")))
         deadline = time.monotonic() + self.seconds
-        response = super().send(request, **options | {"timeout": self.seconds})
+        options["timeout"] = self.seconds
+        response = super().send(request, **options)
         with response:
             body = _read(response.raw, deadline)
         response.raw = BytesIO(body)

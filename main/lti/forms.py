@@ -38,7 +38,7 @@ def _identifier(text: str) -> str:
     return text
 
 
-class PlatformForm(forms.ModelForm):
+class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
     """The admin, `mvsim add_lms` and dynamic registration all go through it."""
 
     class Meta:
@@ -71,7 +71,7 @@ class PlatformForm(forms.ModelForm):
         return " ".join(f"{labels.get(name, '')}{error}" for name, errors in self.errors.items() for error in errors)
 
 
-class RegistrationLinkForm(forms.ModelForm):
+class RegistrationLinkForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = LmsRegistrationLink
         fields = ["name", "service_urls"]

@@ -36,7 +36,8 @@ def _new_identity(platform: LmsPlatform, person: Person) -> LmsIdentity:
 
 def new_details(identity: LmsIdentity, person: Person) -> dict[str, str]:
     """What the platform withholds stays. Mail can reset a password, so an account with one keeps its address."""
-    user, details = identity.user, {}
+    user = identity.user
+    details: dict[str, str] = {}
     if not identity.made_account or why_barred(user):
         return {}
     if person.first_name or person.last_name:

@@ -28,7 +28,7 @@ def can_be_given_up(identity: LmsIdentity) -> bool:
     if Course.objects.filter(group__user=user).exclude(lms__members__identity=identity).exists():
         return False
     return not any(
-        relation.related_model._default_manager.filter(**{relation.field.name: user}).exists()  # type: ignore[union-attr]
+        relation.related_model._default_manager.filter(**{relation.field.name: user}).exists()
         for relation in User._meta.get_fields(include_hidden=True)
         if isinstance(relation, ManyToOneRel) and relation.related_model not in _NOT_WORK
     )

@@ -89,7 +89,8 @@ def _counterpart(lms_course: LmsCourse, named: Target) -> int | None:
     if LmsCourse.objects.filter(course=former).exclude(platform=lms_course.platform_id).exists():
         return None
     theirs, ours = _likenesses(former, named.kind), _likenesses(lms_course.course_id, named.kind)
-    likeness = theirs.get(named.id)
+    if (likeness := theirs.get(named.id)) is None:
+        return None
     alike = [pk for pk in ours if ours[pk] == likeness]
     return alike[0] if len(alike) == 1 and list(theirs.values()).count(likeness) == 1 else None
 

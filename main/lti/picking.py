@@ -113,4 +113,4 @@ def signed_reply(launch: LmsLaunch, items: list[Json], advice: str = "") -> str:
         # For a platform whose clock is behind.
         "iat": int(time.time()) - 60,
     }
-    return str(reply.encode_jwt({name: value for name, value in claims.items() if value is not None}))
+    return str(reply.encode_jwt({name: value for name, value in claims.items() if value is not None}))  # type: ignore[no-untyped-call]

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from main.access import current_state
 from main.matches import seating
-from main.models import CampusIdentity, Game, Reflection, RosterEntry
+from main.models import CampusIdentity, Game, LmsPlatform, Reflection, RosterEntry
 from tests.experiments.test_experiments import finished
 from tests.helpers import begin, let_bot_play, run_jobs, text_of
 from tests.tournaments import tournament_helpers
@@ -36,6 +36,9 @@ def tournament(course, student, game, as_student, as_teacher, classmate, client_
     room.save()
     seating.enter(room, student)
     identity = CampusIdentity.objects.create(user=student, name=f"{MARK}9")
+    platform = LmsPlatform.objects.create(name="Moodle")
+    in_lms = platform.identities.create(user=student, subject=f"{MARK}3")
+    platform.courses.create(course=course).members.create(identity=in_lms, role="student")
     for row in (student, identity):
         LogEntry.objects.log_actions(site_admin.pk, [row], CHANGE)
     for typed in (MARK, student.email.upper()):

@@ -27,7 +27,7 @@ def framable(template: str, context: dict[str, Any], status: int = HTTPStatus.OK
     response = HttpResponse(render_to_string(template, context), status=status)
     policy = POLICY.replace("frame-ancestors 'none'", "frame-ancestors *")
     response["Content-Security-Policy"] = policy.replace("form-action 'self'", f"form-action {posts_to or _NONE}")
-    response.xframe_options_exempt = True  # type: ignore[attr-defined]
+    response.xframe_options_exempt = True
     add_never_cache_headers(response)
     return response
 

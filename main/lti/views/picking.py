@@ -35,7 +35,9 @@ def pick(request: HttpRequest, state: str) -> HttpResponse:
     if not form.is_valid():
         context = {"form": form, "course": course, "lms": launch.platform.name}
         return render(request, "lti/pick.html", context, status=400 if form.errors else 200)
-    graded = form.chosen and picking.set_grading(lms_course, form.chosen, form.cleaned_data["timing"], settings)
+    graded = (
+        picking.set_grading(lms_course, form.chosen, form.cleaned_data["timing"], settings) if form.chosen else None
+    )
     item = picking.item_for(form.chosen, graded, tool_at(request).launch_url, settings)
     advice = picking.advice_on(graded)
     signed = picking.signed_reply(launch, [item], advice)

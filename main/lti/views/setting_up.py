@@ -95,7 +95,7 @@ def link_account(request: HttpRequest, state: str) -> HttpResponse:
 @explains_refusals
 def confirm_link(request: HttpRequest) -> HttpResponse:
     """It asks, since the next person to sign in on a shared computer would arrive here too."""
-    account, asked = access.user_of(request), request.session.get(LINKING)
+    account, asked = access.user_of(request), request.session.get(LINKING, {})
     identity = LmsIdentity.objects.filter(pk=asked["identity"]).first() if asked else None
     if identity is None or asked["until"] < time.time():
         raise stale("No account is waiting to be linked in this session.")
