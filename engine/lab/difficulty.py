@@ -74,7 +74,7 @@ class Record:
 @dataclass(frozen=True)
 class Trial:
     engine: Engine
-    start: State
+    starts: Sequence[State]
     players: Mapping[str, Player]
     seed: int
     decisions: Collection[str] | None = None
@@ -83,28 +83,31 @@ class Trial:
     def bot(self, name: str) -> Bot:
         return restricted(self.engine, self.players[name].bot(self.engine), self.decisions)
 
-    def run(self, games: int, runner: Runner) -> Iterator[dict[str, Figures]]:
-        """The figures so far, for each player. They all advance together, and the last are the whole."""
-        records, games = {name: Record() for name in self.players}, self._affordable(games)
+    def run(self, games: int, runner: Runner) -> Iterator[list[dict[str, Figures]]]:
+        """The figures so far, for each start and player. They all advance together, and the last are the whole."""
+        records, games = [{name: Record() for name in self.players} for _start in self.starts], self._affordable(games)
         first, size = min(games, FIRST_GAMES), min(self._games_in_a_chunk(), MOST_IN_A_PIECE)
-        pieces = [(0, first), *((at, min(size, games - at)) for at in range(first, games, size))]
-        for played in runner.map(partial(play_piece, self, first), pieces, len(pieces)):
-            for name, record in records.items():
+        spans = [(0, first), *((at, min(size, games - at)) for at in range(first, games, size))]
+        pieces = [(start, *span) for span in spans for start in range(len(self.starts))]
+        for at, played in enumerate(runner.map(partial(play_piece, self, first), pieces, len(pieces))):
+            start = pieces[at][0]
+            for name, record in records[start].items():
                 record.add(played[name])
-            yield {name: record.figures(self.engine) for name, record in records.items()}
+            if start == len(self.starts) - 1:
+                yield [{name: record.figures(self.engine) for name, record in row.items()} for row in records]
 
     def sweep(
         self, coefficient: str, values: Sequence[float], games: int, runner: Runner
     ) -> Iterator[list[dict[str, Figures]]]:
-        """The lab's sweep so far, by value and player. Each player is compared with itself at the first value."""
-        kit, treatments = kit_for(self.engine), []
+        """The first start's sweep so far, by value and player. Each is compared with itself at the first value."""
+        kit, base, treatments = kit_for(self.engine), self.starts[0], []
         for value in values:
-            start = self.start | {"coefficients": self.start["coefficients"] | {coefficient: value}}
+            start = base | {"coefficients": base["coefficients"] | {coefficient: value}}
             opponents = [self._player(bot) for bot in lineup(self.engine, start)]
             for at, name in enumerate(self.players):
                 plan = Plan(kit, start, self.seed, [self._player(self.bot(name))], opponents, rotates=False)
                 treatments.append(Treatment({coefficient: value, "bot": name}, plan, baseline=at))
-        sweep = Sweep(Setup(kit, self.start, self.seed, {}, runner), design_of(treatments), self._affordable(games))
+        sweep = Sweep(Setup(kit, base, self.seed, {}, runner), design_of(treatments), self._affordable(games))
         for _rows in sweep.play():
             results = iter(sweep.treatments)
             yield [{name: _swept_figures(next(results)) for name in self.players} for _value in values]
@@ -114,19 +117,19 @@ class Trial:
         return Player(known) if known else Player("in this test-play", bot)
 
     def _games_in_a_chunk(self) -> int:
-        bots = [self.bot(list(self.players)[-1]), *lineup(self.engine, self.start)]
-        return kit_for(self.engine).games_in_a_chunk(self.start, bots)
+        kit, strongest = kit_for(self.engine), self.bot(list(self.players)[-1])
+        return min(kit.games_in_a_chunk(start, [strongest, *lineup(self.engine, start)]) for start in self.starts)
 
     def _affordable(self, games: int) -> int:
         return max(1, games // SLOW_SHARE) if self._games_in_a_chunk() < SLOW_CHUNK else games
 
 
-def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int]) -> dict[str, Any]:
-    engine, (first, count) = trial.engine, piece
-    kit = Kit(engine) if first < readable_games else kit_for(engine)
-    seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, trial.start), {}
+def play_piece(trial: Trial, readable_games: int, piece: tuple[int, int, int]) -> dict[str, Any]:
+    engine, (at, first, count) = trial.engine, piece
+    kit, start = Kit(engine) if first < readable_games else kit_for(engine), trial.starts[at]
+    seeds, opponents, played = game_seeds(trial.seed, first, count), lineup(engine, start), {}
     for name in trial.players:
-        batch = kit.play(trial.start, [trial.bot(name), *opponents], seeds)
+        batch = kit.play(start, [trial.bot(name), *opponents], seeds)
         played[name] = {
             "endings": batch.endings[:, 0].tolist(),
             "scores": batch.scores[:, 0].tolist(),

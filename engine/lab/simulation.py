@@ -9,6 +9,9 @@ from engine.lab.comparison import Differences
 from engine.lab.errors import LabError
 from engine.lab.figures import draw_tally
 from engine.lab.output import Destination, are_one_file, writing
+from engine.lab.plans import DEFAULT_GAMES as DEFAULT_GAMES
+from engine.lab.plans import GAME_COLUMNS as GAME_COLUMNS
+from engine.lab.plans import MOST_TRACES as MOST_TRACES
 from engine.lab.plans import Chunk, Plan, chunks_of, count_games
 from engine.lab.players import BotGiven, labels
 from engine.lab.report import Report, Sheet

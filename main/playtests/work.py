@@ -22,22 +22,23 @@ SoFar = TypeVar("SoFar")
 def playtest(job: Job, bench: Workbench) -> Result:
     given, trial = job.parameters, _trial(job)
     engine, default = trial.engine, given["default"]
-    plain = replace(trial, start=engine.starting_state(engine.scenarios[0]), decisions=None)
+    plain = replace(trial, starts=[engine.starting_state(engine.scenarios[0])], decisions=None)
     is_default = trial == plain
     needs_default = default is None and not is_default
 
-    def so_far(bots: dict[str, Figures]) -> Result:
+    def so_far(rows: list[dict[str, Figures]]) -> Result:
+        (bots,) = rows
         counts = kit_for(engine).result_to_evolve
         return {"bots": bots, "default": bots if is_default else default, "counts": counts}
 
     # Progress is weighted by cost, so that the estimate of time left holds when games differ in length.
-    own_cost, default_cost = (1 / engine.games_a_second(one.start) for one in (trial, plain))
+    own_cost, default_cost = (1 / engine.games_a_second(one.starts[0]) for one in (trial, plain))
     share = own_cost / (own_cost + default_cost) if needs_default else 1
     with bench.stage(share):
         result = _watch(bench, trial.run(given["games"], bench.runner), so_far)
     if needs_default:
         with bench.stage(1 - share):
-            *_earlier, default = plain.run(given["games"], bench.runner)
+            *_earlier, (default,) = plain.run(given["games"], bench.runner)
         return result | {"default": default}
     return result
 
@@ -72,13 +73,13 @@ def champion(job: Job, bench: Workbench) -> Result:
     players = {"strong": trial.players["strong"], "champion": Player("champion", genome.bot(evolution.genes))}
     with bench.stage(0.4):
         progress = replace(trial, players=players).run(given["games"], bench.runner)
-        return _watch(bench, progress, lambda bots: known | {"bots": bots})
+        return _watch(bench, progress, lambda rows: known | {"bots": rows[0]})
 
 
 def _trial(job: Job) -> Trial:
     given = job.parameters
     engine = get_engine(given["engine"], given["version"])
-    return Trial(engine, given["start"], ladder_of(engine), given["luck"], given["decisions"])
+    return Trial(engine, [given["start"]], ladder_of(engine), given["luck"], given["decisions"])
 
 
 def _watch(bench: Workbench, progress: Iterator[SoFar], shape: Callable[[SoFar], Result]) -> Result:

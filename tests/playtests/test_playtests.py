@@ -82,7 +82,7 @@ def test_the_figures_are_the_labs_and_every_bot_has_some_at_once():
     village = get_engine("village")
     state = village.default_state()
     state["coefficients"]["game_length"] = 12
-    first, *_between, whole = Trial(village, state, ladder_of(village), 5).run(20, Runner(1))
+    (first,), *_between, (whole,) = Trial(village, [state], ladder_of(village), 5).run(20, Runner(1))
     assert [figures["games"] for figures in first.values()] == [3, 3, 3]
     lab = simulate(village, 20, bot="novice", state=state, seed=5, workers=1).as_json()
     assert whole["ordinary"]["endings"] == {name: one["count"] for name, one in lab["outcomes"].items()}

@@ -106,7 +106,7 @@ def teachers_playtest(teacher, state):
     """With figures and a champion, so that each of its pages has something to show."""
     job, engine = start_playtest(state.course, teacher, state), state.configuration.engine
     players = {"strong": Player("idle"), "weak": Player("idle")}
-    (bots,) = Trial(engine, state.data, players, 1).run(1, Runner(1))
+    ((bots,),) = Trial(engine, [state.data], players, 1).run(1, Runner(1))
     job.result = {"bots": bots, "counts": "ending", "champion": {"genes": engine.genomes[0].defaults()}}
     job.save()
     return job
