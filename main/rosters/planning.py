@@ -116,7 +116,7 @@ class _Planner:
     def __init__(self, course: Course) -> None:
         self.course = course
         sections = {section.pk: section for section in course.sections.all()}
-        self.sections = {section.name.casefold(): section for section in sections.values()}
+        self.sections: dict[str, CourseSection] = {section.name.casefold(): section for section in sections.values()}
         self.remembered = {name.casefold(): section for section in sections.values() for name in section.roster_names}
         self.newly_named: dict[int, CourseSection] = {}
         self.default = next(section for section in sections.values() if section.is_default)

@@ -76,7 +76,7 @@ def play_live(request: HttpRequest, course_id: int, state_id: int) -> HttpRespon
     if (audience := request.POST.get("for") or next(iter(choices), "")) not in choices:
         messages.error(request, _("No room was opened, because that section is gone or is not one of yours."))
         return redirect("rooms", course.pk)
-    terms = _terms(request, course, state) | {"section_id": section_id_of(audience)}
+    terms: dict[str, Any] = _terms(request, course, state) | {"section_id": section_id_of(audience)}
     try:
         room = opening.open_lobby(host, opening.usual_room(host, course, state, **terms))
     except opening.TooManyRooms:
