@@ -22,7 +22,7 @@ def timed(version: int, *levels: str) -> tuple[float, float, float]:
     players = {level: ladder_of(village)[level] for level in levels}
     began, cpu = time.perf_counter(), sum(os.times()[:4])
     times = [
-        time.perf_counter() - began for _ in Trial(village, village.default_state(), players, 1).run(GAMES, Runner(2))
+        time.perf_counter() - began for _ in Trial(village, [village.default_state()], players, 1).run(GAMES, Runner(2))
     ]
     return times[0], times[-1], sum(os.times()[:4]) - cpu
 
