@@ -65,7 +65,7 @@ def _is_placeholder(user: User) -> bool:
         and user.roster_entries.filter(made_account=True).exists()
         and not user.groups.filter(faculty_of__isnull=False).exists()
         and not user.assistantships.exists()
-        and not user.invitations.exclude(as_faculty=False, as_assistant=False).exists()
+        and not user.invitations.of_staff().exists()
         and not CampusIdentity.objects.filter(user=user).exists()
     )
 
@@ -90,7 +90,7 @@ def _follow(entry: RosterEntry, user: User) -> None:
     section = invitation.section if invitation else other.sections.filter(course=course).first()
     section = section or default_section(course)
     is_in_use = course.is_true_member(other) and not _is_placeholder(other)
-    if is_in_use or (invitation and (invitation.as_faculty or invitation.as_assistant)):
+    if is_in_use or (invitation and invitation.is_for_staff):
         # The other account stays in the course, though it may be the same person's.
         Invitation.objects.get_or_create(course=course, user=user, defaults={"section": section})
         return

@@ -1,10 +1,20 @@
 """How people come to be in a course."""
 
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 
 from main.models.courses import CourseSection
 from main.models.json_field import ExactJSONField
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def of_students(self) -> Self:
+        return self.filter(as_faculty=False, as_assistant=False)
+
+    def of_staff(self) -> Self:
+        return self.exclude(as_faculty=False, as_assistant=False)
 
 
 class Invitation(models.Model):
@@ -18,11 +28,17 @@ class Invitation(models.Model):
     # The ids of the sections that they are to assist in, unless that is all.
     assisted_sections = ExactJSONField(null=True, blank=True)
 
+    objects = InvitationQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_invitation_to_a_course")]
 
     def __str__(self) -> str:
         return f"{self.user} to {self.course}"
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.as_faculty or self.as_assistant
 
 
 class Assistant(models.Model):

@@ -54,9 +54,7 @@ def links_for(students: QuerySet[User], course: Course, issuer: User) -> list[Li
         "is_campus": Exists(CampusIdentity.objects.filter(user=user)),
         "is_from_lms": Exists(LmsIdentity.objects.filter(user=user)),
         "is_faculty": Exists(groups.filter(faculty_of__isnull=False)),
-        "is_invited_to_teach": Exists(
-            Invitation.objects.filter(user=user).exclude(as_faculty=False, as_assistant=False)
-        ),
+        "is_invited_to_teach": Exists(Invitation.objects.of_staff().filter(user=user)),
         "has_permissions": Exists(User.user_permissions.through.objects.filter(user=user))
         | Exists(groups.filter(permissions__isnull=False)),
         "is_in_other_course": Exists(groups.filter(course__isnull=False).exclude(pk__in=taught)),

@@ -65,7 +65,7 @@ def accounts_in(course: Course) -> dict[int, Account]:
     others = (
         User.objects.filter(Q(pk__in=course.roster.values("user")) | Q(pk__in=players) | Q(pk__in=invited))
         .exclude(groups=course.group_id)
-        .exclude(pk__in=invitations.filter(as_faculty=True).values("user"))
+        .exclude(pk__in=invitations.of_staff().values("user"))
         .exclude(assistantships__course=course)
         .select_related("campus_identity")
     )

@@ -50,7 +50,7 @@ def students_by_section(course: Course) -> dict[CourseSection, list[User]]:
 def admit(user: User, section: CourseSection) -> None:
     """Enrol someone who has asked to be. A member stays where they are, and as what they are."""
     course = section.course
-    Invitation.objects.filter(course=course, user=user, as_faculty=False, as_assistant=False).delete()
+    Invitation.objects.of_students().filter(course=course, user=user).delete()
     if course.is_true_member(user):
         return
     if course.is_true_faculty(user):

@@ -121,12 +121,12 @@ class _Planner:
         self.newly_named: dict[int, CourseSection] = {}
         self.default = next(section for section in sections.values() if section.is_default)
         self.members: dict[int, User] = course.group.user_set.in_bulk()
-        self.faculty = {user.pk for user in course.faculty} | set(course.assistants.values_list("user", flat=True))
+        self.staff = {user.pk for user in course.faculty} | set(course.assistants.values_list("user", flat=True))
         seats = Placement.objects.filter(coursesection__course=course)
         self.seats = {user: sections[section] for user, section in seats.values_list("user", "coursesection")}
         invitations = Invitation.objects.filter(course=course)
         self.invited = {row.user_id: sections.get(row.section_id, self.default) for row in invitations}
-        self.faculty |= {row.user_id for row in invitations if row.as_faculty or row.as_assistant}
+        self.staff |= {row.user_id for row in invitations if row.is_for_staff}
         self.entries = {row.user_id: row for row in RosterEntry.objects.filter(course=course).select_related("user")}
         others = Membership.objects.filter(user__roster_entries__course=course).exclude(group=course.group_id)
         self.in_other_groups = set(others.values_list("user", flat=True))
@@ -182,7 +182,7 @@ class _Planner:
         if user is None:
             section = self._section(student, self.default)
             return Step(student, Action.CREATE, None, section, entry=self._entry(student, None))
-        if user.pk in self.faculty:
+        if user.pk in self.staff:
             return Step(student, Action.SKIP, user, self.default)
         entry = self._entry(student, user)
         if user.pk in self.members:
@@ -219,7 +219,7 @@ class _Planner:
 
     def note_namesakes(self, steps: list[Step]) -> None:
         """A name is too weak to match by, but strong enough to warn of a second account."""
-        listed = {step.user.pk for step in steps if step.user} | self.faculty
+        listed = {step.user.pk for step in steps if step.user} | self.staff
         others = {
             name_words(user.get_full_name()): user.username for pk, user in self.members.items() if pk not in listed
         }

@@ -277,3 +277,12 @@ def test_two_people_are_not_suggested_again(course, student, rostered, join):
     for _ in range(2):
         assert "may have two accounts" not in join(student, rostered, distinct="")
     assert len(usernames(course)) == 2
+
+
+@pytest.mark.parametrize("role", ["as_faculty", "as_assistant"])
+def test_someone_invited_to_the_staff_is_no_student(as_teacher, course, student, other_teacher, join, role):
+    course.invitations.create(user=other_teacher, **{role: True})
+    assert "Nothing was joined" in join(student, other_teacher)
+    assert as_teacher.post(reverse("let_in", args=[course.pk, other_teacher.pk])).status_code == 404
+    assert "Invited students" not in text_of(as_teacher.get(reverse("password_links", args=[course.pk])))
+    assert (usernames(course), course.invitations.count()) == (["student"], 1)

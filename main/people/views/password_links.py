@@ -54,7 +54,7 @@ def for_course(request: HttpRequest, course_id: int) -> HttpResponse:
     if request.method != "POST" or not made:
         refused = [link for link in links if link.refusal]
         context = {"course": course, "count": len(made), "refused": refused, "days": LIFETIME.days}
-        context["has_invited"] = course.invitations.filter(as_faculty=False).exists()
+        context["has_invited"] = course.invitations.of_students().exists()
         return render(request, "people/password_links.html", context)
     sections = {each.pk: section.name for section, members in students_by_section(course).items() for each in members}
     expires = timezone.localtime(timezone.now() + LIFETIME).strftime("%Y-%m-%d %H:%M %Z")

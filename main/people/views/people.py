@@ -51,11 +51,7 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
         shown[section].append(student)
     pending = Invitation.objects.filter(course=course).select_related("user", "section").order_by("user__username")
     # By username only: until they accept, the rest of an account is none of this course's business.
-    invited = [
-        each
-        for each in pending
-        if not (each.as_faculty or each.as_assistant) and search.casefold() in each.user.username.casefold()
-    ]
+    invited = [each for each in pending if not each.is_for_staff and search.casefold() in each.user.username.casefold()]
     everyone = [student for members in sections.values() for student in members]
     context = {
         "course": course,
