@@ -15,11 +15,11 @@ from django.utils.translation import gettext_lazy as _
 from main.admin.fields import Picker
 from main.admin.refusals import GuardedAdmin, RefusableForm
 from main.models import CourseSection, State
-from main.models.courses import course_groups
+from main.models.courses import course_groups, students_of
 from main.naming import display_name
 from main.operations import archiving
 from main.people.faculty import own_faculty_group
-from main.people.students import Placement, students_of
+from main.people.students import Placement
 
 # courseaffils' own course form creates users while it validates, and its other models have no use here.
 admin.site.unregister([Affil, Course, CourseDetails, CourseInfo, CourseSettings, Group])

@@ -8,7 +8,7 @@ from django.db.models import Count, Prefetch, QuerySet
 
 from main import access
 from main.models import Assignment, CourseSection, Game, State, TermException
-from main.people.students import students_of
+from main.models.courses import students_of
 
 
 class Row(NamedTuple):

@@ -11,8 +11,8 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.courses.copying import courses_taught_by
 from main.courses.dates import Shift, dated_in, term_start
+from main.models.courses import courses_taught_by
 from main.naming import display_name, name_key
 from main.people.faculty import teachers_of
 from main.web.fields import NameField

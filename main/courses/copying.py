@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from main.courses.dates import Shift
 from main.matches.record import opening_switches
 from main.models import Assignment, CourseSection, Event, Invitation, Room, State, TermException, Tournament
-from main.models.courses import create_course
-from main.web.edit_conflicts import lock_course
+from main.models.courses import courses_taught_by, create_course
+from main.models.locks import lock_course, lock_user
 
 MOST_COURSES = 200
 
@@ -49,11 +49,6 @@ class TooManyCourses(Exception):
     """Its text is for the teacher."""
 
 
-def courses_taught_by(teacher: User) -> QuerySet[Course]:
-    courses: QuerySet[Course] = Course.objects.filter(group__user=teacher, faculty_group__user=teacher)
-    return courses
-
-
 def graded_rooms(course: Course) -> QuerySet[Room]:
     """The others are only a record of what a class played."""
     return Room.objects.filter(course=course, assignment__isnull=False).order_by("pk")
@@ -64,7 +59,7 @@ def copy_course(
     original: Course, teacher: User, title: str, shift: Shift | None = None, colleagues: Iterable[User] = ()
 ) -> Course:
     """A new course of the teacher's, to which the colleagues are invited as faculty. If it raises, it made nothing."""
-    User.objects.select_for_update(no_key=True).get(pk=teacher.pk)
+    lock_user(teacher.pk)
     lock_course(original.pk)
     if courses_taught_by(teacher).count() >= MOST_COURSES:
         raise TooManyCourses(

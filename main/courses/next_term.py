@@ -17,6 +17,7 @@ from main.assignments.listing import is_free_play, with_terms
 from main.courses.copy_form import CopyForm
 from main.courses.copying import TooManyCourses, copy_course, graded_rooms
 from main.models import Assignment, State
+from main.models.locks import lock_user
 from main.naming import display_name
 
 
@@ -44,7 +45,7 @@ def copy(request: HttpRequest, course_id: int) -> HttpResponse:
 @transaction.atomic
 def _copy_once(request: HttpRequest, form: CopyForm, course: Course, teacher: User) -> Course | None:
     # The second request of a double click waits here, and then finds the first one's copy.
-    User.objects.select_for_update(no_key=True).get(pk=teacher.pk)
+    lock_user(teacher.pk)
     if not form.is_valid():
         if form.twin:
             messages.info(request, _("You have made “%s” already. This is it.") % form.twin.title)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from main import access
+from main.models.courses import courses_taught_by
 from main.operations import archiving
 from main.people.invitations import invitations_for
 
@@ -16,7 +17,7 @@ from main.people.invitations import invitations_for
 def home(request: HttpRequest) -> HttpResponse:
     """Someone with one open course goes straight to it, unless they ask for `?all`."""
     courses = list(access.my_courses(request))
-    taught = set(access.my_courses(request).filter(faculty_group__user=request.user))
+    taught = set(courses_taught_by(access.user_of(request)))
     entrances = {
         course: reverse(
             "teach" if course in taught else "assist" if course.user_assists else "my_games", args=[course.pk]

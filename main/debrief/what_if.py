@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -13,6 +12,7 @@ from main.configurations.rules import rules_of
 from main.debrief.hindsight import own_decisions
 from main.horizon import horizon_of
 from main.models import Game, State
+from main.models.locks import lock_user
 from main.naming import unused_name
 from main.playing import CannotStart, summary_of, trouble_of
 
@@ -59,7 +59,7 @@ def branch(game: Game, turn: int, path: Sequence[Step] = ()) -> Game:
     if not 0 < turn <= game.turn:
         raise CannotStart(_("Choose a turn that you have played."))
     # The lock makes a player's simultaneous what-ifs count one after the other.
-    player = User.objects.select_for_update().get(pk=game.player_id)
+    player = lock_user(game.player_id)
     if reason := why_no_what_if(game):
         raise CannotStart(reason)
     engine, original = rules_of(game.rulebook_id).engine, game.original or game

@@ -18,8 +18,8 @@ from main.grading.parts import Earned, Field
 from main.grading.played import Played, games_played
 from main.grading.rule import RANK, REFLECTION, Rule
 from main.models import Assignment, CourseSection, Override, Reflection, State
-from main.models.courses import section_of
-from main.people.students import Placement, students_by_section, students_of
+from main.models.courses import section_of, students_of
+from main.people.students import Placement, students_by_section
 from main.web.rounding import round_to_total
 
 Roll = Mapping[CourseSection, Sequence[User]]

@@ -1,6 +1,7 @@
 """A room is graded through an assignment of its own."""
 
 from main.models import Assignment, Room, State
+from main.people.enrolment import default_section
 
 
 def assignment_of(room: Room) -> Assignment | None:
@@ -11,5 +12,5 @@ def assignment_of(room: Room) -> Assignment | None:
     shipped = State.objects.shipped().filter(configuration=room.configuration_id).order_by("pk")
     if not (state := shipped.filter(pk=room.starting_state_id or 0).first() or shipped.first() or room.starting_state):
         return None
-    section = room.course.sections.get(is_default=True)
+    section = default_section(room.course)
     return Assignment.objects.create(room=room, section=section, state=state, title=room.name, briefing=room.briefing)

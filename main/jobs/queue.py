@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from main.jobs import attempts, limits
 from main.models import Job
 from main.models.job_kinds import KINDS
+from main.models.locks import lock_user
 
 
 class Refused(Exception):
@@ -37,7 +38,7 @@ def submit(
         job.seed = seed
     with transaction.atomic():
         # The lock keeps two requests at once from both taking the last place.
-        User.objects.select_for_update().get(pk=owner.pk)
+        lock_user(owner.pk)
         _check_quota(course, owner, quota)
         job.save()
     return job

@@ -17,7 +17,9 @@ from main.lessons.catalogue import Cup, Lesson
 from main.lessons.shelf import ReadyLesson
 from main.matches import opening
 from main.models import Assignment, State, Tournament
+from main.models.locks import lock_course
 from main.naming import unused_name
+from main.people.enrolment import default_section
 from main.reflections.questions import checked_questions
 
 CUP_STAYS_OPEN = timedelta(weeks=8)
@@ -41,7 +43,7 @@ def set_up(ready: ReadyLesson, course: Course, host: User, copies_seen: int = 0)
     `copies_seen` is how many of this lesson the course had on the page that was clicked. If it has more by now, the
     click came twice or a colleague was quicker. If it raises, it has made nothing.
     """
-    Course.objects.select_for_update().get(pk=course.pk)
+    lock_course(course.pk)
     lesson, assignments = ready.lesson, Assignment.objects.of(course)
     if len(copies := list(assignments.filter(lesson=lesson.key))) > copies_seen:
         return copies[-1], False
@@ -49,7 +51,7 @@ def set_up(ready: ReadyLesson, course: Course, host: User, copies_seen: int = 0)
         raise TooManyAssignments
     first, *others = ready.arms
     assignment = Assignment(
-        section=course.sections.get(is_default=True),
+        section=default_section(course),
         state=first,
         lesson=lesson.key,
         title=unused_name(_(lesson.title), list(assignments.values_list("title", flat=True))),

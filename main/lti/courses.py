@@ -11,6 +11,7 @@ from django.utils import timezone
 from main.lti import columns, links, members
 from main.lti.claims import GRADES_CLAIM, MEMBERS_CLAIM, Message, Role
 from main.models import LmsCourse, LmsIdentity, LmsPlatform
+from main.models.courses import courses_taught_by
 
 FRESH_ENOUGH_FOR_A_TEACHER = timedelta(minutes=10)
 
@@ -26,7 +27,7 @@ def linkable_courses(user: User, platform: LmsPlatform, message: Message) -> Que
 
     Installing the tool again gives the same course a new deployment, and that course may be linked again.
     """
-    taught: QuerySet[Course] = Course.objects.filter(group__user=user, faculty_group__user=user, archive=None)
+    taught = courses_taught_by(user).filter(archive=None)
     is_free = Q(lms=None) | Q(lms__platform=platform, lms__context_id=message.context_id)
     # Another platform could sign in as any member who came from it.
     strangers = LmsIdentity.objects.exclude(platform=platform).values("user")

@@ -9,14 +9,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from main.courses.copying import copy_course, courses_taught_by
+from main.courses.copying import copy_course
 from main.lti.addresses import origin_of
 from main.lti.claims import LONGEST_TITLE, identifier
 from main.models import LmsPlatform, LmsRegistrationLink
-from main.models.courses import create_course
+from main.models.courses import courses_taught_by, create_course, students_of
 from main.models.lti import LONGEST_ID
 from main.people.forms import NameField
-from main.people.students import students_of
 
 NEW = "new"
 

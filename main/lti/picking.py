@@ -18,8 +18,8 @@ from main.lti.claims import DEEP_LINKING_CLAIM, Json, Message, list_or_empty
 from main.lti.services import registration_of
 from main.lti.tool import NAME
 from main.models import Assignment, LmsAssignment, LmsCourse, LmsLaunch, Room
+from main.models.locks import lock_course
 from main.models.lti_grades import Timing
-from main.web.edit_conflicts import lock_course
 
 REPLY_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 LINK = "ltiResourceLink"

@@ -4,15 +4,11 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from main.models import CourseSection, Room
-
-
-def _course_students(room: Room) -> QuerySet[User]:
-    students: QuerySet[User] = room.course.students.exclude(assistantships__course=room.course_id)
-    return students
+from main.models.courses import students_of
 
 
 def students_for(room: Room) -> QuerySet[User]:
-    students = _course_students(room)
+    students = students_of(room.course)
     if room.section is None:
         return students
     if room.section.is_default:
@@ -24,7 +20,7 @@ def outsiders(room: Room) -> QuerySet[User]:
     """The course's students and assistants whom the room is not for."""
     if room.section_id is None:
         return User.objects.none()
-    students = _course_students(room).exclude(pk__in=students_for(room))
+    students = students_of(room.course).exclude(pk__in=students_for(room))
     assistants = room.course.assistants.filter(has_all_sections=False).exclude(sections=room.section_id)
     return User.objects.filter(pk__in=students) | User.objects.filter(pk__in=assistants.values("user"))
 

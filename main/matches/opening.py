@@ -17,6 +17,7 @@ from main.matches import seating
 from main.matches.record import holds_plans
 from main.models import Attendee, Game, Room, State, UserInput
 from main.models.courses import new_join_code
+from main.models.locks import lock_user
 from main.naming import unused_name
 
 USUAL_SECONDS = 120
@@ -55,7 +56,7 @@ def usual_room(
 @transaction.atomic
 def open_lobby(host: User, room: Room) -> Room:
     """Save the room, unless its host already has a lobby for the same game. So a double click opens one."""
-    User.objects.select_for_update().get(pk=host.pk)
+    lock_user(host.pk)
     waiting = host.rooms_hosted.filter(course=room.course_id, status=Room.Status.LOBBY, is_rehearsal=False)
     for other in waiting.filter(
         starting_state=room.starting_state_id, rulebook=room.rulebook_id, section=room.section_id
@@ -92,7 +93,7 @@ def play_again(room: Room, host: User, same_tables: bool) -> tuple[Room, bool]:
 @transaction.atomic
 def rehearse(room: Room, host: User) -> Room:
     """Begin a copy of the room in which the host sits with bots. The room itself stays as it is."""
-    User.objects.select_for_update().get(pk=host.pk)
+    lock_user(host.pk)
     recent = host.rooms_hosted.filter(is_rehearsal=True, created__gt=timezone.now() - DOUBLE_CLICK)
     if same := recent.filter(
         course=room.course_id, starting_state=room.starting_state_id, section=room.section_id

@@ -4,7 +4,7 @@ from typing import Any
 
 from courseaffils.models import Course
 from django.conf import settings
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, User
 from django.db import models, transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
@@ -51,6 +51,18 @@ class CourseArchive(models.Model):
 
     def __str__(self) -> str:
         return str(self.course)
+
+
+def students_of(course: Course) -> models.QuerySet[User]:
+    """Its members, less its faculty and assistants."""
+    students: models.QuerySet[User] = course.students.exclude(assistantships__course=course)
+    return students
+
+
+def courses_taught_by(teacher: User) -> models.QuerySet[Course]:
+    """It takes both groups, because courses can share a faculty group."""
+    courses: models.QuerySet[Course] = Course.objects.filter(group__user=teacher, faculty_group__user=teacher)
+    return courses
 
 
 def section_of(user_id: int, course_id: int) -> CourseSection:

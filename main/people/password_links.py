@@ -22,8 +22,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from main.models import CampusIdentity, Invitation, LmsIdentity
+from main.models.courses import courses_taught_by, students_of
 from main.people.faculty import teachers_of
-from main.people.students import Membership, students_of
+from main.people.students import Membership
 
 LIFETIME = timedelta(days=7)
 
@@ -45,7 +46,7 @@ def has_password(user: User) -> bool:
 
 def links_for(students: QuerySet[User], course: Course, issuer: User) -> list[Link]:
     """For students of the course, in the same few queries however many there are."""
-    taught = set(Course.objects.filter(group__user=issuer, faculty_group__user=issuer).values_list("group", flat=True))
+    taught = set(courses_taught_by(issuer).values_list("group", flat=True))
     memberships: dict[int, dict[int, int]] = defaultdict(dict)
     for row, member, group in Membership.objects.filter(user__in=students).values_list("pk", "user", "group"):
         memberships[member][group] = row

@@ -13,8 +13,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from main.models import DistinctPair, Game, Invitation, JoinedAccount, RosterEntry
+from main.models.courses import students_of
 from main.naming import display_name
-from main.people.students import folded, students_of
+from main.people.students import folded
 
 # A clue that more accounts share, such as a placeholder address, says nothing.
 MOST_ALIKE = 4

@@ -6,19 +6,14 @@ from collections.abc import Collection
 from courseaffils.models import Course
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 
 from main.models import CourseSection, Game, Invitation
+from main.models.courses import students_of
 from main.people.enrolment import enrol, move_games
 from main.people.faculty import own_faculty_group
 
 Membership = User.groups.through
 Placement = CourseSection.students.through
-
-
-def students_of(course: Course) -> QuerySet[User]:
-    students: QuerySet[User] = course.students.exclude(assistantships__course=course)
-    return students
 
 
 def folded(text: str) -> str:

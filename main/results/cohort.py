@@ -15,8 +15,9 @@ from engine.contract import Engine
 from main import access
 from main.models import Assignment, CourseSection, Game, Room, State
 from main.models.assignments import Terms
+from main.models.courses import students_of
 from main.models.games import GameQuerySet
-from main.people.students import students_by_section, students_of
+from main.people.students import students_by_section
 from main.presentation.grouping import by_game
 
 HIDING_NAMES = "hiding_names"

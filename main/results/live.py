@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.people.students import students_of
+from main.models.courses import students_of
 from main.results.attempts import Attempt, Record
 from main.results.cohort import Cohort, Subject, key_of, keys_played
 

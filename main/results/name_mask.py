@@ -11,7 +11,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from main.models import CampusPlacement, Game, Invitation, RosterEntry
-from main.people.students import folded, students_of
+from main.models.courses import students_of
+from main.people.students import folded
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Thai, Lao, Burmese, Khmer, Korean, Japanese and Chinese need no space between a name and the next word.

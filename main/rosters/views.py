@@ -15,13 +15,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from engine.files import UnreadableFile
 from main import access
+from main.models.locks import lock_course
 from main.rosters.applying import apply_plan
 from main.rosters.files import Source
 from main.rosters.forms import ChoicesForm, RosterForm
 from main.rosters.planning import Action, Plan, plan_roster
 from main.rosters.reading import Roster, UnusableTable
 from main.rosters.students import Student
-from main.web.edit_conflicts import lock_course
 
 # The preview's form carries the students and the file, so that the server keeps neither. It has to fit in a request.
 LARGEST_SEALED_ROSTER = 900_000

@@ -12,8 +12,8 @@ from main.access import course_states
 from main.configurations.rules import current_rules
 from main.configurations.schemas import InvalidData
 from main.models import Configuration, State
+from main.models.locks import lock_course
 from main.naming import name_key, unused_name
-from main.web.edit_conflicts import lock_course
 
 MOST_STATES_IN_A_COURSE = 200
 

@@ -11,7 +11,6 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
-from courseaffils.models import Course
 from django import forms
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +18,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from engine.text import listed
+from main.models.locks import lock_course
 from main.web.moments import when
 
 View = Callable[..., HttpResponse]
@@ -36,11 +36,6 @@ def one_save_at_a_time(view: View) -> View:
             return view(request, course_id, **more)
 
     return locked
-
-
-def lock_course(course_id: int) -> None:
-    """Make other edits of the course wait until this transaction ends. On SQLite every transaction does so."""
-    Course.objects.select_for_update(no_key=True).filter(pk=course_id).first()
 
 
 class ConflictCheck(forms.Form):

@@ -24,10 +24,9 @@ from main.models import (
     RosterEntry,
     State,
 )
-from main.models.courses import create_course
+from main.models.courses import create_course, students_of
 from main.people.enrolment import default_section, enrol
 from main.people.second_accounts import likely_pairs
-from main.people.students import students_of
 from main.playing import start_game
 from main.rosters.applying import apply_plan
 from main.rosters.planning import plan_roster

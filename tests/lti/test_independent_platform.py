@@ -16,7 +16,7 @@ from lti1p3platform.score import UpdateScoreStatus
 from lti1p3platform.service_connector import AssignmentsGradesService, NamesRoleProvisioningService
 
 from main.models import LmsCourse
-from main.people.students import students_of
+from main.models.courses import students_of
 from tests.grading.graded import homework, marks, scored
 from tests.lti.conftest import pems
 from tests.lti.launches import path_of, reply_in, send_grades, signed_in, sync_now

@@ -11,8 +11,8 @@ from django.utils import timezone
 from main.lti import background, syncing
 from main.lti.members import role_in
 from main.models import LmsCourse, LmsIdentity, LmsMember, LmsPlatform
-from main.models.courses import create_course, section_of
-from main.people.students import move_students, remove_students, students_of
+from main.models.courses import create_course, section_of, students_of
+from main.people.students import move_students, remove_students
 from tests.helpers import begin, text_of
 from tests.lti.launches import account_of, launch, register, sync_now
 from tests.lti.mock_platform import ASSISTANT, OBSERVER, STUDENT, STUDENT_VIEW, TEACHER, Answer

@@ -16,9 +16,8 @@ from main.grading.grades import grades_of
 from main.lti import outbox
 from main.matches import seating
 from main.models import Game, GameFindings, Job, LmsAssignment, LmsScore, Offering, Reflection, State, Tournament
-from main.models.courses import section_of
+from main.models.courses import section_of, students_of
 from main.people.second_accounts import joined_names
-from main.people.students import students_of
 from tests.helpers import PASSWORD, form_of, let_bot_play, ordered_form_of, text_of
 from tests.matches import rooms
 

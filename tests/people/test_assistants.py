@@ -9,10 +9,10 @@ from django.urls import reverse
 
 from main.matches import seating
 from main.models import Assignment, Assistant, Game, Reflection, Room, State
+from main.models.courses import students_of
 from main.people.assistants import add_assistant
 from main.people.enrolment import enrol
 from main.people.faculty import add_teacher
-from main.people.students import students_of
 from tests.helpers import address, begin, form_of, let_bot_play, ordered_form_of, text_of
 from tests.tournaments.tournament_helpers import published_tournament
 

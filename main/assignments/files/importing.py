@@ -28,12 +28,12 @@ from main.configurations.schemas import InvalidData
 from main.live.forms import SWITCH_PREFIX, LobbyForm
 from main.matches import opening
 from main.models import Assignment, Room, State
+from main.models.locks import lock_course
 from main.naming import is_visible, name_key
 from main.people.enrolment import default_section
 from main.presentation.delegation import FIELD_PREFIX
 from main.teaching.events import TooManyEvents, left_on, put_events
 from main.teaching.states import create_state
-from main.web.edit_conflicts import lock_course
 
 
 class Choices(NamedTuple):

@@ -16,9 +16,9 @@ from main.assignments.files.reading import AssignmentFile, read_assignment
 from main.assignments.files.writing import write_assignment
 from main.assignments.views.terms import settle
 from main.grading.rule import Rule
+from main.models.locks import lock_course
 from main.web import throttles
 from main.web.downloads import download
-from main.web.edit_conflicts import lock_course
 
 
 @throttles.limited_to(throttles.EXPORTS)

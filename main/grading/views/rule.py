@@ -16,9 +16,10 @@ from main.grading.rooms import assignment_of
 from main.grading.rule import SCORE, WHENS, Rule, configuration_of, shares_tables
 from main.grading.spread import ASSUMED_MARK, spread_of
 from main.models import Assignment
+from main.models.locks import lock_course
 from main.presentation import presenter_for
 from main.web import lanes
-from main.web.edit_conflicts import lock_course, one_save_at_a_time
+from main.web.edit_conflicts import one_save_at_a_time
 
 
 @lanes.in_lane(lanes.ANALYSIS)

@@ -13,9 +13,9 @@ from main.grading.findings import Budget
 from main.grading.forms import OverrideForm
 from main.grading.grades import Grade, grades_of
 from main.models import Assignment
+from main.models.locks import lock_course
 from main.naming import display_name
 from main.web import lanes
-from main.web.edit_conflicts import lock_course
 
 
 @lanes.in_lane(lanes.ANALYSIS)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from main import access
 from main.lti import syncing
 from main.models import LmsAssignment, LmsCourse
-from main.people.students import students_of
+from main.models.courses import students_of
 from main.web.lanes import PROGRESS, in_lane
 
 

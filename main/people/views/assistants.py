@@ -14,10 +14,10 @@ from django.views.decorators.http import require_http_methods
 
 from main import access
 from main.models import Assistant, CourseSection, Invitation
+from main.models.courses import students_of
 from main.naming import display_name
 from main.people import assistants
 from main.people.forms import TeacherForm
-from main.people.students import students_of
 from main.web.edit_conflicts import ConflictCheck, one_save_at_a_time
 
 ALL, SOME = "all", "some"

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from main import access
 from main.models import Invitation
+from main.models.courses import students_of
 from main.naming import display_name
 from main.people import faculty, invitations
 from main.people.forms import TeacherForm
-from main.people.students import students_of
 from main.people.views.people import people_url
 
 

@@ -16,10 +16,11 @@ from django.views.decorators.http import require_http_methods
 
 from engine.spreadsheets import BYTE_ORDER_MARK
 from main import access
+from main.models.courses import students_of
 from main.people import password_links
 from main.people.forms import PasswordForm
 from main.people.password_links import LIFETIME, Link, has_password, links_for
-from main.people.students import students_by_section, students_of
+from main.people.students import students_by_section
 from main.people.views.joining import PASSWORD_BACKEND
 
 # Where a spreadsheet could begin a formula: at the start of a cell, or after what it might take for a separator.

@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from main import access, demo
 from main.models import CourseSection, Game, Invitation
+from main.models.courses import students_of
 from main.people import students
 from main.people.assistants import assistants_of
 from main.people.faculty import teachers_of
@@ -147,7 +148,7 @@ def _view_of(query: QueryDict) -> dict[str, str]:
 def _chosen(request: HttpRequest, course: Course) -> list[User]:
     """The ticked students who are still in the course. If there are none, a message says so."""
     ticked = set(request.POST.getlist("student"))
-    everyone = students.students_of(course).order_by("last_name", "username")
+    everyone = students_of(course).order_by("last_name", "username")
     chosen = [student for student in everyone if str(student.pk) in ticked]
     if not chosen:
         messages.error(
