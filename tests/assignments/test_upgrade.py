@@ -43,8 +43,30 @@ def as_released():
     return ids, played.pk, adrift.pk
 
 
+def with_moves():
+    """Returns the ids of two games whose students left `briefed`'s offering for `later` and for `without`."""
+    old = MigrationLoader(connection).project_state(("main", "0001_initial")).apps.get_model
+    offerings, sections = old("main", "Offering").objects, old("main", "CourseSection").objects
+    moved = []
+    for engine, to in (("dilemma", "later"), ("mod10", "without")):
+        game = old("main", "Game").objects.get(configuration__engine_key=engine)
+        offerings.filter(state=game.starting_state).update(closes=FRIDAY)
+        terms = {"state": game.starting_state, "closes": MONDAY}
+        game.offering = offerings.create(section=sections.get(name="briefed"), **terms)
+        game.section, game.closes = sections.get(name=to), MONDAY
+        game.save()
+        moved.append(game.pk)
+        if to == "later":
+            offerings.create(section=game.section, attempts=1, briefing="Set after the move", **terms)
+    risk = offerings.filter(state__configuration__engine_key="risk").first()
+    offerings.filter(pk=risk.pk).update(closes=MONDAY, luck_released=True)
+    offerings.create(section=sections.get(name="later"), state=risk.state, closes=FRIDAY, luck_released=True)
+    return moved
+
+
 def upgrade():
     ids, played, adrift = as_released()
+    moved = with_moves()
     call_command("migrate", verbosity=0)
     joined = Assignment.objects.get(pk=ids["Everyone"])
     assert set(joined.former_ids) == {ids["same"], ids["later"], ids["hidden"]}
@@ -63,6 +85,14 @@ def upgrade():
         "briefed": [(MONDAY, None, "Their own words")],
         "endless": [(None, None, "")],
     }
+    names = {one.name.removeprefix(joined.name) for one in Assignment.objects.filter(state=joined.state)}
+    assert names == {"", " (briefed)", " (endless)"}
+
+    for assignment in Assignment.objects.all():
+        assignment.update_games()
+    counted, stranded = Game.objects.filter(pk__in=moved).order_by("section")
+    assert (counted.offering.section.name, stranded.closes) == ("later", MONDAY)
+    assert not any(one.last_extension() for one in Assignment.objects.filter(luck_released=True))
 
     enrol(Game.objects.get(pk=played).player, CourseSection.objects.get(name="later"))
     signed_in("student").post(reverse("start_game", args=[joined.course_id, ids["later"]]))
