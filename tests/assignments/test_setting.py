@@ -70,7 +70,13 @@ def test_the_released_form_still_sets_and_edits(as_teacher, course, own_state, t
     assert typed(assignment.closes) == "2040-01-02T10:00"
 
     own_state.offerings.update(title="Kept", former_ids=[9000])
-    as_teacher.post(reverse("edit_offering", args=[course.pk, 9000]), old | {"closes": "2040-03-04"})
+    # A form about a section's own offering would now change every section's terms.
+    sent = old | {"closes": "2040-03-04", "visible": "no", "high_scores": "names"}
+    before = list(own_state.offerings.values())
+    for route in ("show_offering", "withdraw_offering", "set_high_scores", "edit_offering"):
+        page = as_teacher.post(reverse(route, args=[course.pk, 9000]), sent, follow=True)
+        assert ("That page was about one section" in page.text, list(own_state.offerings.values())) == (True, before)
+    as_teacher.post(reverse("edit_offering", args=[course.pk, 9000]), form_of(page))
     assignment.refresh_from_db()
     assert (assignment.title, typed(assignment.closes)) == ("Kept", "2040-03-04T23:59")
     assert [one.section.name for one in assignment.exceptions.filter(is_left_out=True)] == left_out

@@ -15,6 +15,7 @@ from main.models import Assignment
 from main.people.invitations import invitations_for
 from main.people.students import students_of
 from main.presentation.grouping import by_game
+from main.web.joined_offerings import back_to_terms, why_too_wide
 
 
 @require_safe
@@ -41,6 +42,8 @@ def overview(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_POST
 def set_visibility(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course, assignment = access.taught_assignment(request, course_id, offering_id)
+    if reason := why_too_wide(request, assignment, offering_id):
+        return back_to_terms(request, assignment, reason)
     Assignment.objects.filter(pk=assignment.pk).update(is_visible=request.POST.get("visible") == "yes")
     # The query unfolds the group that holds the row.
     place = {"query": {"at": assignment.pk}, "fragment": f"offering-{assignment.pk}"}

@@ -18,6 +18,7 @@ from main.people.enrolment import default_section
 from main.presentation import picture_of
 from main.presentation.grouping import by_game
 from main.web.edit_conflicts import one_save_at_a_time
+from main.web.joined_offerings import back_to_terms, why_too_wide
 from main.web.moments import when
 
 
@@ -47,7 +48,8 @@ def add(request: HttpRequest, course_id: int, state_id: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @one_save_at_a_time
 def edit(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
-    return _terms(request, *_locked_if_posted(request, course_id, offering_id))
+    course, assignment = _locked_if_posted(request, course_id, offering_id)
+    return _terms(request, course, assignment, why_too_wide(request, assignment, offering_id))
 
 
 def _locked_if_posted(request: HttpRequest, course_id: int, assignment_id: int) -> tuple[Course, Assignment]:
@@ -58,8 +60,10 @@ def _locked_if_posted(request: HttpRequest, course_id: int, assignment_id: int) 
     return course, assignment
 
 
-def _terms(request: HttpRequest, course: Course, assignment: Assignment) -> HttpResponse:
+def _terms(request: HttpRequest, course: Course, assignment: Assignment, refusal: str = "") -> HttpResponse:
     form = AssignmentForm(request.POST if request.method == "POST" else None, course, assignment)
+    if refusal:
+        form.refuse(refusal)
     if not form.is_valid():
         context = {"course": course, "assignment": assignment, "form": form}
         return render(request, "assignments/terms_form.html", context, status=form.status())
@@ -116,6 +120,8 @@ def _hide_arms(course: Course, assignment: Assignment) -> list[str]:
 @one_save_at_a_time
 def delete(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course, assignment = _locked_if_posted(request, course_id, offering_id)
+    if reason := why_too_wide(request, assignment, offering_id):
+        return back_to_terms(request, assignment, reason)
     is_played = assignment.counted_games().exists()
     if request.method != "POST":
         context = {"course": course, "assignment": assignment, "is_played": is_played}

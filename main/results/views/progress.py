@@ -27,6 +27,7 @@ from main.results.statistics import statistics_of
 from main.results.turns_file import version_name
 from main.web import lanes
 from main.web.edit_conflicts import one_save_at_a_time
+from main.web.joined_offerings import back_to_terms, why_too_wide
 
 MOST_ELSEWHERE = 5
 
@@ -88,6 +89,8 @@ def class_high_scores(request: HttpRequest, course_id: int) -> HttpResponse:
 @one_save_at_a_time
 def set_high_scores(request: HttpRequest, course_id: int, offering_id: int) -> HttpResponse:
     course, assignment = access.taught_assignment(request, course_id, offering_id)
+    if reason := why_too_wide(request, assignment, offering_id):
+        return back_to_terms(request, assignment, reason)
     shown = [pk for pk in course.sections.values_list("pk", flat=True) if str(pk) == request.POST.get("section")]
     query = {"state": key_of(assignment), "section": shown}
     form, back = HighScoresForm(assignment, request.POST), reverse("class_high_scores", args=[course.pk], query=query)
