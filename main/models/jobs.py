@@ -1,6 +1,7 @@
 """Work that the lab does in the background."""
 
 from datetime import timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -58,6 +59,11 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse(KINDS[self.kind].route, args=[self.course_id, self.pk])
+
+    @property
+    def task_id(self) -> UUID | None:
+        """The released name of `attempt_id`."""
+        return self.attempt_id
 
     @property
     def is_active(self) -> bool:
