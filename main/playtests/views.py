@@ -32,7 +32,7 @@ from main.playtests.verdict import Verdict, bot_name, champion_verdict, hoped_fo
 from main.presentation import advice_for, presenter_for
 from main.presentation.notices import grouped
 from main.web import lanes, throttles
-from main.web.downloads import attachment
+from main.web.downloads import download
 
 IN_A_PAGE = 25
 _WORDING = {"percent": percent, "bot_name": bot_name, "hoped_for": hoped_for, "exact": exact}
@@ -114,8 +114,7 @@ def champion_file(request: HttpRequest, course_id: int, job_id: int) -> HttpResp
     job = _taught_playtest(request, course_id, job_id)
     if "champion" not in job.result:
         raise Http404
-    text, saved_as = json.dumps(job.result["champion"], indent=2) + "\n", attachment(job.title, "json")
-    return HttpResponse(text, "application/json", headers={"Content-Disposition": saved_as})
+    return download(json.dumps(job.result["champion"], indent=2) + "\n", job.title, "json", "application/json")
 
 
 @lanes.in_lane(lanes.ANALYSIS)

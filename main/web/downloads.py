@@ -1,11 +1,14 @@
 """Responses that are files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+
+from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 
 
 def attachment(name: str, extension: str) -> str:
@@ -16,6 +19,15 @@ def attachment(name: str, extension: str) -> str:
 def download(text: str, name: str, extension: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": attachment(name, extension)}
     return HttpResponse(text, f"{content_type}; charset=utf-8", headers=headers)
+
+
+def stream_csv(rows: Iterable[Iterable[object]], name: str) -> StreamingHttpResponse:
+    """The rows are read while the file is sent, so that a long one needs little memory."""
+    return StreamingHttpResponse(
+        chain([BYTE_ORDER_MARK], csv_pieces(rows)),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": attachment(name, "csv")},
+    )
 
 
 def private_file(request: HttpRequest, version: str, content: Callable[[], bytes], content_type: str) -> HttpResponse:

@@ -1,18 +1,15 @@
 """A room's debrief and its file, for faculty."""
 
-from itertools import chain
-
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main import access
 from main.live.afterwards.debrief import RoomDebrief
 from main.live.afterwards.room_file import RoomFile
 from main.web import lanes, throttles
-from main.web.downloads import attachment
+from main.web.downloads import stream_csv
 
 
 @lanes.in_lane(lanes.ANALYSIS)
@@ -30,8 +27,4 @@ def room_debrief(request: HttpRequest, course_id: int, room_id: int) -> HttpResp
 @require_safe
 def export_room(request: HttpRequest, course_id: int, room_id: int) -> StreamingHttpResponse:
     room = access.staff_room(request, course_id, room_id)
-    return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], csv_pieces(RoomFile(room))),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": attachment(f"moves {room.name}", "csv")},
-    )
+    return stream_csv(RoomFile(room), f"moves {room.name}")

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from django import forms
@@ -17,7 +16,6 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from engine.text import number
 from main import access
 from main.charts.drawing import Drawing, draw
@@ -35,7 +33,7 @@ from main.reflections.answers import lines_of, reflection_on
 from main.reflections.papers import Paper, Pile, pile_of
 from main.reflections.questions import asks_for_reflection, questions_of
 from main.web import lanes, throttles
-from main.web.downloads import attachment
+from main.web.downloads import stream_csv
 from main.web.edit_conflicts import ConflictCheck, one_save_at_a_time
 from main.web.fields import TextArea
 
@@ -173,8 +171,4 @@ def _chart(game: Game) -> tuple[str, Drawing] | None:
 @require_safe
 def export(request: HttpRequest, course_id: int, assignment_id: int) -> StreamingHttpResponse:
     _staff, assignment, pile, _query = _pile(request, course_id, assignment_id)
-    return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], csv_pieces(sheet.rows_of(assignment, pile))),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": attachment(f"reflections {assignment}", "csv")},
-    )
+    return stream_csv(sheet.rows_of(assignment, pile), f"reflections {assignment}")

@@ -1,6 +1,5 @@
 """A class's turns and grades as files."""
 
-from itertools import chain
 from typing import Any
 
 from django import forms
@@ -9,7 +8,6 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from engine.spreadsheets import BYTE_ORDER_MARK, csv_pieces
 from main.presentation import presenter_for
 from main.results import grades
 from main.results.anonymity import cohort_of_page
@@ -18,7 +16,7 @@ from main.results.cohort import Cohort, taught_cohort
 from main.results.gradebook_form import OLD_ADDRESS, GradebookForm
 from main.results.turns_file import LAYOUTS
 from main.web import lanes, throttles
-from main.web.downloads import attachment
+from main.web.downloads import stream_csv
 
 
 class GradesForm(GradebookForm):
@@ -92,11 +90,7 @@ def export_turns(request: HttpRequest, course_id: int) -> StreamingHttpResponse:
     cohort, layout = _cohort_with_state(request, course_id), request.GET.get("layout", "turns")
     if layout not in LAYOUTS:
         raise Http404
-    return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], csv_pieces(LAYOUTS[layout](cohort.games(), is_live=bool(cohort.room)))),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": attachment(_file_name(cohort, layout), "csv")},
-    )
+    return stream_csv(LAYOUTS[layout](cohort.games(), is_live=bool(cohort.room)), _file_name(cohort, layout))
 
 
 def _cohort_with_state(request: HttpRequest, course_id: int) -> Cohort:
