@@ -17,8 +17,6 @@ from engine.village.units import DAYS_IN_SEASON, KCAL_IN_FOOD_UNIT, LARGEST
 from engine.village.variables import Variables
 
 RISKY_SHARE = 1 / 5
-FIRST_TRIALS = TRIALS
-"""Those that `looks_safe` judges by."""
 CHANCES_OF_BIRTH = ("childbirth", "frailty")
 """The causes of death that no plan can prevent once a baby is due."""
 _CEILING = float(LARGEST)

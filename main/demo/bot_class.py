@@ -15,7 +15,6 @@ from engine.contract import Bot, Decisions, Engine, State
 from engine.genes import Gene
 from engine.logic import IllegalDecision, Turn
 from engine.luck import SeededLuck, derive_seed
-from engine.public_start import public_start
 from main import access
 from main.configurations.rules import rules_of
 from main.demo import grades
@@ -82,7 +81,8 @@ def _open_a_tournament(course: Course, bots: Group) -> None:
     if not (state := next((one for one in access.course_states(course) if one.configuration.engine.duel), None)):
         return
     engine = state.configuration.engine
-    tournament = Tournament.objects.create(
+    tournament = Tournament.ready_made(
+        state,
         course=course,
         name="The demo cup",
         instructions=(
@@ -90,13 +90,8 @@ def _open_a_tournament(course: Course, bots: Group) -> None:
             "Can you design one that beats them all?"
         ),
         deadline=timezone.now() + timedelta(days=365),
-        state=state,
-        engine_key=engine.key,
-        engine_version=engine.version,
-        start=public_start(engine, state.data),
-        genomes=[genome.name for genome in engine.genomes],
-        house_bots=list(engine.house_bots or engine.ladder),
     )
+    tournament.save()
     entrants = bots.user_set.order_by("username")[:ENTRIES]
     for number, (bot, genome) in enumerate(zip(entrants, cycle(engine.genomes)), start=1):
         genes = {gene.name: _drawn(gene, SeededLuck(number)) for gene in genome.genes}

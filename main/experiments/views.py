@@ -173,7 +173,7 @@ def _show(request: HttpRequest, job: Job, rename_form: RenameForm | None = None)
         "course": job.course,
         "teaches": job.course.is_true_faculty(request.user),
         "job": job,
-        "manages": _manages(request, job),
+        "manages": job.may_be_cancelled_by(access.user_of(request)),
         "rename_form": rename_form or RenameForm(initial={"title": job.title}),
         "champion_name": records.bot_name(job),
         "command_line": records.command_line(job),
@@ -195,12 +195,8 @@ def _visible(request: HttpRequest, course_id: int, job_id: int) -> Job:
     return job
 
 
-def _manages(request: HttpRequest, job: Job) -> bool:
-    return job.owner_id == request.user.pk or bool(job.course.is_true_faculty(request.user))
-
-
 def _managed(request: HttpRequest, course_id: int, job_id: int) -> Job:
     job = _visible(request, course_id, job_id)
-    if not _manages(request, job):
+    if not job.may_be_cancelled_by(access.user_of(request)):
         raise Http404
     return job

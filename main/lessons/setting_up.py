@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.public_start import public_start
 from main.assignments.forms import MOST_ASSIGNMENTS
 from main.assignments.listing import is_free_play, with_terms
 from main.grading.rule import configuration_of, parse_rule
@@ -80,18 +79,12 @@ def _hide_free_play(course: Course, states: list[State]) -> None:
 
 
 def _open_cup(cup: Cup, course: Course, state: State) -> None:
-    engine = state.configuration.engine
-    Tournament.objects.create(
+    Tournament.ready_made(
+        state,
         course=course,
         name=unused_name(_(cup.name), list(course.tournaments.values_list("name", flat=True))),
         instructions=_(cup.instructions),
         deadline=timezone.now() + CUP_STAYS_OPEN,
-        state=state,
-        engine_key=engine.key,
-        engine_version=engine.version,
-        start=public_start(engine, state.data),
-        genomes=[genome.name for genome in engine.genomes],
-        house_bots=list(engine.house_bots or engine.ladder),
         format=Tournament.Format.LADDER if cup.is_ladder else Tournament.Format.ROUND_ROBIN,
         rounds=cup.rounds,
-    )
+    ).save()

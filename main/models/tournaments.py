@@ -1,11 +1,14 @@
 """A contest between strategies that students enter by form."""
 
+from typing import Any, Self
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from engine.contract import Engine
+from engine.public_start import public_start
 from main.models.courses import CourseSection
 from main.models.games import State, new_seed
 from main.models.jobs import Job
@@ -55,6 +58,20 @@ class Tournament(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def ready_made(cls, state: State, **fields: Any) -> Self:
+        """Unsaved. It takes every kind of strategy, and seats the bots that the engine suggests."""
+        engine = state.configuration.engine
+        return cls(
+            state=state,
+            engine_key=engine.key,
+            engine_version=engine.version,
+            start=public_start(engine, state.data),
+            genomes=[genome.name for genome in engine.genomes],
+            house_bots=list(engine.house_bots or engine.ladder),
+            **fields,
+        )
 
     @property
     def engine(self) -> Engine:
