@@ -1,4 +1,4 @@
-"""Bots' games in a student's place: the marks that scores are measured against, and a class to try a rule on."""
+"""Bots' games in a student's place: the scores to measure the student's against, and a class to try a rule on."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from engine.lab.held import Stuck, restricted
 from engine.lab.playthrough import Moment, play_through
 from engine.table import Table
 from main.configurations.rules import rules_of
-from main.grading.played import Marks
+from main.grading.played import BotScores
 from main.presentation import presenter_for
 
 AVERAGED_SEEDS = tuple(range(8))
@@ -30,7 +30,7 @@ class Conditions:
 
     @property
     def seeds(self) -> tuple[int, ...]:
-        """Of the games that the marks come from."""
+        """Of the games that the bots' scores come from."""
         return AVERAGED_SEEDS if presenter_for(rules_of(self.rulebook).engine).grading.is_chaotic else (self.seed,)
 
     @property
@@ -56,10 +56,10 @@ class Conditions:
         return engine.bots[self.house_bots[from_last]] if is_house else engine.stand_in(state, seat)
 
 
-def marks_of(conditions: Conditions) -> Marks:
+def scores_of(conditions: Conditions) -> BotScores:
     engine = rules_of(conditions.rulebook).engine
     weak = presenter_for(engine).grading.weak_bot
-    return Marks(
+    return BotScores(
         [0] if weak is None else _mean_scores(conditions, weak or engine.ladder[0]),
         _mean_scores(conditions, engine.ladder[-1]),
     )

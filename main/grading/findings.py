@@ -15,7 +15,7 @@ from django.db.models import F, Q
 from main.configurations.rules import rules_of
 from main.grading import bots
 from main.grading.goals import Judge, can_be_met, needs_every_turn
-from main.grading.played import Finding, Marks, Played
+from main.grading.played import BotScores, Finding, Played
 from main.grading.rule import SCORE, Part, Rule
 from main.models import Assignment, BotMarks, GameFindings, MatchStep, State
 
@@ -39,7 +39,7 @@ def uses_bots(rule: Rule, game: Played) -> bool:
 
 
 def is_worked_out(rule: Rule, game: Played) -> bool:
-    return not _open_goals(rule, game) and (game.marks is not None or not uses_bots(rule, game))
+    return not _open_goals(rule, game) and (game.bot_scores is not None or not uses_bots(rule, game))
 
 
 def _open_goals(rule: Rule, game: Played) -> list[Part]:
@@ -56,7 +56,7 @@ def add_findings(assignment: Assignment, rule: Rule, games: Sequence[Played], bu
         game, digests[pk] = by_pk[pk], digest
         if (turn, is_stopped) == (game.turn, game.is_stopped):
             game.goals = {test: Finding(*finding) for test, finding in goals.items()}
-    changed = {*_add_marks(assignment, [game for game in games if uses_bots(rule, game)], digests, budget)}
+    changed = {*_add_bot_scores(assignment, [game for game in games if uses_bots(rule, game)], digests, budget)}
     changed |= {*_judge(rule, [game for game in games if _open_goals(rule, game)], budget)}
     if changed:
         _keep([by_pk[pk] for pk in changed], digests, rule, Rule.stored(assignment.rule) if assignment.rule else rule)
@@ -81,28 +81,30 @@ def _judge(rule: Rule, games: list[Played], budget: Budget) -> Iterator[int]:
         yield pk
 
 
-def _add_marks(assignment: Assignment, games: list[Played], digests: dict[int, str], budget: Budget) -> Iterator[int]:
+def _add_bot_scores(
+    assignment: Assignment, games: list[Played], digests: dict[int, str], budget: Budget
+) -> Iterator[int]:
     """Gives each game whose conditions it has had to read, having added their digest to `digests`."""
     if not games:
         return
     kept = assignment.bot_marks.filter(conditions__in=set(digests.values())).values_list("conditions", "marks")
-    known = {digest: Marks(marks[0], marks[1]) for digest, marks in kept}
+    known = {digest: BotScores(scores[0], scores[1]) for digest, scores in kept}
     for game, conditions in _conditions(assignment, [game for game in games if digests.get(game.pk) not in known]):
         digests[game.pk] = digest = conditions.digest
         if digest not in known and budget.allows_more():
-            known[digest] = kept_marks(assignment, conditions)
+            known[digest] = kept_scores(assignment, conditions)
         yield game.pk
     for game in games:
-        game.marks = known.get(digests.get(game.pk, ""))
+        game.bot_scores = known.get(digests.get(game.pk, ""))
 
 
-def kept_marks(assignment: Assignment, conditions: bots.Conditions) -> Marks:
+def kept_scores(assignment: Assignment, conditions: bots.Conditions) -> BotScores:
     """The first to be stored stand for good, so that better bots in a later release change no grade."""
     found = BotMarks.objects.filter(assignment=assignment, conditions=conditions.digest).first()
     if found is None:
-        found = BotMarks(assignment=assignment, conditions=conditions.digest, marks=astuple(bots.marks_of(conditions)))
+        found = BotMarks(assignment=assignment, conditions=conditions.digest, marks=astuple(bots.scores_of(conditions)))
         _store(BotMarks, [found], ignore_conflicts=True)
-    return Marks(found.marks[0], found.marks[1])
+    return BotScores(found.marks[0], found.marks[1])
 
 
 def _conditions(assignment: Assignment, games: list[Played]) -> Iterator[tuple[Played, bots.Conditions]]:

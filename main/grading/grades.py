@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from main.grading import parts
 from main.grading.findings import Budget, add_findings, is_worked_out
-from main.grading.parts import Earned, Field
+from main.grading.parts import Earned, Rivals
 from main.grading.played import Played, games_played
 from main.grading.rule import RANK, REFLECTION, Rule
 from main.models import Assignment, CourseSection, Override, Reflection, State
@@ -107,7 +107,7 @@ def grades_of(
     for game in played:
         if game.student in grades:
             games[game.student].append(game)
-    rivals = _field(rule, [theirs for student, theirs in games.items() if not grades[student].is_excused])
+    rivals = _rivals(rule, [theirs for student, theirs in games.items() if not grades[student].is_excused])
     if student_id is not None:
         grades = {student_id: grades[student_id]} if student_id in grades else {}
     candidates = {student: _candidates(rule, games[student]) for student in grades}
@@ -126,7 +126,7 @@ def grades_of(
 
 
 def work_out(
-    grade: Grade, rule: Rule, games: Sequence[Played], rivals: Field, mark: float | None, has_written: bool
+    grade: Grade, rule: Rule, games: Sequence[Played], rivals: Rivals, mark: float | None, has_written: bool
 ) -> None:
     """Fill in the grade from whichever of the games earns most; of equals, the one with the highest score."""
     grade.lacks_mark = has_written and mark is None
@@ -187,16 +187,16 @@ def _candidates(rule: Rule, games: list[Played]) -> list[Played]:
     return {"best": games, "first": games[:1], "last": games[-1:]}[rule.attempt]
 
 
-def _field(rule: Rule, by_student: list[list[Played]]) -> Field:
+def _rivals(rule: Rule, by_student: list[list[Played]]) -> Rivals:
     if not rule.part(RANK):
-        return Field()
+        return Rivals()
     games = [max(_candidates(rule, theirs), key=lambda game: game.score) for theirs in by_student]
     scores: dict[int, dict[int, float]] = defaultdict(dict)
     if any(game.is_stopped for game in games):
         turns = State.objects.filter(game__match__in={game.match for game in games}).order_by("turn")
         for pk, rounds, score in turns.values_list("game", "rounds", "score"):
             scores[pk][rounds] = score
-    return Field(games, scores)
+    return Rivals(games, scores)
 
 
 def _writers(assignment: Assignment) -> set[int]:

@@ -27,11 +27,11 @@ class Earned(NamedTuple):
     reason: str
 
 
-def earned_by(game: Played, part: Part, field: "Field") -> Earned:
+def earned_by(game: Played, part: Part, rivals: "Rivals") -> Earned:
     if part.kind == TAKING_PART:
         return _taking_part(game)
     share, reason = (
-        _goal(game, part) if part.kind == GOAL else _score(game, part) if part.kind == SCORE else field.rank(game)
+        _goal(game, part) if part.kind == GOAL else _score(game, part) if part.kind == SCORE else rivals.rank(game)
     )
     # In some games a score can fall, and stopping while ahead must not pay.
     if share and part.kind != GOAL and not (game.is_over or game.match) and share > (most := _share_played(game)):
@@ -100,15 +100,15 @@ def _score(game: Played, part: Part) -> Earned:
     def so_far(scores: list[float]) -> float:
         return scores[min(game.rounds, len(scores) - 1) if game.is_stopped else -1]
 
-    marks, notes, by_ratio = game.marks, [], False
+    bots, notes, by_ratio = game.bot_scores, [], False
     if part.zero is not None and part.full is not None:
-        progress = _between(so_far(marks.strong), 0, marks.strong[-1]) if marks and game.is_stopped else 1
+        progress = _between(so_far(bots.strong), 0, bots.strong[-1]) if bots and game.is_stopped else 1
         zero, full = part.zero * progress, part.full * progress
         reason = _("Scored %(score)s. Nothing is earned at %(zero)s, and full marks at %(full)s.")
     else:
-        assert marks is not None
-        full = so_far(marks.strong)
-        zero = min(so_far(marks.weak), full - NARROWEST_RANGE * abs(full))
+        assert bots is not None
+        full = so_far(bots.strong)
+        zero = min(so_far(bots.weak), full - NARROWEST_RANGE * abs(full))
         reason = _("Scored %(score)s. Nothing is earned at %(zero)s, and full marks at the strong bot’s %(full)s.")
         grading = presenter_for(game.engine).grading
         notes.append(_("The bots’ scores are averages.") if grading.is_chaotic else _("The bots had the same luck."))
@@ -125,7 +125,7 @@ def _between(value: float, zero: float, full: float) -> float:
     return 1 if value >= full else 0 if value <= zero else (value - zero) / (full - zero)
 
 
-class Field:
+class Rivals:
     """The games that others are ranked against: one for each student."""
 
     def __init__(self, games: Sequence[Played] = (), scores: dict[int, dict[int, float]] | None = None) -> None:

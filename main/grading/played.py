@@ -30,7 +30,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Marks:
+class BotScores:
     """The bots' scores after each round, from round 0."""
 
     weak: list[float]
@@ -66,7 +66,7 @@ class Played:
 
     # What `findings.add_findings` adds:
     goals: dict[str, Finding] = field(default_factory=dict)
-    marks: Marks | None = None
+    bot_scores: BotScores | None = None
 
     @property
     def engine(self) -> Engine:

@@ -8,12 +8,12 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from main.configurations.rules import freeze, rules_of
-from main.grading.bots import Conditions, marks_of
+from main.grading.bots import Conditions, scores_of
 from main.grading.findings import Budget, uses_bots
 from main.grading.goals import Judge, can_be_met
 from main.grading.grades import Grade, grades_of, work_out
-from main.grading.parts import Field
-from main.grading.played import Marks, Played
+from main.grading.parts import Rivals
+from main.grading.played import BotScores, Played
 from main.grading.rule import REFLECTION, Rule
 from main.models import Assignment, Mark
 from main.playing import shared_seed, start_on_terms
@@ -105,7 +105,7 @@ def spread_of(assignment: Assignment, rule: Rule) -> Spread:
         ready = [grade for grade in grades if grade.by_rule is not None]
         return Spread(rule, assignment.out_of, ready, pending=len(grades) - len(ready))
     played = list(_bots_games(assignment, rule))
-    rivals, spread = Field([game for _bot, game in played]), Spread(rule, assignment.out_of, [], [])
+    rivals, spread = Rivals([game for _bot, game in played]), Spread(rule, assignment.out_of, [], [])
     spread.bots = [bot for bot, _game in played]
     for _bot, game in played:
         spread.grades.append(grade := Grade(game.student, 0, assignment.out_of))
@@ -134,7 +134,7 @@ def _starts(assignment: Assignment) -> dict[int, Conditions]:
 
 def _bots_games(assignment: Assignment, rule: Rule) -> Iterator[tuple[str, Played]]:
     """Each bot plays each arm once before any plays again, for as long as there is time."""
-    arms, budget, marks = _starts(assignment), Budget(), dict[str, Marks]()
+    arms, budget, known = _starts(assignment), Budget(), dict[str, BotScores]()
     first = arms[assignment.state_id]
     rules, seeds = rules_of(first.rulebook), [first.seed] if (assignment.room or assignment).shared_luck else BOT_SEEDS
     engine, judge = rules.engine, Judge(rule.goals, rules)
@@ -152,5 +152,5 @@ def _bots_games(assignment: Assignment, rule: Rule) -> Iterator[tuple[str, Playe
         goals = [goal for goal in rule.goals if can_be_met(goal, game)]
         game.goals = judge.findings(goals, [view for _moment, view in turns], 0, game.ending)
         if uses_bots(rule, game):
-            game.marks = marks[conditions.digest] = marks.get(conditions.digest) or marks_of(conditions)
+            game.bot_scores = known[conditions.digest] = known.get(conditions.digest) or scores_of(conditions)
         yield bot, game

@@ -190,7 +190,7 @@ def test_the_bots_make_only_the_students_decisions(course, student, classmate):
     narrow = assignment.state.configuration.default_user_input
     narrow.variables.set(narrow.variables.filter(name="try_for_child"))
     play(classmate, assignment, "idle")
-    free, held = (grade_of(player, assignment).game.marks.strong[-1] for player in (student, classmate))
+    free, held = (grade_of(player, assignment).game.bot_scores.strong[-1] for player in (student, classmate))
     assert held < free
 
 
@@ -199,7 +199,7 @@ def test_a_grade_does_not_drift(course, student, monkeypatch):
     play(student, assignment, "novice")
     before = grade_of(student, assignment)
     assert 0 < before.points < 100
-    monkeypatch.setattr(findings.bots, "marks_of", None)
+    monkeypatch.setattr(findings.bots, "scores_of", None)
     assignment.state.data["variables"]["cash"] = 1e6
     assignment.state.save()
     assignment.shared_luck = True
