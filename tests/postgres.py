@@ -43,7 +43,7 @@ DATABASE_TESTS = (
     "tests/results/test_high_scores.py",
     "tests/configurations/test_installation.py",
     "tests/people/test_joining.py",
-    "tests/teaching/test_offerings.py",
+    "tests/assignments/test_setting.py",
     "tests/play/test_playing.py",
     "tests/debrief/test_replay.py",
     "tests/results/test_results.py",

@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from main.accounts.passwords import Argon2
 from main.models import Game, State
-from tests.helpers import PASSWORD, send_plan
+from tests.helpers import PASSWORD, ROOT, send_plan
+from tests.postgres import DATABASE_TESTS
 
 TOO_LARGE = 10**30
 
@@ -47,3 +48,10 @@ def test_passwords_are_hashed_at_owasps_figures(settings):
     hashed = make_password(PASSWORD)
     assert hashed.startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")
     assert Argon2().verify(PASSWORD, hashed)
+
+
+def test_every_test_listed_for_postgresql_exists():
+    """One that has been moved or renamed would otherwise stop running there unnoticed."""
+    for listed in DATABASE_TESTS:
+        path, _, name = listed.partition("::")
+        assert f"def {name}" in (ROOT / path).read_text(encoding="utf-8"), listed
