@@ -1,1 +1,1 @@
-"""Signing in, and passwords."""
+"""Signing in, passwords, one's own details, and joining a student's two accounts."""

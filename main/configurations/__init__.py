@@ -1,1 +1,1 @@
-"""Changing Variables, Configurations and UserInputs without breaking an engine or a stored State."""
+"""Variables, Configurations and UserInputs: installing them, changing them safely, and their schemas and rules."""

@@ -1,1 +1,1 @@
-"""Choosing a course, archiving one, and copying one for next term."""
+"""Choosing a course, archiving one, copying one for next term, and an assistant's first page."""

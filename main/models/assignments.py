@@ -102,7 +102,7 @@ class Assignment(models.Model):
     out_of = models.FloatField(default=100)
     grades_released = models.DateTimeField(null=True, blank=True)
 
-    # The ids of other sections' offerings that an upgrade joined into this one. Their addresses lead here.
+    # Of those that an upgrade joined into this one, or that it was copied from. Their addresses lead here.
     former_ids = ExactJSONField(default=list, blank=True, editable=False)
 
     objects = AssignmentQuerySet.as_manager()

@@ -1,1 +1,1 @@
-"""What faculty do with a course's starting states and events, apart from the pages for it."""
+"""What faculty do with a course's starting states and events."""

@@ -100,7 +100,8 @@ def import_assignment(file: AssignmentFile, course: Course, user: User, choices:
         raise UnreadableFile(_("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS)
     try:
         changes = event_changes(file, course)
-        put_events(course, file.configuration, changes.added + changes.differing * choices.replaces_events)
+        replaced = changes.differing if choices.replaces_events else []
+        put_events(course, file.configuration, changes.added + replaced)
         placed: list[Placed] = []
         for given in file.states:
             placed.append(_place(given, file, course, taken=[one.state.pk for one in placed]))

@@ -12,8 +12,8 @@ from main import access
 from main.assignments.listing import is_free_play, rows_of, with_terms
 from main.configurations.event_failures import standing_failures
 from main.models import Assignment
+from main.models.courses import students_of
 from main.people.invitations import invitations_for
-from main.people.students import students_of
 from main.presentation.grouping import by_game
 from main.web.joined_offerings import back_to_terms, why_too_wide
 

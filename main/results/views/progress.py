@@ -15,8 +15,7 @@ from engine.contract import Engine
 from main import access
 from main.models import Assignment, CourseSection, Room
 from main.models.assignments import HighScores
-from main.models.courses import section_of
-from main.people.students import students_of
+from main.models.courses import section_of, students_of
 from main.presentation import presenter_for
 from main.results.anonymity import cohort_of_page, records_shown
 from main.results.cohort import Cohort, key_of
