@@ -17,7 +17,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from benchmarks.site import Visitor, temporary_site, village_offering
+from benchmarks.site import Visitor, temporary_site, village_assignment
 from engine.logic import SeededLuck
 
 if TYPE_CHECKING:
@@ -85,12 +85,12 @@ def played_games() -> list["Game"]:
     from main.models.courses import create_course
     from main.playing import play_turn, start_game
 
-    offering = village_offering(create_course("Originals"))
-    player, engine = User.objects.create_user("steward"), offering.state.configuration.engine
+    assignment = village_assignment(create_course("Originals"))
+    player, engine = User.objects.create_user("steward"), assignment.state.configuration.engine
     games: list[Game] = []
     seeds = count()
     while len(games) < PLAYED_GAMES:
-        game = start_game(player, offering)
+        game = start_game(player, assignment)
         game.seed, state = next(seeds), current_state(game)
         game.save()
         while not game.finished:
@@ -107,14 +107,14 @@ def make_class(originals: Sequence["Game"], students: int, slim: bool = False) -
     from main.models.courses import create_course
 
     course = create_course(f"A class of {students}")
-    offering = village_offering(course)
+    assignment = village_assignment(course)
     teacher = User.objects.create_user(f"teacher-{course.pk}")
     teacher.groups.add(course.group, course.faculty_group)
     players = User.objects.bulk_create(
         User(username=f"student-{course.pk}-{n}", first_name="Student", last_name=str(n)) for n in range(students)
     )
     course.group.user_set.add(*players)
-    own = {"id": None, "course_id": course.pk, "section_id": offering.section_id, "offering_id": offering.pk}
+    own = {"id": None, "course_id": course.pk, "section_id": assignment.section_id, "offering_id": assignment.pk}
     columns = [field.attname for field in State._meta.concrete_fields if field.name not in ("id", "game")]
     quoted = {column: connection.ops.quote_name(column) for column in columns}
     copied = quoted | ({"data": "'{}'", "report": "'{}'"} if slim else {})

@@ -33,14 +33,14 @@ def main() -> bool:
 
     course, player = create_course("Graph benchmark"), User.objects.create_user("graph-benchmark")
     player.groups.add(course.group)
-    offerings = Assignment.objects.filter(section__course=course).order_by("pk")
-    offerings.update(shows_yardstick=True, luck_released=True)
+    assignments = Assignment.objects.filter(section__course=course).order_by("pk")
+    assignments.update(shows_yardstick=True, luck_released=True)
     visitor, ratios, games = Visitor(player), [], []
     print("| Game | Turns | Game page | Debrief | Graphs | First look, in game pages | Goal |\n|---|" + "--:|" * 6)
     for key in ENGINES:
-        offering = offerings.filter(state__configuration__engine_key=key)[0]
-        game = _played(player, offering, turns=10_000)
-        halfway = _played(player, offering, turns=game.turn // 2)
+        assignment = assignments.filter(state__configuration__engine_key=key)[0]
+        game = _played(player, assignment, turns=10_000)
+        halfway = _played(player, assignment, turns=game.turn // 2)
         pages = [_requests_for(player, reverse(route, args=[game.pk])) for route in ("debrief", "graphs")]
         looks = []
         for _ in range(REPEATS):
@@ -54,13 +54,13 @@ def main() -> bool:
     return _graphs_are_quick(visitor, games[0]) and max(ratios) <= MOST_GAME_PAGES
 
 
-def _played(player: Any, offering: "Assignment", turns: int) -> "Game":
+def _played(player: Any, assignment: "Assignment", turns: int) -> "Game":
     """By the strong bot, whose games are long."""
     from main.access import current_state
     from main.playing import play_turn, start_game
 
     with patch("secrets.randbits", return_value=1):
-        game = start_game(player, offering)
+        game = start_game(player, assignment)
     engine = game.configuration.engine
     bot = engine.bots[engine.ladder[-1]]
     while game.turn < turns and not game.finished:

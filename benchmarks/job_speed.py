@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 import django
 import psutil
 
-from benchmarks.site import CSRF_SECRET, Visitor, temporary_site, village_offering
+from benchmarks.site import CSRF_SECRET, Visitor, temporary_site, village_assignment
 from benchmarks.site_speed import Case, plan
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def turn_timer(course: Any, port: int) -> Callable[[], float]:
 
     player = User.objects.create_user("Job benchmark student")
     player.groups.add(course.group)
-    game = start_game(player, village_offering(course))
+    game = start_game(player, village_assignment(course))
     form = {**as_typed(plan(current_state(game).data, Case(1, 0))), "turn": 0, "csrfmiddlewaretoken": CSRF_SECRET}
     headers = {"Cookie": Visitor(player).cookies, "Content-Type": "application/x-www-form-urlencoded"}
     http = HTTPConnection("127.0.0.1", port)
@@ -136,8 +136,8 @@ def class_of_experiments() -> bool:
 
     simulate("mod10", 10, bot="lookahead", workers=1)
     course = create_course("Experiments benchmark")
-    offering = Assignment.objects.filter(section__course=course, state__key="mod10-1/shuffled").get()
-    path = f"{reverse('new_experiment', args=[course.pk])}?state={offering.state_id}"
+    assignment = Assignment.objects.filter(section__course=course, state__key="mod10-1/shuffled").get()
+    path = f"{reverse('new_experiment', args=[course.pk])}?state={assignment.state_id}"
     students = [User.objects.create_user(f"Experimenter {number}") for number in range(STUDENTS)]
     course.group.user_set.add(*students)
     cookies = [Visitor(student).cookies for student in students]

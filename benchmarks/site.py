@@ -31,7 +31,7 @@ def temporary_site(database_url: str = "") -> Iterator[None]:
         connection.close()
 
 
-def village_offering(course: Any, version: int = 1) -> Any:
+def village_assignment(course: Any, version: int = 1) -> Any:
     """The default village of this version, which a new course offers only if it is the newest."""
     from main.models import Assignment, State  # These need Django to be set up.
 

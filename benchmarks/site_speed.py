@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.site import Visitor, temporary_site, village_offering
+from benchmarks.site import Visitor, temporary_site, village_assignment
 from engine.contract import Decisions, State
 from engine.logic import SeededLuck, Turn
 from engine.registry import get_engine
@@ -61,7 +61,7 @@ def requests_at(case: Case) -> tuple[int, dict[str, Request], Callable[[], None]
 
     turn, course, player = case.turn, create_course("Benchmark"), User.objects.create_user(str(case))
     player.groups.add(course.group)
-    game = start_game(player, village_offering(course, case.version))
+    game = start_game(player, village_assignment(course, case.version))
     game.seed = surviving_seed(case)
     game.save()
 

@@ -42,15 +42,15 @@ class CannotStart(Exception):
     """The player may not begin this game now. The message says why."""
 
 
-def start_game(player: User, offering: Assignment, is_practice: bool = False) -> Game:
+def start_game(player: User, assignment: Assignment, is_practice: bool = False) -> Game:
     """Practice, which is for staff, is held to none of the assignment's times, attempts or shared luck."""
-    configuration, course = offering.state.configuration, offering.section.course
-    user_input = offering.user_input or configuration.default_user_input
+    configuration, course = assignment.state.configuration, assignment.section.course
+    user_input = assignment.user_input or configuration.default_user_input
     game = Game(
         player=player,
         course=course,
-        section=offering.section,
-        offering=offering if offering.pk else None,
+        section=assignment.section,
+        offering=assignment if assignment.pk else None,
         is_practice=is_practice,
         configuration=configuration,
         user_input=user_input,
@@ -59,12 +59,12 @@ def start_game(player: User, offering: Assignment, is_practice: bool = False) ->
     rules = rules_of(game.rulebook_id)
     with transaction.atomic():
         if not is_practice:
-            _apply_terms(game, offering)
-        game.starting_state = start = _deal(offering, player)
+            _apply_terms(game, assignment)
+        game.starting_state = start = _deal(assignment, player)
         game.start_digest = digest_of(start)
-        game.name = unused_name(str(offering), set(player.games.values_list("name", flat=True)))
-        game.briefing = offering.briefing_shown
-        data = start_on_terms(rules, start, offering.deciders, rules.input_shape.attributes_by_name)
+        game.name = unused_name(str(assignment), set(player.games.values_list("name", flat=True)))
+        game.briefing = assignment.briefing_shown
+        data = start_on_terms(rules, start, assignment.deciders, rules.input_shape.attributes_by_name)
         table = Table.begin(rules.engine, data, game.seed)
         table.play_out(rules.engine.opponent, until_seat=game.seat)
         game.set_summary(summary_of(game, table))

@@ -16,7 +16,7 @@ from django.urls import reverse
 from engine.logic import SeededLuck
 from main.access import current_state
 from main.jobs import attempts
-from main.models import Job, Offering, State
+from main.models import Assignment, Job, State
 from main.playing import play_turn, start_game
 from tests import postgres
 
@@ -44,17 +44,17 @@ def address(route, row, *more):
 def begin(player, course, key="village-1/default", seed=1, variables=None, coefficients=None):
     """A game with known luck, from a shipped starting state with these changes."""
     section, state = course.sections.get(is_default=True), State.objects.get(key=key)
-    offering = Offering.objects.get_or_create(section=section, state=state)[0]  # An older version is not on offer.
+    assignment = Assignment.objects.get_or_create(section=section, state=state)[0]  # An older version is not on offer.
     if variables or coefficients:
-        data = offering.state.data
+        data = assignment.state.data
         data["variables"] |= variables or {}
         data["coefficients"] |= coefficients or {}
         changed = State.objects.create(
-            configuration=offering.state.configuration, course=course, name="Changed", data=data
+            configuration=assignment.state.configuration, course=course, name="Changed", data=data
         )
-        offering = Offering(section=offering.section, state=changed)
+        assignment = Assignment(section=assignment.section, state=changed)
     with patch("secrets.randbits", return_value=seed):
-        game = start_game(player, offering)
+        game = start_game(player, assignment)
     game.seed = seed
     game.save()
     return game

@@ -10,7 +10,7 @@ from functools import partial
 from django.db import connection
 
 from benchmarks.load.browser import Browser, Timing
-from benchmarks.load.people import Instructor, Student, new_offering, playtests
+from benchmarks.load.people import Instructor, Student, new_assignment, playtests
 from main.models import Assignment, Game, Job, State
 
 # As often as static/site/live.js and jobs.js ask.
@@ -36,9 +36,9 @@ class Hall:
     def __init__(self, port: int, size: int) -> None:
         self.timings: list[Timing] = []
         self.errors: list[str] = []
-        offering, browser = new_offering(), partial(Browser, port, self.timings)
-        self.instructor = Instructor(browser(), browser(), offering)
-        self.students = [Student(number, browser(), offering) for number in range(size)]
+        assignment, browser = new_assignment(), partial(Browser, port, self.timings)
+        self.instructor = Instructor(browser(), browser(), assignment)
+        self.students = [Student(number, browser(), assignment) for number in range(size)]
         self.experiments: list[tuple[float, float]] = []
         """When each student who got a result opened the form, and when they saw the result."""
 

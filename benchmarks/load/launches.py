@@ -15,7 +15,7 @@ from django.urls import reverse
 
 from benchmarks.load.browser import Browser, Failure, Timing
 from benchmarks.load.running import errors_in, positive, serving
-from benchmarks.site import temporary_site, village_offering
+from benchmarks.site import temporary_site, village_assignment
 from tests.lti.mock_platform import MockPlatform
 from tests.postgres_cluster import cluster
 
@@ -46,7 +46,7 @@ def set_up(lms: Any, size: int) -> Any:
     call_command("add_lms", *lms.options(), stdout=StringIO())
     course = create_course("Lecture hall")
     linked = LmsPlatform.objects.get().courses.create(deployment_id=lms.deployment_id, context_id="econ", course=course)
-    assignment = village_offering(course, version=2)
+    assignment = village_assignment(course, version=2)
     assignment.rule = default_rule(assignment.configuration).data()
     assignment.save()
     linked.assignments.create(assignment=assignment, timing="changes")

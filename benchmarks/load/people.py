@@ -13,7 +13,7 @@ from django.urls import resolve, reverse
 
 from benchmarks.load.browser import Answer, Browser, Disconnected, Failure, Fields
 from benchmarks.load.kinds import ENDING, GAME_PAGE, TURN
-from benchmarks.site import village_offering
+from benchmarks.site import village_assignment
 from main.models import Assignment, Job
 from main.models.courses import create_course
 
@@ -24,17 +24,17 @@ LONGEST_EXPERIMENT_SECONDS = 600
 PASSWORD = secrets.token_urlsafe()
 
 
-def new_offering() -> Assignment:
+def new_assignment() -> Assignment:
     """The default village in a new course, taught by the user `instructor`."""
     course = create_course("Lecture hall")
     User.objects.create_user("instructor", password=PASSWORD).groups.add(course.group, course.faculty_group)
-    offering: Assignment = village_offering(course, version=2)
-    return offering
+    assignment: Assignment = village_assignment(course, version=2)
+    return assignment
 
 
 class Student:
-    def __init__(self, number: int, browser: Browser, offering: Assignment) -> None:
-        self.number, self.browser, self.offering = number, browser, offering
+    def __init__(self, number: int, browser: Browser, assignment: Assignment) -> None:
+        self.number, self.browser, self.assignment = number, browser, assignment
         self.script, self.script_thread = browser.new_tab(), ThreadPoolExecutor(1)
         self.game_id = self.finished_game_id = self.forecasts_abandoned = 0
         self.page: Answer | None = None
@@ -44,7 +44,7 @@ class Student:
     def join(self) -> None:
         browser = self.browser
         browser.open("Joining: pages", reverse("join"))
-        form = browser.submit("Joining: pages", reverse("join"), [("code", self.offering.section.join_code)])
+        form = browser.submit("Joining: pages", reverse("join"), [("code", self.assignment.section.join_code)])
         browser.open("Joining: pages", form)
         account = {"name": f"Student {self.number}", "username": f"student{self.number}"}
         account |= {"password": PASSWORD, "password_again": PASSWORD}
@@ -99,7 +99,7 @@ class Student:
     def experiment(self, state_id: int) -> None:
         """Starts one, and watches its page as static/site/jobs.js does until it shows the result."""
         tab, kind = self.browser.new_tab(), "An experiment's page"
-        path = reverse("new_experiment", args=[self.offering.section.course_id], query={"state": state_id})
+        path = reverse("new_experiment", args=[self.assignment.section.course_id], query={"state": state_id})
         form = dict(tab.open("Starting an experiment", path).fields()) | {"games": str(EXPERIMENT_GAMES)}
         job = tab.submit("Starting an experiment", path, list(form.items()))
         page, delay, deadline = tab.open(kind, job), 0.7, time.monotonic() + LONGEST_EXPERIMENT_SECONDS
@@ -130,7 +130,7 @@ class Student:
         return self.browser.open(TURN, f"{path}?next", plan, expect=(200, 302))
 
     def _start_game(self) -> None:
-        path = reverse("start_game", args=[self.offering.section.course_id, self.offering.pk])
+        path = reverse("start_game", args=[self.assignment.section.course_id, self.assignment.pk])
         self.game_id = int(resolve(self.browser.submit("Starting a game", path)).kwargs["game_id"])
 
 
@@ -151,9 +151,9 @@ def playtests() -> QuerySet[Job]:
 class Instructor:
     """Has two tabs open: the live view, and a test-play, which is started again whenever it ends."""
 
-    def __init__(self, live_tab: Browser, job_tab: Browser, offering: Assignment) -> None:
-        self.live_tab, self.job_tab, self.offering = live_tab, job_tab, offering
-        self.course_id = offering.section.course_id
+    def __init__(self, live_tab: Browser, job_tab: Browser, assignment: Assignment) -> None:
+        self.live_tab, self.job_tab, self.assignment = live_tab, job_tab, assignment
+        self.course_id = assignment.section.course_id
         self.playtest = ""
         live_tab.open("Signing in", reverse("login"))
         live_tab.submit("Signing in", reverse("login"), [("username", "instructor"), ("password", PASSWORD)])
@@ -164,7 +164,7 @@ class Instructor:
 
     def watch_playtest(self) -> None:
         if not playtests().filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING]).exists():
-            path = reverse("start_playtest", args=[self.course_id, self.offering.state_id])
+            path = reverse("start_playtest", args=[self.course_id, self.assignment.state_id])
             self.playtest = self.job_tab.submit("The test-play's page", path)
             if resolve(self.playtest).url_name != "playtest":
                 raise Failure("The test-play was refused.")

@@ -8,7 +8,7 @@ from django.db import IntegrityError
 from engine.registry import engines
 from main.configurations.installation import install
 from main.configurations.rules import current_rules
-from main.models import Configuration, CourseSection, Offering, UserInput
+from main.models import Assignment, Configuration, CourseSection, UserInput
 from main.models.courses import create_course
 from main.people.enrolment import enrol
 from main.playing import play_turn, start_game
@@ -22,8 +22,8 @@ def admin(client_of, site_admin):
 
 
 def offered_by_a_new_course(engine_key):
-    offerings = Offering.objects.filter(section__course=create_course("New"))
-    return {each.state.configuration for each in offerings.filter(state__configuration__engine_key=engine_key)}
+    assignments = Assignment.objects.filter(section__course=create_course("New"))
+    return {each.state.configuration for each in assignments.filter(state__configuration__engine_key=engine_key)}
 
 
 def test_a_configuration_that_fails_its_engine_is_refused(admin):
@@ -91,16 +91,16 @@ def test_a_copy_equals_its_original_shares_nothing_and_can_be_deleted(admin):
 
 def test_a_configuration_in_use_says_why_it_stays(admin, course, student):
     copy = admin.copy(shipped())
-    offering = Offering.objects.create(section=course.sections.get(), state=copy.states.first())
+    assignment = Assignment.objects.create(section=course.sections.get(), state=copy.states.first())
     assert "” of Development Economics" in admin.delete(copy)
-    start_game(student, offering)
+    start_game(student, assignment)
     assert "has games" in admin.delete(copy, bulk=True)
     assert "engine’s default" in admin.delete(shipped())
     assert "install it again" in admin.delete(shipped("auction-1"))
 
 
-def test_the_default_switches_and_rolls_back_leaving_games_and_offerings(admin, game):
-    copy, offerings = admin.copy(shipped()), list(game.section.offerings.values())
+def test_the_default_switches_and_rolls_back_leaving_games_and_assignments(admin, game):
+    copy, assignments = admin.copy(shipped()), list(game.section.offerings.values())
     admin.client.get(url_of(copy, "default"))
     assert offered_by_a_new_course("village") == {shipped()}
     assert "Switch back to" in text_of(admin.client.post(url_of(copy, "default"), follow=True))
@@ -109,7 +109,7 @@ def test_the_default_switches_and_rolls_back_leaving_games_and_offerings(admin, 
     call_command("loaddata", "village-1", verbosity=0)
     assert offered_by_a_new_course("village") == {copy}
     let_bot_play(game, "idle", turns=1)
-    assert (game.turn, game.configuration, list(game.section.offerings.values())) == (1, shipped(), offerings)
+    assert (game.turn, game.configuration, list(game.section.offerings.values())) == (1, shipped(), assignments)
 
     def act_on(*chosen):
         fields = {"action": "make_default", "_selected_action": [each.pk for each in chosen]}
@@ -150,7 +150,7 @@ def test_sections_play_configurations_and_engine_versions_side_by_side(admin, co
     for configuration in (shipped("auction-1"), shipped("auction-2"), short):
         section = CourseSection.objects.create(course=course, name=configuration.name)
         enrol(student, section)
-        games.append(start_game(student, Offering.objects.create(section=section, state=configuration.states.get())))
+        games.append(start_game(student, Assignment.objects.create(section=section, state=configuration.states.get())))
     for game in games:
         play_turn(game.states.get(), 0, {"bid": 0})
         assert client.get(game.get_absolute_url(), follow=True).status_code == 200

@@ -15,7 +15,7 @@ from main.configurations.needs import configuration_faults
 from main.configurations.rules import current_rules
 from main.configurations.schemas import schema_for
 from main.configurations.type_information import namespace_faults
-from main.models import Configuration, Event, Offering, State, Variable
+from main.models import Assignment, Configuration, Event, State, Variable
 from main.playing import start_game
 from tests.admin.admin_helpers import Admin, everything, ids, shipped, url_of, variable
 from tests.helpers import begin, let_bot_play, text_of, variables_of
@@ -153,7 +153,7 @@ def test_a_refusal_keeps_what_was_typed_and_offers_a_copy_that_takes_the_change(
 
     copy = admin.copy(shipped(), with_states=False)
     admin.save(variable("game_length", "ours-copy"), **change)
-    short = start_game(student, Offering.objects.create(section=course.sections.get(), state=copy.states.get()))
+    short = start_game(student, Assignment.objects.create(section=course.sections.get(), state=copy.states.get()))
     let_bot_play(short, "steward")
     assert (short.turn, short.ending, variable("game_length").default > 4) == (4, "survived", True)
 
@@ -174,7 +174,7 @@ def test_an_own_variable_fills_an_unplayed_copy_and_is_then_held_by_its_turns(ad
     admin.save(wells, name="boreholes")
     assert {state.data["variables"]["boreholes"] for state in copy.states.all()} == {3}
 
-    game = start_game(student, Offering.objects.create(section=course.sections.get(), state=copy.states.first()))
+    game = start_game(student, Assignment.objects.create(section=course.sections.get(), state=copy.states.first()))
     let_bot_play(game, "idle", turns=2)
     assert variables_of(game)["boreholes"] == 3
     assert "would become unreadable" in admin.refused(wells, name="wells")

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from main.debrief.replay import replay
 from main.debrief.what_if import branch
-from main.models import Job, Offering
+from main.models import Assignment, Job
 from main.playing import start_game
 from main.presentation.village.advice_v2 import DELEGATION
 from tests.helpers import ordered_form_of, post_in_order, send_plan, text_of, variables_of
@@ -17,24 +17,24 @@ def village_key():
 
 
 @pytest.fixture
-def offering(course, village_key):
-    return Offering.objects.get(section__course=course, state__key=f"{village_key}/default")
+def assignment(course, village_key):
+    return Assignment.objects.get(section__course=course, state__key=f"{village_key}/default")
 
 
 @pytest.fixture
-def url(course, offering):
-    return reverse("edit_offering", args=[course.pk, offering.pk])
+def url(course, assignment):
+    return reverse("edit_offering", args=[course.pk, assignment.pk])
 
 
 @pytest.fixture
-def save(as_teacher, offering, url):
+def save(as_teacher, assignment, url):
     def save(unticked=(), to=url, more=(), **deciders):
         rows = {f"decider_{matter}": decider for matter, decider in deciders.items()}
         pairs = [(name, rows.get(name, text)) for name, text in ordered_form_of(as_teacher.get(url), None)]
         # The helper takes every radio button for ticked.
         pairs = [pair for pair in pairs if pair[1] not in unticked and pair[1] not in ("True", "aliases", "names")]
         response = post_in_order(as_teacher, to, [*pairs, *more])
-        offering.refresh_from_db()
+        assignment.refresh_from_db()
         return response
 
     return save
@@ -52,17 +52,17 @@ def controlled(game):
     return set(game.user_input.variables.values_list("name", flat=True))
 
 
-def test_saving_the_form_as_it_opens_stores_nothing(save, offering):
+def test_saving_the_form_as_it_opens_stores_nothing(save, assignment):
     assert save().status_code == 302
-    assert (offering.deciders, offering.user_input) == ({}, None)
+    assert (assignment.deciders, assignment.user_input) == ({}, None)
 
 
-def test_students_take_over_by_stages_and_a_game_keeps_its_terms(save, offering, student, as_student):
+def test_students_take_over_by_stages_and_a_game_keeps_its_terms(save, assignment, student, as_student):
     save(farm_supplies="2", loans="0", unticked=["hours_fishing"])
-    game = start_game(student, offering)
+    game = start_game(student, assignment)
     save(farm_supplies="", loans="")
-    assert left_in(offering.state.data) == {}
-    assert left_in_game(start_game(student, offering)) == {"fishing": 0}
+    assert left_in(assignment.state.data) == {}
+    assert left_in_game(start_game(student, assignment)) == {"fishing": 0}
 
     decided = []
     for _season in range(3):
@@ -77,10 +77,10 @@ def test_students_take_over_by_stages_and_a_game_keeps_its_terms(save, offering,
 
 
 def test_a_decision_that_is_taken_away_goes_to_the_family_unless_it_keeps_its_default(
-    save, offering, student, as_teacher, url
+    save, assignment, student, as_teacher, url
 ):
     save(unticked=["food_to_buy", "hours_water"], loans="default")
-    game = start_game(student, offering)
+    game = start_game(student, assignment)
     assert left_in_game(game) == {"food": 0}
     assert set(game.configuration.engine.decisions) - controlled(game) == {"food_to_buy", "hours_water", "borrow"}
     page = text_of(as_teacher.get(url))
@@ -88,7 +88,7 @@ def test_a_decision_that_is_taken_away_goes_to_the_family_unless_it_keeps_its_de
     assert "A part is unticked below, and keeps its default." in page
 
     save(loans="")
-    assert "borrow" in controlled(start_game(student, offering))
+    assert "borrow" in controlled(start_game(student, assignment))
 
 
 @pytest.mark.parametrize(
@@ -99,27 +99,27 @@ def test_a_decision_that_is_taken_away_goes_to_the_family_unless_it_keeps_its_de
         ({"loans": "-1"}, "valid choice"),
     ],
 )
-def test_choices_that_cannot_hold_are_refused_and_kept(save, offering, deciders, fault):
+def test_choices_that_cannot_hold_are_refused_and_kept(save, assignment, deciders, fault):
     page = save(**{"tax": "4"} | deciders)
     assert fault in text_of(page)
     assert dict(ordered_form_of(page, None))["decider_tax"] == deciders.get("tax", "4")
-    assert offering.deciders == {}
+    assert assignment.deciders == {}
 
 
-def test_the_terms_start_from_the_states_own_table_and_can_overrule_it(save, offering, own_state, student):
+def test_the_terms_start_from_the_states_own_table_and_can_overrule_it(save, assignment, own_state, student):
     own_state.data["coefficients"]["left_to_family"] = [
         {"matter": "tax", "seasons": 37},
         {"matter": "nets", "seasons": 0},
     ]
     own_state.save()
-    Offering.objects.filter(pk=offering.pk).update(state=own_state)
+    Assignment.objects.filter(pk=assignment.pk).update(state=own_state)
     save(nets="")
-    assert offering.deciders == {"nets": ""}
-    assert left_in_game(start_game(student, offering)) == {"tax": 37}
+    assert assignment.deciders == {"nets": ""}
+    assert left_in_game(start_game(student, assignment)) == {"tax": 37}
 
 
-def test_a_trial_and_a_test_play_have_the_terms(save, offering, course, teacher, as_teacher):
-    test_play = reverse("start_playtest", args=[course.pk, offering.state_id])
+def test_a_trial_and_a_test_play_have_the_terms(save, assignment, course, teacher, as_teacher):
+    test_play = reverse("start_playtest", args=[course.pk, assignment.state_id])
     save(to=test_play, more=[("as_ticked", "")], school="3", loans="default")
     unsaved = Job.objects.get()
     assert (left_in(unsaved.parameters["start"]), "borrow" in unsaved.parameters["decisions"]) == ({"school": 3}, False)
@@ -130,7 +130,7 @@ def test_a_trial_and_a_test_play_have_the_terms(save, offering, course, teacher,
     assert "These results do not hold for" in page
     as_teacher.post(test_play)
     assert left_in(Job.objects.latest("pk").parameters["start"]) == {"fuel": 0}
-    as_teacher.post(reverse("try_state", args=[course.pk, offering.state_id]))
+    as_teacher.post(reverse("try_state", args=[course.pk, assignment.state_id]))
     assert left_in_game(teacher.games.get()) == {"fuel": 0}
 
 

@@ -8,7 +8,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from main.models import CourseSection, Game, Offering, State, TermException, UserInput
+from main.models import Assignment, CourseSection, Game, State, TermException, UserInput
 from main.people.enrolment import enrol
 from main.teaching.states import copy_state
 from tests.helpers import address, form_of, send_plan, text_of
@@ -212,23 +212,23 @@ def test_students_control_only_the_chosen_decisions(offer, start, as_student, ow
 def test_only_an_unplayed_assignment_can_be_deleted(offer, start, as_student, as_teacher, course, own_state):
     offer()
     start(as_student)
-    for offering in Offering.objects.all():
-        as_teacher.post(reverse("withdraw_offering", args=[course.pk, offering.pk]))
-    assert Offering.objects.get().state == own_state
+    for assignment in Assignment.objects.all():
+        as_teacher.post(reverse("withdraw_offering", args=[course.pk, assignment.pk]))
+    assert Assignment.objects.get().state == own_state
 
 
 @pytest.mark.debrief
 def test_the_terms_release_luck_and_show_high_scores(offer, as_teacher, course, own_state):
     offer(high_scores="aliases")
-    offering = own_state.offerings.get()
-    assert (offering.high_scores, offering.luck_released) == ("aliases", False)
-    url = reverse("edit_offering", args=[course.pk, offering.pk])
+    assignment = own_state.offerings.get()
+    assert (assignment.high_scores, assignment.luck_released) == ("aliases", False)
+    url = reverse("edit_offering", args=[course.pk, assignment.pk])
     page = as_teacher.post(url, form_of(as_teacher.get(url)) | {"luck_released": "on"}, follow=True)
     assert "luck released high scores by alias" in text_of(page)
 
 
 def test_the_game_of_a_courses_own_state_leads_the_list(course, as_student):
     state = copy_state(course, State.objects.get(key="risk-1/classic"))
-    Offering.objects.create(section=course.sections.get(is_default=True), state=state)
+    Assignment.objects.create(section=course.sections.get(is_default=True), state=state)
     page = text_of(as_student.get(reverse("my_games", args=[course.pk])))
     assert page.index(state.name) < page.index("Fifty years in the village")

@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from main.models import Assignment, Game, Offering, State
+from main.models import Assignment, Game, State
 from main.people.enrolment import default_section, enrol
 from main.people.sections import add_section, delete_section
 from main.people.students import move_students
@@ -98,7 +98,7 @@ def test_a_deleted_sections_students_keep_its_terms(homework, student, classmate
 
 
 def test_games_of_a_deleted_sections_own_assignment_can_still_be_closed(course, student, lab):
-    own = Offering.objects.create(section=lab, state=State.objects.get(key="village-2/trap"))
+    own = Assignment.objects.create(section=lab, state=State.objects.get(key="village-2/trap"))
     enrol(student, lab)
     game = start_game(student, own)
     enrol(student, default_section(course))
@@ -110,7 +110,7 @@ def test_games_of_a_deleted_sections_own_assignment_can_still_be_closed(course, 
 
 
 def test_a_move_between_sections_with_their_own_assignments_gives_no_fresh_attempt(homework, student, lab):
-    own = Offering.objects.create(section=lab, state=homework.state, closes=day(2), attempts=1)
+    own = Assignment.objects.create(section=lab, state=homework.state, closes=day(2), attempts=1)
     game = start_game(student, homework)
     enrol(student, lab)
     assert closes(game) == day(2)

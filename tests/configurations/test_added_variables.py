@@ -8,7 +8,7 @@ from main.configurations.changes import changing
 from main.configurations.copying import copy_configuration
 from main.configurations.rules import Rules
 from main.debrief.replay import replay
-from main.models import Job, Offering, State, Variable
+from main.models import Assignment, Job, State, Variable
 from main.models.courses import create_course
 from main.playing import start_game
 from main.playtests import starting
@@ -73,22 +73,22 @@ def course(copy):
 
 
 @pytest.fixture
-def offering(copy, course):
-    return Offering.objects.filter(section__course=course, state__configuration=copy).first()
+def assignment(copy, course):
+    return Assignment.objects.filter(section__course=course, state__configuration=copy).first()
 
 
 @pytest.fixture
-def earlier(copy, offering, student):
+def earlier(copy, assignment, student):
     """A game begun before the optional Variables came, which is why no starting state has them."""
-    game = start_game(student, offering)
+    game = start_game(student, assignment)
     let_bot_play(game, "random", turns=1)
     add(copy, OPTIONAL, optional=True)
     return game
 
 
 @pytest.fixture
-def own_state(course, offering, earlier):
-    return copy_state(course, offering.state)
+def own_state(course, assignment, earlier):
+    return copy_state(course, assignment.state)
 
 
 def opened(client, values, wanted=lambda route: True):
@@ -103,12 +103,12 @@ def opened(client, values, wanted=lambda route: True):
 
 @pytest.mark.parametrize("key", ENGINES)
 def test_every_page_opens_as_the_default_and_after_a_rollback(
-    key, copy, course, offering, earlier, own_state, student, as_student, as_teacher, other_teacher, client_of
+    key, copy, course, assignment, earlier, own_state, student, as_student, as_teacher, other_teacher, client_of
 ):
-    later = start_game(student, offering)
+    later = start_game(student, assignment)
     let_bot_play(later, "random", turns=1)
     elsewhere = other_teacher.groups.get(course__isnull=False).course
-    values = {"course_id": course.pk, "offering_id": offering.pk, "configuration_id": copy.pk, "turn": 1}
+    values = {"course_id": course.pk, "offering_id": assignment.pk, "configuration_id": copy.pk, "turn": 1}
     values |= {"event_id": copy.events.first().pk, "name": "spare_pump", "state_id": own_state.pk}
     for default in (copy, shipped(key)):
         default.make_default()
@@ -121,7 +121,7 @@ def test_every_page_opens_as_the_default_and_after_a_rollback(
             *("my_games", "history", "report", "graphs", "graph_csv", "game_equation", "debrief", "experiments")
         }
     assert "report" in opened(as_student, {"game_id": earlier.pk, "turn": 1}, lambda names: "game_id" in names)
-    for state in (offering.state, earlier.states.last(), later.states.last()):
+    for state in (assignment.state, earlier.states.last(), later.states.last()):
         values["state_id"] = state.pk
         assert "view_state" in opened(as_teacher, values, lambda names: "state_id" in names)
     for name in KINDS | OPTIONAL:
@@ -133,8 +133,8 @@ def test_every_page_opens_as_the_default_and_after_a_rollback(
 
 
 @pytest.mark.parametrize("key", ENGINES)
-def test_a_variable_is_graphed_beside_a_game_that_lacks_it(key, offering, earlier, student, as_student):
-    later = start_game(student, offering)
+def test_a_variable_is_graphed_beside_a_game_that_lacks_it(key, assignment, earlier, student, as_student):
+    later = start_game(student, assignment)
     let_bot_play(later, "random", turns=1)
     query = {"y": ["wells", "spare_wells"], "with": earlier.pk}
     for route, more in (("graphs", []), ("graph_image", ["svg"]), ("graph_csv", [])):
@@ -168,8 +168,8 @@ def test_test_plays_experiments_and_tournaments_run(key, copy, course, own_state
 
 
 @pytest.mark.parametrize("key", ENGINES)
-def test_a_new_game_gets_the_defaults_and_an_earlier_one_still_replays(key, offering, earlier, student):
-    later = start_game(student, offering)
+def test_a_new_game_gets_the_defaults_and_an_earlier_one_still_replays(key, assignment, earlier, student):
+    later = start_game(student, assignment)
     let_bot_play(later, "random", turns=1)
     data = later.states.get(turn=1).data
     for name, (_kind, _extra, default) in (KINDS | OPTIONAL).items():
@@ -177,10 +177,10 @@ def test_a_new_game_gets_the_defaults_and_an_earlier_one_still_replays(key, offe
     assert (later.start_digest, replay(earlier), replay(later)) == (earlier.start_digest, None, None)
 
 
-def test_a_game_that_began_without_an_optional_default_still_replays(offering, earlier, student, monkeypatch):
+def test_a_game_that_began_without_an_optional_default_still_replays(assignment, earlier, student, monkeypatch):
     with monkeypatch.context() as released:
         released.setattr(Rules, "with_defaults", lambda _rules, state: state)
-        game = start_game(student, offering)
+        game = start_game(student, assignment)
     let_bot_play(game, "random", turns=1)
     assert ("spare_wells" in variables_of(game), replay(game)) == (False, None)
 

@@ -17,7 +17,7 @@ from engine.state_file import write_state
 from main.configurations.installation import install_after_migrate
 from main.debrief.replay import replay
 from main.experiments.records import command_line
-from main.models import Configuration, Event, Job, Offering, State, Tournament
+from main.models import Assignment, Configuration, Event, Job, State, Tournament
 from main.models.courses import create_course
 from main.presentation import presenter_for
 from tests.experiments.test_experiments import finished, send
@@ -48,7 +48,7 @@ def shipped(key):
 
 
 def offer(course, key):
-    return Offering.objects.create(section=course.sections.get(), state=shipped(key))
+    return Assignment.objects.create(section=course.sections.get(), state=shipped(key))
 
 
 def test_a_bare_key_means_version_1_of_a_shipped_game_and_the_newest_of_another(arrive):
@@ -99,20 +99,20 @@ def test_commands_that_check_files_take_a_version(arrive, capsys, tmp_path):
 
 
 def test_new_courses_get_the_newest_and_old_ones_keep_what_they_offer(course, upgrade):
-    before, events = list(Offering.objects.values()), list(Event.objects.values())
+    before, events = list(Assignment.objects.values()), list(Event.objects.values())
     upgrade()
-    assert list(Offering.objects.values()) == before
+    assert list(Assignment.objects.values()) == before
     assert list(Event.objects.exclude(configuration__engine_version=99).values()) == events
     assert [one.message for one in shipped("village-99").configuration.events.all()] == [
         "All {after.people} are thirsty."
     ]
-    offered = Offering.objects.filter(section__course=create_course("New"), state__key__startswith="village")
+    offered = Assignment.objects.filter(section__course=create_course("New"), state__key__startswith="village")
     assert [one.state for one in offered] == [shipped("village-99")]
 
 
 def test_a_new_course_on_a_new_site_gets_version_2_of_the_village_first(db, client_of, site_admin):
     course = create_course("New")
-    offered = Offering.objects.filter(section__course=course, state__key__startswith="village")
+    offered = Assignment.objects.filter(section__course=course, state__key__startswith="village")
     assert {one.state.configuration.key for one in offered} == {"village-2"}
     site_admin.groups.add(course.group)
     page = text_of(client_of(site_admin).get(reverse("my_games", args=[course.pk])))
@@ -155,7 +155,7 @@ def test_the_library_folds_away_a_version_that_the_course_does_not_offer(course,
     upgrade()
     folded, library = "The village, version 1 Earlier rules", reverse("states", args=[course.pk])
     assert folded not in text_of(as_teacher.get(library))
-    Offering.objects.filter(state__configuration__key="village-1").delete()
+    Assignment.objects.filter(state__configuration__key="village-1").delete()
     assert folded in text_of(as_teacher.get(library))
 
 

@@ -12,7 +12,7 @@ from engine.village import hindsight as search
 from main.access import current_state
 from main.debrief.hindsight import hindsight_of
 from main.debrief.story import rounds_of
-from main.models import Game, Offering
+from main.models import Assignment, Game
 from main.playing import play_turn
 from tests.helpers import begin, form_of, let_bot_play, send_plan, text_of, variables_of
 
@@ -72,7 +72,7 @@ def test_a_what_if_starts_from_the_plan_that_was_played(game, as_student):
 def test_only_the_players_own_decisions_are_blamed(student, course, game, as_student):
     only = game.configuration.user_inputs.create(name="Only the tax")
     only.variables.set(game.user_input.variables.filter(name="tax_rate"))
-    Offering.objects.update(user_input=only)
+    Assignment.objects.update(user_input=only)
     let_bot_play(game := begin(student, course), "idle")
     page = text_of(as_student.get(reverse("debrief", args=[game.pk])))
     assert ("no simple change" in page, "Where it went wrong" in page) == (True, False)

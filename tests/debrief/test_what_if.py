@@ -7,7 +7,7 @@ from engine.logic import IllegalDecision
 from main.access import current_state
 from main.debrief.replay import replay
 from main.debrief.what_if import branch
-from main.models import Game, Offering, State
+from main.models import Assignment, Game, State
 from main.playing import attempts_used, play_turn
 from tests.helpers import begin, let_bot_play, send_plan, text_of
 
@@ -64,7 +64,7 @@ def test_a_what_if_stops_where_the_student_has_until_the_luck_is_released(as_stu
     assert play(what_if).turn == 5
     with pytest.raises(IllegalDecision):
         play(what_if)
-    Offering.objects.update(luck_released=True)
+    Assignment.objects.update(luck_released=True)
     assert play(what_if).turn == 6
 
 
@@ -96,10 +96,10 @@ def test_secrets_allow_no_what_if_until_the_game_ends(as_student, student, cours
     report = reverse("report", args=[auction.pk, 1])
     assert "What if" not in text_of(as_student.get(report))
 
-    Offering.objects.update(luck_released=True)
+    Assignment.objects.update(luck_released=True)
     assert "What if" in text_of(as_student.get(report))
     what_if = branch(Game.objects.get(), 2)
-    Offering.objects.update(luck_released=False)
+    Assignment.objects.update(luck_released=False)
     with pytest.raises(IllegalDecision, match="still hides"):
         play(what_if, bid=1)
 
@@ -119,7 +119,7 @@ def test_a_secret_that_outlasts_the_game_is_kept_while_the_luck_is_shared(as_stu
         lambda self, state, seat: {**state, "variables": state["variables"] | {"worth": 0}},
     )
     assert "This is a what-if" in text_of(ask(as_student, auction, 1))
-    Offering.objects.update(shared_luck=True)
+    Assignment.objects.update(shared_luck=True)
     assert "still hides things" in text_of(ask(as_student, auction, 1))
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from engine.table import Table
 from main.debrief.what_if import branch
 from main.debrief.yardstick import yardstick_of
-from main.models import Game, Offering, State
+from main.models import Assignment, Game, State
 from tests.helpers import begin, form_of, let_bot_play, text_of
 
 pytestmark = pytest.mark.debrief
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.debrief
 @pytest.fixture
 def finished(student, course):
     def finished(key="village-1/default", bot="random", **terms):
-        Offering.objects.get_or_create(section=course.sections.get(), state=State.objects.get(key=key))
-        Offering.objects.update(**{"shows_yardstick": True} | terms)
+        Assignment.objects.get_or_create(section=course.sections.get(), state=State.objects.get(key=key))
+        Assignment.objects.update(**{"shows_yardstick": True} | terms)
         game = begin(student, course, key)
         let_bot_play(game, bot)
         return Game.objects.get(pk=game.pk)
@@ -34,7 +34,7 @@ def shown(client, game):
 
 
 def release(game):
-    Offering.objects.update(luck_released=True)
+    Assignment.objects.update(luck_released=True)
     return Game.objects.get(pk=game.pk)
 
 
@@ -47,7 +47,7 @@ def test_it_needs_the_term_and_a_real_game_that_is_over(game, as_student, as_tea
     assert shown(as_student, game) == (True, True)
     let_bot_play(what_if := branch(game, 1), "idle")
     assert (what_if.finished, shown(as_student, what_if)) == (True, (False, False))
-    Offering.objects.update(shows_yardstick=False)
+    Assignment.objects.update(shows_yardstick=False)
     assert shown(as_student, game) == (False, False)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from engine.lab.cli import main as lab
 from main.experiments.records import command_line, experiments_of
 from main.jobs import limits
-from main.models import Job, Offering, State
+from main.models import Assignment, Job, State
 from tests.helpers import ROOT, address, environment, ordered_form_of, run_jobs, text_of
 
 pytestmark = pytest.mark.jobs
@@ -79,15 +79,15 @@ def test_the_command_that_is_shown_gives_the_same_result(
 
 
 def test_every_form_accepts_its_own_defaults(as_student, course):
-    for offering in Offering.objects.filter(section__course=course):
-        engine = offering.state.configuration.engine
+    for assignment in Assignment.objects.filter(section__course=course):
+        engine = assignment.state.configuration.engine
         for command, is_possible in {
             "simulate": True,
             "tournament": len(engine.bots) > 1,
             "evolve": engine.genomes,
         }.items():
             if is_possible:
-                response = send(as_student, course, offering.state.key, command)
+                response = send(as_student, course, assignment.state.key, command)
                 assert response.status_code == 302, text_of(response)
                 assert Job.objects.all().delete()[0]
 
@@ -152,7 +152,7 @@ def test_students_have_a_quota(as_student, course):
 def test_a_student_cannot_use_a_state_that_is_not_open_to_them(as_student, as_teacher, course, terms):
     url = form_url(course, "dilemma-1/default")
     send(as_student, course)
-    Offering.objects.filter(state__key="dilemma-1/default").update(**terms)
+    Assignment.objects.filter(state__key="dilemma-1/default").update(**terms)
     assert [as_student.get(url).status_code, as_student.post(url).status_code] == [404, 404]
     assert as_teacher.get(url).status_code == 200
     assert "no longer open to you" in text_of(
@@ -163,14 +163,14 @@ def test_a_student_cannot_use_a_state_that_is_not_open_to_them(as_student, as_te
 @pytest.mark.parametrize(("key", "secret"), [("mod10-1/winnable", "deck"), ("dilemma-1/long-game", "opponents")])
 def test_a_students_experiment_knows_no_secret(as_student, as_teacher, course, key, secret):
     state = State.objects.get(key=key)
-    offering, _ = Offering.objects.get_or_create(section=course.sections.get(), state=state)
+    assignment, _ = Assignment.objects.get_or_create(section=course.sections.get(), state=state)
     send(as_teacher, course, key)
-    send(as_student, course, key, seed=str(offering.seed))
+    send(as_student, course, key, seed=str(assignment.seed))
     teachers, students = Job.objects.order_by("pk")
     hidden, blank = state.data["variables"][secret], state.configuration.engine.default_state()["variables"][secret]
     assert teachers.parameters["state"]["variables"][secret] == hidden != blank
     assert students.parameters["state"] == {**state.data, "variables": state.data["variables"] | {secret: blank}}
-    assert students.seed != offering.seed
+    assert students.seed != assignment.seed
 
     refusal = as_teacher.post(address("share_experiment", teachers), {"shared": "yes"}, follow=True)
     assert "It has not been shared" in text_of(refusal)

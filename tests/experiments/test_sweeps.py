@@ -5,7 +5,7 @@ import pytest
 
 from engine.lab.cli import main as lab
 from main.experiments.records import command_line, state_files
-from main.models import Job, Offering, State
+from main.models import Assignment, Job, State
 from tests.experiments.test_experiments import finished, form_url, results, send
 from tests.helpers import address, text_of
 
@@ -78,7 +78,7 @@ def test_a_student_compares_only_states_on_offer_and_without_their_secrets(as_st
     assert (faculty.parameters["has_secrets"], own.parameters["has_secrets"]) == (True, False)
     assert own.parameters["other_states"][0]["start"]["variables"]["deck"] == ""
 
-    Offering.objects.filter(state=winnable).delete()
+    Assignment.objects.filter(state=winnable).delete()
     assert "no longer open to you" in text_of(as_student.post(address("rerun_experiment", own), follow=True))
     assert "Select a valid choice" in text_of(send(as_student, course, "mod10-1/shuffled", "sweep", states=[winnable]))
     assert as_student.get(form_url(course, "mod10-1/shuffled", "sweep")).status_code == 200

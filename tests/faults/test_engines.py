@@ -10,7 +10,7 @@ from engine import registry
 from main.configurations import rules
 from main.debrief.replay import replay
 from main.debrief.what_if import branch
-from main.models import Game, Offering, Reflection, State
+from main.models import Assignment, Game, Reflection, State
 from main.presentation.generic import GenericPresenter
 from tests.helpers import begin, controls_of, form_of, let_bot_play, post_in_order, text_of, variables_of
 from tests.security.test_access import ALLOWED, invited, routes, url_of  # noqa: F401
@@ -114,7 +114,7 @@ def test_every_route_works_or_explains_without_its_engine(url_of, uninstall, gam
             urls[route] = reverse(route, kwargs={name: known[name] for name in names})
         elif route in ALLOWED:
             urls[route] = url_of(route)
-    Offering.objects.update(luck_released=True)
+    Assignment.objects.update(luck_released=True)
     game.refresh_from_db()
     urls["compare"] = reverse("compare", args=[branch(game, 1).pk])
     people = {name: request.getfixturevalue(name) for name in ("student", "teacher", "invited")}

@@ -9,20 +9,20 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engine.registry import engines
-from main.models import CourseSection, Game, Offering, State
+from main.models import Assignment, CourseSection, Game, State
 from main.models.courses import create_course
 from main.playing import attempts_used
 from main.presentation import presenter_for
 from tests.helpers import begin, form_of, let_bot_play, text_of
 
 
-def start(client, offering):
-    return client.post(reverse("start_game", args=[offering.section.course_id, offering.pk]), follow=True)
+def start(client, assignment):
+    return client.post(reverse("start_game", args=[assignment.section.course_id, assignment.pk]), follow=True)
 
 
 def test_a_new_course_gets_a_default_section_with_the_shipped_starting_states(course):
     section = course.sections.get()
-    offered = [offering.state.data for offering in section.offerings.filter(state__key__startswith="village")]
+    offered = [assignment.state.data for assignment in section.offerings.filter(state__key__startswith="village")]
     assert section.is_default
     assert len(offered) == 5
     assert [state["coefficients"]["game_length"] for state in offered[:2]] == [100, 20]
@@ -37,22 +37,22 @@ def test_one_course_opens_directly_and_several_give_a_choice(as_student, student
 
 
 def test_each_game_gets_its_own_name_and_seed(as_student, course):
-    offering = Offering.objects.get(state__key="village-1/one-class")
-    assert "Season 1 of 20" in text_of(start(as_student, offering))
-    start(as_student, offering)
+    assignment = Assignment.objects.get(state__key="village-1/one-class")
+    assert "Season 1 of 20" in text_of(start(as_student, assignment))
+    start(as_student, assignment)
     first, second = Game.objects.order_by("pk")
     assert (first.name, second.name) == ("The first ten years", "The first ten years (2)")
     assert (first.seed != second.seed, first.rulebook_id == second.rulebook_id) == (True, True)
 
 
 def test_a_student_starts_only_what_their_section_offers(as_student, student, client_of, classmate, course):
-    lake = Offering.objects.get(state__key="village-1/lake")
+    lake = Assignment.objects.get(state__key="village-1/lake")
     section = CourseSection.objects.create(course=course, name="Tuesday")
     section.students.add(student)
-    for assignment in Offering.objects.all():
+    for assignment in Assignment.objects.all():
         assignment.exceptions.create(section=section, is_left_out=True)
     assert "nothing for you to play yet" in text_of(as_student.get("/", follow=True))
-    own = Offering.objects.create(section=section, state=lake.state)
+    own = Assignment.objects.create(section=section, state=lake.state)
 
     assert (start(as_student, lake).status_code, start(client_of(classmate), own).status_code) == (404, 404)
     assert start(as_student, own).status_code == 200
@@ -60,16 +60,16 @@ def test_a_student_starts_only_what_their_section_offers(as_student, student, cl
 
 
 def test_an_invalid_starting_state_begins_no_game(as_student, course):
-    offering = Offering.objects.get(state__key="village-1/default")
-    offering.state.data["variables"]["people"] = []
-    offering.state.save()
-    assert "has a fault" in text_of(start(as_student, offering))
+    assignment = Assignment.objects.get(state__key="village-1/default")
+    assignment.state.data["variables"]["people"] = []
+    assignment.state.save()
+    assert "has a fault" in text_of(start(as_student, assignment))
     assert not Game.objects.exists()
 
 
 def test_the_number_of_games_is_limited(as_student, game, monkeypatch):
     monkeypatch.setattr("main.play.views.games.MOST_GAMES_IN_A_COURSE", 1)
-    assert "the most that a course keeps" in text_of(start(as_student, Offering.objects.first()))
+    assert "the most that a course keeps" in text_of(start(as_student, Assignment.objects.first()))
     assert Game.objects.count() == 1
 
 
@@ -97,7 +97,7 @@ def test_a_counted_game_only_leaves_its_players_list_and_can_come_back(as_studen
 @pytest.mark.debrief
 def test_high_scores_are_linked_only_where_they_are_on(as_student, game):
     assert "High scores" not in text_of(as_student.get("/", follow=True))
-    Offering.objects.filter(pk=game.offering_id).update(high_scores="aliases")
+    Assignment.objects.filter(pk=game.offering_id).update(high_scores="aliases")
     assert reverse("high_scores", args=[game.course_id, game.offering_id]) in as_student.get("/", follow=True).text
 
 
@@ -117,8 +117,8 @@ def test_deleting_a_group_cannot_take_games_with_it(course, game):
 
 def test_my_games_leads_with_what_is_due_and_then_what_is_under_way(as_student, student, course):
     def offered(key, days):
-        Offering.objects.filter(state__key=key).update(closes=timezone.now() + timedelta(days=days))
-        return Offering.objects.get(state__key=key)
+        Assignment.objects.filter(state__key=key).update(closes=timezone.now() + timedelta(days=days))
+        return Assignment.objects.get(state__key=key)
 
     later, sooner, done = offered("village-1/lake", 9), offered("village-1/fever", 2), offered("dilemma-1/default", 1)
     begin(student, course, later.state.key)

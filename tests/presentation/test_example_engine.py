@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from engine.registry import engines, get_engine
 from main.configurations.installation import install
-from main.models import Game, Offering
+from main.models import Assignment, Game
 from main.models.courses import create_course
 from mvsim.locations import presenters_folders
 from tests.helpers import ROOT, post_in_order, run, text_of
@@ -63,12 +63,12 @@ def test_the_example_is_found_offered_and_played_to_its_end(balloons, student, a
     course = create_course("Risk and reward")
     student.groups.add(course.group)
     assert "Ten balloons" in text_of(as_student.get(reverse("my_games", args=[course.pk])))
-    offering = Offering.objects.get(section__course=course, state__key="balloons-1/default")
-    as_student.post(reverse("start_game", args=[course.pk, offering.pk]))
+    assignment = Assignment.objects.get(section__course=course, state__key="balloons-1/default")
+    as_student.post(reverse("start_game", args=[course.pk, assignment.pk]))
     game = Game.objects.get()
     limits = game.states.get().data["variables"]["limits"]
     # The guide has an author run test_hidden.py, which must cope with a secret that is empty before the deal.
-    assert disguised(balloons, offering.state.data) == offering.state.data
+    assert disguised(balloons, assignment.state.data) == assignment.state.data
 
     assert "No balloon takes more than 20 pumps." in pump(as_student, game, 21)
     for limit in limits:

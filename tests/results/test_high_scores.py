@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from main.models import CourseSection, Game, Offering
+from main.models import Assignment, CourseSection, Game
 from main.results.high_scores import alias_of
 from tests.helpers import begin, text_of
 from tests.results.class_helpers import game_like, new_student
@@ -38,7 +38,7 @@ def test_faculty_choose_none_aliases_or_names(switch, look, game, classmate):
     assert alias not in look().text
 
     assert "Nothing has changed" in text_of(switch("everything"))
-    assert Offering.objects.get(pk=game.offering_id).high_scores == "names"
+    assert Assignment.objects.get(pk=game.offering_id).high_scores == "names"
     switch("off")
     assert look().status_code == 404
 
@@ -62,7 +62,7 @@ def test_only_each_students_best_counted_game_is_listed(switch, look, game, stud
 
 def test_states_sections_and_versions_are_never_mixed(switch, look, as_student, course, game, classmate):
     tuesday = CourseSection.objects.create(course=course, name="Tuesday")
-    elsewhere = Offering.objects.create(section=tuesday, state=game.starting_state, high_scores="names")
+    elsewhere = Assignment.objects.create(section=tuesday, state=game.starting_state, high_scores="names")
     game_like(game, new_student(course, "tuesdays", tuesday), score=91, section_id=tuesday.pk)
     game_like(begin(classmate, course, "auction-1/default"), classmate, score=92)
     game_like(game, classmate, score=93, start_digest="earlier")

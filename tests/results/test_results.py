@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from main.models import CourseSection, Game, Offering
+from main.models import Assignment, CourseSection, Game
 from main.people.students import move_students, remove_students
 from tests.helpers import begin, let_bot_play, text_of
 from tests.results.class_helpers import game_like, new_student
@@ -111,5 +111,5 @@ def test_an_empty_course_says_what_to_do_and_a_bad_address_is_not_found(as_teach
     url = reverse(route, args=[course.pk])
     assert as_teacher.get(url).status_code == 200
     assert as_teacher.get(url, {"state": "x"}).status_code == 404
-    Offering.objects.all().delete()
+    Assignment.objects.all().delete()
     assert "Set an assignment" in read(route)

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from main.debrief.story import rounds_of
 from main.debrief.what_if import branch
-from main.models import Offering
+from main.models import Assignment
 from tests.helpers import begin, let_bot_play, text_of, variables_of
 
 
@@ -23,7 +23,7 @@ def test_stopping_early_never_pays(game, classmate, course, as_student, as_teach
     let_bot_play(finisher := begin(classmate, course, "village-2/default"), "novice")
     assert variables_of(game)["wellbeing"] > finisher.score > game.score
     assert (scores := list(game.states.order_by("turn").values_list("score", flat=True))) == sorted(scores)
-    Offering.objects.update(high_scores="names")
+    Assignment.objects.update(high_scores="names")
     for board in (
         page(as_student, "high_scores", course.pk, game.offering_id),
         page(as_teacher, "class_high_scores", course.pk),

@@ -7,7 +7,7 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from main.models import CampusIdentity, CourseSection, Game, Invitation, Offering, RosterEntry
+from main.models import Assignment, CampusIdentity, CourseSection, Game, Invitation, RosterEntry
 from main.models.courses import create_course
 from main.people.enrolment import default_section
 from tests.helpers import ROOT, form_of, text_of
@@ -36,7 +36,7 @@ def rosters(client_of, teacher, course):
 
 def everything():
     links = (User.groups.through, CourseSection.students.through)
-    models = (User, CourseSection, Offering, Invitation, RosterEntry, Game, *links)
+    models = (User, CourseSection, Assignment, Invitation, RosterEntry, Game, *links)
     return [list(model.objects.order_by("pk").values()) for model in models]
 
 

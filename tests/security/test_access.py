@@ -14,7 +14,7 @@ from main import urls
 from main.experiments.forms import SimulateForm
 from main.experiments.sizes import Sizes
 from main.matches import seating
-from main.models import Event, Invitation, Job, Offering, State
+from main.models import Assignment, Event, Invitation, Job, State
 from main.playtests.starting import start_playtest
 from tests.helpers import let_bot_play
 from tests.tournaments.tournament_helpers import published_tournament
@@ -125,7 +125,7 @@ def room_with(student, teacher, course, is_begun):
 @pytest.fixture
 def url_of(game, course, own_state, student, teacher, invited):
     let_bot_play(game, "idle", turns=1)
-    Offering.objects.update(high_scores="aliases")
+    Assignment.objects.update(high_scores="aliases")
     values = {
         "game_id": game.pk,
         "course_id": course.pk,
@@ -145,9 +145,9 @@ def url_of(game, course, own_state, student, teacher, invited):
     def url_of(route):
         values["user_id"] = teacher.pk if route == "remove_teacher" else student.pk
         if "grade" in route or "rule" in route:
-            Offering.objects.update(rule={"attempt": "best", "parts": [{"kind": "taking_part", "weight": 1}]})
+            Assignment.objects.update(rule={"attempt": "best", "parts": [{"kind": "taking_part", "weight": 1}]})
         if route == "yardstick_chart":
-            Offering.objects.update(shows_yardstick=True)
+            Assignment.objects.update(shows_yardstick=True)
             let_bot_play(game, "idle")
         if "playtest" in route or route in ("start_sweep", "start_champion"):
             values["job_id"] = teachers_playtest(teacher, own_state).pk

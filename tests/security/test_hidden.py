@@ -17,7 +17,7 @@ from django.urls import reverse
 
 from engine.registry import engines, get_engine
 from engine.simultaneous import PENDING
-from main.models import Game, Offering, State
+from main.models import Assignment, Game, State
 from main.playing import digest_of, start_game
 from main.presentation.mod10 import Mod10Presenter
 from tests.helpers import let_bot_play, post_in_order
@@ -114,13 +114,13 @@ class Walk:
         url = reverse(route, args=[game.pk])
         self.note(url, post_in_order(self.client, url, fields.items(), follow=True))
 
-    def every_route(self, game, offering, hidden):
+    def every_route(self, game, assignment, hidden):
         Game.objects.update(started=NOON, last_played=NOON)
         choices = {
             "game_id": [game.pk],
             "course_id": [game.course_id],
-            "offering_id": [offering.pk],
-            "assignment_id": [offering.pk],
+            "offering_id": [assignment.pk],
+            "assignment_id": [assignment.pk],
             "turn": range(1, game.turn + 1),
             "name": [game.configuration.engine.decisions[0], *hidden],
             "image_type": ["svg"],
@@ -158,8 +158,8 @@ def answers_in_a_game(engine, client, student, course, seed, disguise=lambda sta
     with undone(), patch("secrets.randbits", return_value=1):
         start = State.objects.get(key=f"{engine.key}-{engine.version}/{engine.scenarios[0].key}")
         terms = {"high_scores": "names", "shared_luck": True, "seed": seed}
-        offering, _ = Offering.objects.update_or_create(terms, section=course.sections.get(), state=start)
-        game = start_game(student, offering)
+        assignment, _ = Assignment.objects.update_or_create(terms, section=course.sections.get(), state=start)
+        game = start_game(student, assignment)
         let_bot_play(game, "random", TURNS)
         assert (game.turn, game.finished) == (TURNS, False)
         start.data = disguise(start.data)
@@ -174,13 +174,13 @@ def answers_in_a_game(engine, client, student, course, seed, disguise=lambda sta
             hidden = [name for name in last["variables"] if shown["variables"].get(name, []) == []]
 
         walk = Walk(client)
-        walk.every_route(game, offering, hidden)
+        walk.every_route(game, assignment, hidden)
         if hidden:
             walk.post("what_if", game, turn=TURNS)
             assert not game.branches.exists()
-        Offering.objects.filter(pk=offering.pk).update(luck_released=True)
+        Assignment.objects.filter(pk=assignment.pk).update(luck_released=True)
         walk.post("what_if", game, turn=TURNS)
-        walk.every_route(game.branches.get(), offering, hidden)
+        walk.every_route(game.branches.get(), assignment, hidden)
     return walk.answers
 
 

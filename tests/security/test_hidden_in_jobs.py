@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 from django.urls import resolve, reverse
 
-from main.models import Job, Offering, State
+from main.models import Assignment, Job, State
 from main.playing import start_game
 from tests.experiments.test_experiments import finished
 from tests.helpers import address, run_jobs
@@ -58,7 +58,9 @@ def answers_with(as_student, as_teacher, student, course):
             state.data["variables"] |= secrets
             state.save()
             terms = {"shared_luck": True, "seed": seed}
-            start_game(student, Offering.objects.update_or_create(terms, section=course.sections.get(), state=state)[0])
+            start_game(
+                student, Assignment.objects.update_or_create(terms, section=course.sections.get(), state=state)[0]
+            )
             tournament, jobs = run_everything(state)
 
             walk, values = Walk(as_student), {"course_id": course.pk, "tournament_id": tournament.pk}

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from main.configurations.copying import copy_configuration
 from main.configurations.rules import events_of
-from main.models import Configuration, Event, Offering
+from main.models import Assignment, Configuration, Event
 from tests.helpers import begin, form_of, let_bot_play, send_plan, text_of
 
 NEW = {"name": "Savings", "message": "You hold {round(before.cash)} <CFA>.", "condition": "True", "for_each": ""}
@@ -159,8 +159,8 @@ def test_an_older_versions_failure_does_not_hide_the_present_ones(as_teacher, st
 @pytest.mark.parametrize("key", ["village-1", "village-2", "dilemma-1", "mod10-1", "risk-1"])
 def test_events_open_on_what_the_course_plays_and_say_which_games_they_reach(as_teacher, course, key):
     played = Configuration.objects.get(key=key)
-    Offering.objects.get_or_create(section=course.sections.get(), state=played.states.earliest("pk"))
-    Offering.objects.exclude(state__configuration=played).update(is_visible=False)
+    Assignment.objects.get_or_create(section=course.sections.get(), state=played.states.earliest("pk"))
+    Assignment.objects.exclude(state__configuration=played).update(is_visible=False)
     copy = copy_configuration(played, "Ours", with_states=True)
     copy.make_default()
     page = text_of(as_teacher.get(reverse("events", args=[course.pk])))

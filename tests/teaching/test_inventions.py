@@ -12,7 +12,7 @@ from django.urls import reverse
 from engine.registry import get_engine
 from engine.state_file import write_state
 from main.debrief.replay import replay
-from main.models import Offering, State
+from main.models import Assignment, State
 from main.playing import start_game
 from main.presentation.village.posted import field_name
 from tests.engine.test_village_2_rules import DROUGHT, after, village
@@ -56,9 +56,9 @@ def upload(client, course, text, **fields):
 def test_an_invention_reaches_every_page(as_teacher, as_student, student, course, own_state, suffix):
     assert "has been saved" in text_of(invent(Editor(as_teacher, own_state), suffix).send())
     cooker, sorghum = (own_state.data["coefficients"][kind][0]["name"] for kind in ("custom_equipment", "custom_crops"))
-    offering = Offering.objects.create(section=course.sections.get(), state=own_state)
+    assignment = Assignment.objects.create(section=course.sections.get(), state=own_state)
     with patch("secrets.randbits", return_value=1):
-        game, bots_game = start_game(student, offering), start_game(student, offering)
+        game, bots_game = start_game(student, assignment), start_game(student, assignment)
 
     def shows(page, *names):
         assert page.status_code == 200

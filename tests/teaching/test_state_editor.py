@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.variables import Variable
-from main.models import Offering, State
+from main.models import Assignment, State
 from main.presentation.deform_forms import from_text, to_text
 from main.teaching.states import copy_state
 from tests.helpers import begin, controls_of, let_bot_play, ordered_form_of, post_in_order, text_of, variables_of
@@ -196,8 +196,8 @@ def test_one_click_makes_a_students_turn_a_starting_state(as_teacher, as_student
 
 
 def test_an_edit_reaches_only_new_games(as_teacher, as_student, course, own_state):
-    offering = Offering.objects.create(section=course.sections.get(), state=own_state)
-    start = reverse("start_game", args=[course.pk, offering.pk])
+    assignment = Assignment.objects.create(section=course.sections.get(), state=own_state)
+    start = reverse("start_game", args=[course.pk, assignment.pk])
     as_student.post(start)
     Editor(as_teacher, own_state).type("cash", "5").send()
     as_student.post(start)

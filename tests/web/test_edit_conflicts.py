@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from main.models import Configuration, CourseSection, Event, Job, Offering
+from main.models import Assignment, Configuration, CourseSection, Event, Job
 from tests.helpers import address, form_of, text_of
 from tests.security.test_access import students_experiment
 
@@ -33,20 +33,20 @@ def event(course):
 
 
 @pytest.fixture
-def offering(course):
-    return Offering.objects.get(section__course=course, state__key="village-1/default")
+def assignment(course):
+    return Assignment.objects.get(section__course=course, state__key="village-1/default")
 
 
 @pytest.fixture
-def edits(course, teacher, own_state, event, offering):
+def edits(course, teacher, own_state, event, assignment):
     def column(model, row, field):
         return model.objects.filter(pk=row.pk).values_list(field, flat=True)
 
-    section, job = offering.section, students_experiment(teacher, own_state)
+    section, job = assignment.section, students_experiment(teacher, own_state)
     drought = reverse(
         "edit_event", args=[course.pk, Event.objects.get(name="Drought", configuration__key="village-1").pk]
     )
-    terms = reverse("edit_offering", args=[course.pk, offering.pk])
+    terms = reverse("edit_offering", args=[course.pk, assignment.pk])
     own, rename = address("edit_event", event), address("rename_section", section)
     return {
         "event": Edit(own, own, "message", column(Event, event, "message"), fixed=EVENT),
@@ -55,7 +55,7 @@ def edits(course, teacher, own_state, event, offering):
             drought, drought, "message", course.events.filter(name="Drought").values_list("message", flat=True),
             fixed=EVENT,
         ),
-        "terms": Edit(terms, terms, "briefing", column(Offering, offering, "briefing")),
+        "terms": Edit(terms, terms, "briefing", column(Assignment, assignment, "briefing")),
         "section": Edit(rename, rename, "name", column(CourseSection, section, "name")),
         "experiment": Edit(
             address("experiment", job), address("rename_experiment", job), "title", column(Job, job, "title")
@@ -116,21 +116,23 @@ def test_a_preview_or_an_error_does_not_forget_what_the_form_opened_with(as_teac
     assert send(as_teacher, edit, page, "Mine").status_code == 409
 
 
-def test_the_refusal_names_only_what_the_other_changed_in_the_forms_own_words(as_teacher, edits, offering):
+def test_the_refusal_names_only_what_the_other_changed_in_the_forms_own_words(as_teacher, edits, assignment):
     edit = edits["terms"]
     page = as_teacher.get(edit.page)
     as_teacher.post(edit.action, form_of(page) | {"decisions": ["hours_farming"], "shared_luck": "True"})
-    Offering.objects.filter(pk=offering.pk).update(is_visible=False, closes=datetime(2040, 5, 1, 12, tzinfo=UTC))
+    Assignment.objects.filter(pk=assignment.pk).update(is_visible=False, closes=datetime(2040, 5, 1, 12, tzinfo=UTC))
     text = text_of(send(as_teacher, edit._replace(fixed={"closes_date": "2041-01-01"}), page, "Mine"))
     assert "it: “Students can see it”, “Closes”, “Luck” and “Decisions that students control”. What" in text
     for now in ("not ticked", "1 May 2040", "“The same for everybody”", "“Hours"):
         assert f"Saved in the meantime: {now}" in text
 
 
-def test_an_older_high_scores_page_does_not_show_names_unasked(as_teacher, course, offering):
-    page = as_teacher.get(reverse("class_high_scores", args=[course.pk]), {"state": offering.state_id})
-    url = reverse("set_high_scores", args=[course.pk, offering.pk])
-    edit = Edit("", url, "high_scores", Offering.objects.filter(pk=offering.pk).values_list("high_scores", flat=True))
+def test_an_older_high_scores_page_does_not_show_names_unasked(as_teacher, course, assignment):
+    page = as_teacher.get(reverse("class_high_scores", args=[course.pk]), {"state": assignment.state_id})
+    url = reverse("set_high_scores", args=[course.pk, assignment.pk])
+    edit = Edit(
+        "", url, "high_scores", Assignment.objects.filter(pk=assignment.pk).values_list("high_scores", flat=True)
+    )
     send(as_teacher, edit, page, "aliases")
     refusal = send(as_teacher, edit, page, "names")
     assert (refusal.status_code, edit.stored.get()) == (409, "aliases")
@@ -179,15 +181,15 @@ def test_of_forms_sent_at_once_only_one_saves(client_of, teacher, edits):
     assert edit.stored.get() == f"Briefing {statuses.index(302)}"
 
 
-def test_what_cannot_be_undone_is_a_link_to_a_question(as_teacher, course, event, offering):
-    withdraw = reverse("withdraw_offering", args=[course.pk, offering.pk])
-    code = address("section_code", offering.section)
+def test_what_cannot_be_undone_is_a_link_to_a_question(as_teacher, course, event, assignment):
+    withdraw = reverse("withdraw_offering", args=[course.pk, assignment.pk])
+    code = address("section_code", assignment.section)
     for page, link, question in (
         (address("edit_event", event), address("remove_event", event), "Delete this event?"),
-        (reverse("edit_offering", args=[course.pk, offering.pk]), withdraw, "Delete this assignment?"),
+        (reverse("edit_offering", args=[course.pk, assignment.pk]), withdraw, "Delete this assignment?"),
         (code, f"{code}?renew", "Replace this code?"),
     ):
         assert f'href="{link.removeprefix(code)}"' in as_teacher.get(page).text
         assert question in text_of(as_teacher.get(link))
     assert course.events.exists()
-    assert Offering.objects.get(pk=offering.pk).section.join_code == offering.section.join_code
+    assert Assignment.objects.get(pk=assignment.pk).section.join_code == assignment.section.join_code

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from main.matches import clock, seating
-from main.models import Game, Offering, Reflection, State
+from main.models import Assignment, Game, Reflection, State
 from tests.helpers import text_of
 from tests.live.afterwards.playing import KINDS, play_until, rows_of
 from tests.matches.rooms import games, new_student, playing
@@ -53,9 +53,9 @@ def test_a_game_that_was_ended_early_has_only_the_rounds_that_the_student_sat_th
 def test_a_finished_game_has_a_debrief_in_every_seat_and_nothing_that_reuses_its_luck(client, kind):
     room = playing(2, **KINDS[kind], is_rehearsal=kind == "alone")
     play_until(room, 1000, absent=games(room)[:1])
-    offering = Offering.objects.filter(section__course=room.course).first()
-    Offering.objects.update(shows_yardstick=True, luck_released=True)
-    Game.objects.update(offering=offering)
+    assignment = Assignment.objects.filter(section__course=room.course).first()
+    Assignment.objects.update(shows_yardstick=True, luck_released=True)
+    Game.objects.update(offering=assignment)
     for game in games(room):
         pages = pages_of(client, game)
         assert game.configuration.engine.endings[game.ending] in text_of(pages["debrief"])

@@ -184,13 +184,13 @@ def test_results_keep_a_room_apart_and_count_only_a_students_own_moves(client_of
     room = playing(2, PAIRS, table_size=2)
     (present, absent), course, client = games(room), room.course, client_of(room.host)
     play_until(room, 2, absent=[absent])
-    offering, _is_new = course.sections.get().offerings.get_or_create(state=room.starting_state)
-    let_bot_play(start_game(absent.player, offering), "cooperator", 1)
+    assignment, _is_new = course.sections.get().offerings.get_or_create(state=room.starting_state)
+    let_bot_play(start_game(absent.player, assignment), "cooperator", 1)
     here, away, live = present.player.username, absent.player.username, f"room-{room.pk}"
 
     assert grades(client, course, live, "participation") == {here: "1", away: "0"}
     assert grades(client, course, live, "best") == {here: "6"}
-    assert grades(client, course, offering.state_id, "participation") == {here: "0", away: "1"}
+    assert grades(client, course, assignment.state_id, "participation") == {here: "0", away: "1"}
     statistics = client.get(reverse("class_statistics", args=[course.pk]), {"state": live})
     assert "All these students 1 0 6 6 6" in text_of(statistics)
     for layout in ("turns", "values"):
