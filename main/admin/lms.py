@@ -14,7 +14,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.lti import members, own_keys
+from main.lti import background, members, own_keys
 from main.lti.claims import Role
 from main.lti.forms import PlatformForm, RegistrationLinkForm
 from main.lti.linking import move_identity, why_unfit
@@ -45,6 +45,10 @@ class PlatformAdmin(SuperusersAdmin):
     @admin.display(description=_("linked courses"))
     def linked_courses(self, platform: LmsPlatform) -> int:
         return platform.courses.count()
+
+    def save_model(self, request: HttpRequest, platform: LmsPlatform, form: Any, change: bool) -> None:
+        super().save_model(request, platform, form, change)
+        background.try_again(platform)
 
     def get_urls(self) -> list[URLPattern]:
         return [path("setup/", self.admin_site.admin_view(self.setup_view), name="lms_setup"), *super().get_urls()]

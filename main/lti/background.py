@@ -15,7 +15,7 @@ from django import db
 from django.utils import timezone
 
 from main.lti import sending, syncing
-from main.models import LmsPlatform
+from main.models import LmsAssignment, LmsPlatform
 
 SECONDS_BETWEEN_LOOKS = 1.0
 SECONDS_WITHOUT_PLATFORMS = 5.0
@@ -44,6 +44,13 @@ def work_off(platform_id: int, stopping: threading.Event | None = None) -> None:
             if platform is None or (stopping and stopping.is_set()):
                 return
             chore.do_next(platform)
+
+
+def try_again(platform: LmsPlatform) -> None:
+    """Its registration has been changed, so what failed may work now, and need not wait for its next try."""
+    now = timezone.now()
+    platform.courses.exclude(sync_fault="").update(sync_due=now)
+    LmsAssignment.objects.filter(lms_course__platform=platform).exclude(fault="").update(paused_until=now)
 
 
 @contextmanager

@@ -13,8 +13,13 @@ CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 MEMBERS_CLAIM = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 GRADES_CLAIM = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 DEEP_LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
+MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+MANAGE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
+READ_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
+SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 RESOURCE_LINK, DEEP_LINKING = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+OLD_MEMBERSHIP = "urn:lti:role:ims/lis/"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 LONGEST_TITLE = 200
 MOST_SECTION_NAMES = 50
@@ -63,6 +68,10 @@ class Message:
         return identifier(self.part(CLAIM + "resource_link").get("id"))
 
     @property
+    def return_url(self) -> str:
+        return self.url(DEEP_LINKING_CLAIM, "deep_link_return_url")
+
+    @property
     def person(self) -> Person:
         return _person(self.claims, "sub", self.claims.get(CLAIM + "roles"), self.part(CLAIM + "custom"))
 
@@ -107,9 +116,10 @@ def _person(fields: Json, id_name: str, roles: object, custom: Json) -> Person:
 def role_of(roles: list[str]) -> Role:
     """Only roles in the course count: an institution's Instructor may be a student here.
 
-    The standard still allows a course role's bare name, which Moodle's list of members uses.
+    The standard still allows a course role's old URN, and its bare name, which Moodle's list of members uses.
     """
     names = {role.removeprefix(MEMBERSHIP).lstrip("#/") for role in roles if role.startswith(MEMBERSHIP)}
+    names |= {role.removeprefix(OLD_MEMBERSHIP).replace("/", "#") for role in roles if role.startswith(OLD_MEMBERSHIP)}
     names |= {role for role in roles if role.isalpha()}
     # An assistant is sent as an Instructor too.
     if any(name.rpartition("#")[2].startswith(("TeachingAssistant", "Grader")) for name in names):

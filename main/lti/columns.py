@@ -11,15 +11,13 @@ from django.utils.translation import gettext as _
 
 from main.lti import links
 from main.lti.addresses import origin_of, origins_of
-from main.lti.claims import GRADES_CLAIM, Json, Message, identifier, object_or_empty
+from main.lti.claims import GRADES_CLAIM, MANAGE_SCOPE, READ_SCOPE, Json, Message, identifier, object_or_empty
 from main.lti.client import PlatformFault, Unreadable
 from main.lti.services import connected, next_page
 from main.models import Assignment, LmsAssignment, LmsColumn, LmsCourse
 from main.models.lti import LONGEST_URL
 from main.models.lti_grades import Timing
 
-SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/"
-MANAGE, READ, SCORE = SCOPE + "lineitem", SCOPE + "lineitem.readonly", SCOPE + "score"
 ITEM_TYPE = "application/vnd.ims.lis.v2.lineitem+json"
 LIST_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 MOST_PAGES = 50
@@ -103,7 +101,7 @@ def _path(url: str) -> str:
 def find(sent: LmsAssignment) -> None:
     """Ask the LMS for the columns of links that nobody has opened yet, or make one. Raises PlatformFault."""
     lms_course, wanted = sent.lms_course, links.target_for(sent.assignment)
-    if not (lms_course.line_items_url and {MANAGE, READ} & set(lms_course.grade_scopes)):
+    if not (lms_course.line_items_url and {MANAGE_SCOPE, READ_SCOPE} & set(lms_course.grade_scopes)):
         raise PlatformFault(
             _(
                 "The LMS has not told MVSim of a column. Open the link there once. "
@@ -132,7 +130,7 @@ def _url_of(item: Json) -> str:
 
 def _listed(lms_course: LmsCourse) -> list[Json]:
     """The library's own paging never ends if the pages form a loop."""
-    scope = MANAGE if MANAGE in lms_course.grade_scopes else READ
+    scope = MANAGE_SCOPE if MANAGE_SCOPE in lms_course.grade_scopes else READ_SCOPE
     items: list[Json] = []
     address = lms_course.line_items_url
     with connected(lms_course.platform) as connector:
@@ -149,11 +147,11 @@ def _listed(lms_course: LmsCourse) -> list[Json]:
 def _make(sent: LmsAssignment) -> Json:
     """If the answer is lost, the next try finds the column in the list, and so makes no second one."""
     lms_course, item = sent.lms_course, json.dumps(line_item_for(sent.assignment))
-    if MANAGE not in lms_course.grade_scopes:
+    if MANAGE_SCOPE not in lms_course.grade_scopes:
         raise PlatformFault(_("The LMS does not let MVSim make columns. Add a link to it there instead."))
     with connected(lms_course.platform) as connector:
         answer = connector.make_service_request(
-            [MANAGE], lms_course.line_items_url, is_post=True, data=item, content_type=ITEM_TYPE, accept=ITEM_TYPE
+            [MANAGE_SCOPE], lms_course.line_items_url, is_post=True, data=item, content_type=ITEM_TYPE, accept=ITEM_TYPE
         )
     if not _url_of(made := object_or_empty(answer["body"])):
         raise Unreadable

@@ -19,7 +19,8 @@ FRESH_ENOUGH_FOR_A_TEACHER = timedelta(minutes=10)
 def linked_course(platform: LmsPlatform, message: Message, locked: bool = False) -> LmsCourse | None:
     """Whoever changes a course's members locks it first."""
     found = platform.courses.filter(deployment_id=message.deployment_id, context_id=message.context_id)
-    return (found.select_for_update(of=["self"]) if locked else found).select_related("course").first()
+    found = found.select_related("course__group", "course__faculty_group")
+    return (found.select_for_update(of=["self"]) if locked else found).first()
 
 
 def linkable_courses(user: User, platform: LmsPlatform, message: Message) -> QuerySet[Course]:

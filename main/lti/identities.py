@@ -26,9 +26,12 @@ def identity_of(platform: LmsPlatform, person: Person) -> LmsIdentity:
 def _new_identity(platform: LmsPlatform, person: Person) -> LmsIdentity:
     """The username ends in random letters, so that it takes no name that a roster or the campus may bring."""
     stem = slugify(f"{person.first_name} {person.last_name}")[:40] or "lms"
+    username = f"{stem}-{get_random_string(6, 'bcdfghjkmnpqrstvwxz23456789')}"
     try:
         with transaction.atomic():
-            user = User.objects.create_user(f"{stem}-{get_random_string(6, 'bcdfghjkmnpqrstvwxz23456789')}")
+            user = User.objects.create_user(
+                username, person.email, first_name=person.first_name, last_name=person.last_name
+            )
             return platform.identities.create(subject=person.subject, user=user, made_account=True)
     except IntegrityError:  # Another launch of theirs was quicker.
         return platform.identities.get(subject=person.subject)

@@ -11,10 +11,10 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from main.lti import courses, identities, members
-from main.lti.claims import Message, Role, identifier
+from main.lti.claims import CLAIM, Message, Role, identifier, list_or_empty
 from main.lti.refusals import Refused, forbidden, misconfigured, quoted, stale
 from main.lti.tokens import verified
-from main.models import LmsLaunch, LmsPlatform
+from main.models import LmsIdentity, LmsLaunch, LmsPlatform
 
 TIME_TO_ARRIVE = timedelta(minutes=10)
 TIME_TO_CHOOSE = timedelta(hours=2)
@@ -145,7 +145,8 @@ def _take_in(launch: LmsLaunch, message: Message) -> Refused | None:
         if lms_course and (known := identities.known(platform, person.subject)):
             members.keep_in_step(lms_course, known, person)
         advice = _("MVSim is for a course’s students, instructors and teaching assistants. You are none of these here.")
-        return forbidden(advice, "The launch has no Learner or Instructor role in its course.")
+        roles = quoted([str(role).rpartition("/")[2] for role in list_or_empty(message.claims.get(CLAIM + "roles"))])
+        return forbidden(advice, f"The launch has no Learner or Instructor role in its course, only {roles}.")
     identity = identities.identity_of(platform, person)
     if lms_course:
         # Before the member is locked, since the outbox takes its locks in that order.
@@ -153,14 +154,19 @@ def _take_in(launch: LmsLaunch, message: Message) -> Refused | None:
         if members.keep_in_step(lms_course, identity, person, last_launch=timezone.now()) == Role.NONE:
             advice = _("This course has been archived in MVSim, and takes no new members.")
             return forbidden(advice, f"Course {lms_course.course_id} is archived.")
-    if reason := identities.why_barred(identity.user):
-        return forbidden(reason, f"user={identity.user_id} is switched off, or has an admin's rights.")
+    if refusal := refusal_of(identity):
+        return refusal
     if message.is_deep_linking and person.role != Role.TEACHER:
         return forbidden(_("Only the course’s instructors can add MVSim to it."), "Deep linking by a non-instructor.")
     launch.stage, launch.identity, launch.claims = Stage.ACCEPTED, identity, message.claims
     launch.expires = timezone.now() + TIME_TO_CHOOSE
     launch.save(update_fields=["stage", "identity", "claims", "expires"])
     return None
+
+
+def refusal_of(identity: LmsIdentity) -> Refused | None:
+    reason = identities.why_barred(identity.user)
+    return forbidden(reason, f"user={identity.user_id} is switched off, or has an admin's rights.") if reason else None
 
 
 def _refuse_if_off(platform: LmsPlatform) -> None:

@@ -17,7 +17,7 @@ from main.people.sections import MOST_SECTIONS, add_section
 from main.people.students import admit, move_students, remove_students
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def keep_in_step(lms_course: LmsCourse, identity: LmsIdentity, person: Person, **noted: Any) -> Role:
     """Gives the role that they now have. `noted` are more fields for their LmsMember."""
     course, user = lms_course.course, identity.user
@@ -25,6 +25,8 @@ def keep_in_step(lms_course: LmsCourse, identity: LmsIdentity, person: Person, *
     if had == Role.NONE and is_archived:
         return Role.NONE
     fields = {"role": person.role, "is_test_user": person.is_test_user, **noted}
+    if (had, person.role) == (Role.STUDENT, Role.TEACHER) and lms_course.lists_some_teachers_as_students:
+        fields.setdefault("was_listed", False)  # Not as a teacher.
     member, _is_new = lms_course.members.update_or_create(identity=identity, defaults=fields)
     if had != person.role:
         change_role(course, user, person.role)
@@ -69,7 +71,7 @@ def role_in(course: Course, user: User) -> Role:
     return Role.ASSISTANT if course.assistants.filter(user=user).exists() else Role.STUDENT
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def change_role(course: Course, user: User, role: str) -> None:
     """Their games are kept. Even the last teacher goes: the next instructor to launch takes over."""
     if course.is_true_faculty(user):

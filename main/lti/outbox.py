@@ -91,6 +91,12 @@ def _store(sent: LmsAssignment, columns: list[int], wanted: dict[int, float | No
     LmsScore.objects.bulk_create(new, ROWS_AT_ONCE)
 
 
+def set_timing(lms_course: LmsCourse, assignment: Assignment, timing: str) -> LmsAssignment:
+    sent, _is_new = lms_course.assignments.update_or_create(assignment=assignment, defaults={"timing": timing})
+    wake(sent)
+    return sent
+
+
 def wake(sent: LmsAssignment) -> None:
     """Look at the grades afresh before anything more is sent, and end any pause."""
     now = timezone.now()

@@ -17,7 +17,7 @@ from main.lti import columns, links, outbox
 from main.lti.claims import DEEP_LINKING_CLAIM, Json, Message, list_or_empty
 from main.lti.services import registration_of
 from main.lti.tool import NAME
-from main.models import Assignment, LmsAssignment, LmsCourse, LmsLaunch, Room
+from main.models import Assignment, LmsCourse, LmsLaunch, Room
 from main.models.locks import lock_course
 from main.models.lti_grades import Timing
 
@@ -70,17 +70,11 @@ def set_grading(lms_course: LmsCourse, thing: Assignment | Room, timing: str, se
             lms_course.assignments.get_or_create(assignment=assignment, defaults={"timing": timing})
         return None
     if assignment := assignment_of(thing) if isinstance(thing, Room) else thing:
-        sent = set_timing(lms_course, assignment, timing)
+        sent = outbox.set_timing(lms_course, assignment, timing)
         if settings.get("accept_lineitem") is False and not sent.columns.filter(is_gone=False).exists():
             # The platform will not make one for the link.
             lms_course.assignments.filter(pk=sent.pk).update(wants_column=True)
     return assignment
-
-
-def set_timing(lms_course: LmsCourse, assignment: Assignment, timing: str) -> LmsAssignment:
-    sent, _is_new = lms_course.assignments.update_or_create(assignment=assignment, defaults={"timing": timing})
-    outbox.wake(sent)
-    return sent
 
 
 def item_for(thing: Assignment | Room | None, graded: Assignment | None, launch_url: str, settings: Json) -> Json:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from main.lti import columns, outbox
-from main.lti.claims import object_or_empty, text
+from main.lti.claims import SCORE_SCOPE, object_or_empty, text
 from main.lti.client import PlatformFault
 from main.lti.services import connected
 from main.models import LmsAssignment, LmsColumn, LmsPlatform, LmsScore
@@ -122,7 +122,7 @@ def _deliver(sent: LmsAssignment, score: LmsScore) -> None:
 
 
 def _post(sent: LmsAssignment, score: LmsScore, stamp: datetime) -> None:
-    if columns.SCORE not in sent.lms_course.grade_scopes:
+    if SCORE_SCOPE not in sent.lms_course.grade_scopes:
         raise PlatformFault(_("The LMS does not accept grades from MVSim. Its admin can allow that."))
     body = {
         "userId": score.member.identity.subject,
@@ -142,7 +142,7 @@ def _post(sent: LmsAssignment, score: LmsScore, stamp: datetime) -> None:
         # A redirected post becomes a GET, whose success would pass for a delivery.
         connector.session.max_redirects = 0
         connector.make_service_request(
-            [columns.SCORE], address, is_post=True, data=json.dumps(body), content_type=SCORE_TYPE
+            [SCORE_SCOPE], address, is_post=True, data=json.dumps(body), content_type=SCORE_TYPE
         )
 
 

@@ -49,7 +49,7 @@ def sync_next(platform: LmsPlatform) -> None:
 
 
 def ask_for_sync(lms_course: LmsCourse) -> None:
-    LmsCourse.objects.filter(pk=lms_course.pk).update(sync_due=timezone.now())
+    LmsCourse.objects.filter(pk=lms_course.pk).exclude(members_url="").update(sync_due=timezone.now())
 
 
 def sync(lms_course: LmsCourse) -> None:
@@ -147,9 +147,12 @@ def _apply(lms_course: LmsCourse, people: dict[str, Person], began: datetime) ->
             member = current.members.filter(identity__subject=subject).first()
             if member and member.last_launch and member.last_launch > began:
                 continue  # Their launch is newer than this list.
-            if person := people.get(subject):
+            person = people.get(subject)
+            if member and _stands_by_launch(current, member, person):
+                continue
+            if person:
                 members.keep_in_step(current, identities.identity_of(current.platform, person), person, was_listed=True)
-            elif member and not _is_visiting(member):
+            elif member:
                 members.change_role(current.course, member.identity.user, Role.NONE)
                 current.members.filter(pk=member.pk).update(role=Role.NONE)
 
@@ -160,8 +163,13 @@ def _locked(lms_course: LmsCourse) -> LmsCourse | None:
     return locked.filter(pk=lms_course.pk).first()
 
 
-def _is_visiting(member: LmsMember) -> bool:
-    """No list has Canvas's Student View, or a Moodle admin who sets up a course without being enrolled."""
+def _stands_by_launch(lms_course: LmsCourse, member: LmsMember, listed: Person | None) -> bool:
+    """Whether a role that no list has confirmed stands for a while after its launch.
+
+    No list has Canvas's Student View, or a Moodle admin who sets up a course without being enrolled.
+    """
+    if listed and not (listed.role == Role.STUDENT and lms_course.lists_some_teachers_as_students):
+        return False
     return (
         not member.was_listed
         and (member.is_test_user or member.role == Role.TEACHER)

@@ -7,19 +7,17 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from main.lti.claims import DEEP_LINKING, RESOURCE_LINK
+from main.lti.claims import DEEP_LINKING, MANAGE_SCOPE, MEMBERS_SCOPE, RESOURCE_LINK, SCORE_SCOPE
 
 NAME = "MVSim"
-SCOPES = [
-    "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly",
-    "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem",
-    "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly",
-    "https://purl.imsglobal.org/spec/lti-ags/scope/score",
-]
+SCOPES = [MEMBERS_SCOPE, MANAGE_SCOPE, SCORE_SCOPE]
 TOOL_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 CANVAS = "https://canvas.instructure.com/lti/"
 CANVAS_PLACEMENTS = {RESOURCE_LINK: ["course_navigation"], DEEP_LINKING: ["assignment_selection", "link_selection"]}
 CANVAS_PARAMETERS = {"sections": "$com.instructure.User.sectionNames"}
+# Otherwise MVSim is in the menu of every course on the campus. Canvas has two names for this setting.
+HIDDEN_IN_KEY = {"default": "disabled"}
+HIDDEN_IN_REGISTRATION = {CANVAS + "course_navigation/default_enabled": False}
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,7 @@ class Tool:
         messages: list[dict[str, Any]] = [
             {"type": kind, "target_link_uri": self.launch_url, "label": NAME}
             | ({"placements": placements} if is_canvas else {})
+            | (HIDDEN_IN_REGISTRATION if is_canvas and kind == RESOURCE_LINK else {})
             for kind, placements in CANVAS_PLACEMENTS.items()
         ]
         for_canvas = {"custom_parameters": CANVAS_PARAMETERS, CANVAS + "privacy_level": "public"}
@@ -79,6 +78,7 @@ class Tool:
         """For a developer key's Paste JSON method."""
         placements = [
             {"placement": placement, "message_type": kind, "target_link_uri": self.launch_url, "text": NAME}
+            | (HIDDEN_IN_KEY if kind == RESOURCE_LINK else {})
             for kind, names in CANVAS_PLACEMENTS.items()
             for placement in names
         ]

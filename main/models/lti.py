@@ -165,6 +165,11 @@ class LmsCourse(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def lists_some_teachers_as_students(self) -> bool:
+        """Moodle's non-editing teacher is an Instructor in a launch, and a Learner in its list of members."""
+        return "/mod/lti/services.php/" in self.members_url
+
 
 class LmsMember(models.Model):
     """What the platform last said of a person in a course. Members without one came another way, and are left alone."""

@@ -3,12 +3,15 @@
 import threading
 import time
 from datetime import timedelta
+from io import StringIO
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
 from main.lti import background, syncing
+from main.lti.claims import CLAIM, MEMBERS_CLAIM, role_of
 from main.lti.members import role_in
 from main.models import LmsCourse, LmsIdentity, LmsMember, LmsPlatform
 from main.models.courses import create_course, section_of, students_of
@@ -229,3 +232,45 @@ def test_a_slow_platform_delays_no_other_and_two_processes_do_not_share_one(lms,
         release.set()
         wait_until_synced()
     assert (lms.count("members"), elsewhere.count("members"), students_of(course).count()) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("lms_kind", ["moodle"])
+@pytest.mark.parametrize("is_listed_first", [True, False])
+def test_moodles_non_editing_teacher_is_not_demoted_as_they_arrive(lms, roles, is_listed_first):
+    service = {MEMBERS_CLAIM: {"context_memberships_url": f"{lms.url}/members/econ/mod/lti/services.php/memberships"}}
+    launch(lms, "prof", claims=service)
+    lms.enrol("tutor", STUDENT)
+    if is_listed_first:
+        sync_now()
+    launch(lms, "tutor", claims=service | {CLAIM + "roles": TEACHER})
+    sync_now()
+    lms.enrol("prof", STUDENT)
+    sync_now()
+    assert roles() == {"prof": "student", "ada": "student", "tutor": "teacher"}
+    LmsMember.objects.update(last_launch=timezone.now() - syncing.VISITORS_STAY)
+    sync_now()
+    assert roles()["tutor"] == "student"
+
+
+@pytest.mark.parametrize(
+    ("urn", "role"),
+    [
+        ("role:ims/lis/Learner", "student"),
+        ("role:ims/lis/Learner/Instructor", "student"),
+        ("role:ims/lis/Instructor", "teacher"),
+        ("role:ims/lis/TeachingAssistant", "assistant"),
+        ("instrole:ims/lis/Instructor", "none"),
+    ],
+)
+def test_a_course_role_may_come_as_its_old_urn(urn, role):
+    assert role_of([f"urn:lti:{urn}"]) == role
+
+
+def test_members_are_asked_for_again_as_soon_as_an_admin_adds_their_address(lms, platform, elsewhere):
+    LmsCourse.objects.update(members_url=f"{elsewhere.url}/members/econ")
+    sync_now()
+    background.work_off(platform.pk)
+    assert elsewhere.asked == []
+    call_command("add_lms", *lms.options(), "--service-url", elsewhere.url, stdout=StringIO())
+    background.work_off(platform.pk)
+    assert elsewhere.count("members")

@@ -2,6 +2,7 @@
 
 import pytest
 from courseaffils.models import Course
+from django.test import Client
 from django.urls import reverse
 
 from main.lti.claims import DEEP_LINKING_CLAIM
@@ -10,7 +11,7 @@ from main.models import Assignment, LmsAssignment, LmsCourse, State
 from main.models.courses import create_course
 from tests.grading.graded import homework, marks, scored
 from tests.helpers import text_of
-from tests.lti.launches import account_of, launch, path_of, pick, reply_in, send_grades
+from tests.lti.launches import account_of, answer_for, launch, path_of, pick, reply_in, send_grades
 from tests.lti.mock_platform import ASSISTANT, CONTENT_ITEMS, TEACHER
 
 pytestmark = pytest.mark.usefixtures("linked")
@@ -142,3 +143,13 @@ def test_in_a_new_course_a_copied_link_finds_the_one_assignment_with_its_name(lm
         Assignment.objects.filter(pk=first.pk).update(title=title)
         arrived = launch(lms, "bo", context="spring", custom=custom)
         assert path_of(arrived) == reverse("assignment", args=[spring.pk, first.pk])
+
+
+def test_a_pop_up_keeps_its_opener_all_the_way_back_to_the_platform(lms, linked):
+    browser = Client()
+    login = browser.post("/lti/login/", lms.login_form("prof", deep_linking=True))
+    launched = browser.post("/lti/launch/", answer_for(browser, lms, "prof", deep_linking=True))
+    arrived = browser.get(launched.url)
+    steps = [login, launched, arrived, browser.get(arrived.url), browser.post(arrived.url, {"cancel": "1"})]
+    assert {step["Cross-Origin-Opener-Policy"] for step in steps} == {"unsafe-none"}
+    assert browser.get("/", follow=True)["Cross-Origin-Opener-Policy"] == "same-origin"

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from main.lti import services
 from main.lti.members import role_in
+from main.lti.tool import CANVAS
 from main.models import LmsIdentity, LmsKey, LmsLaunch, LmsPlatform, LmsRegistrationLink
 from main.operations.erasure import erase
 from main.operations.student_export import export_student
@@ -54,6 +55,8 @@ def test_a_link_registers_one_platform(link, unregistered, lms_kind):
         "http://testserver/lti/keys/",
     )
     assert ("custom_parameters" in told[TOOL_CONFIGURATION]) == (lms_kind == "canvas")
+    in_menu = told[TOOL_CONFIGURATION]["messages"][0].get(f"{CANVAS}course_navigation/default_enabled")
+    assert in_menu is (False if lms_kind == "canvas" else None)
     assert "Set up MVSim" in text_of(launch(lms, "prof"))
     platform = LmsPlatform.objects.get()
     assert (platform.name, platform.deployments, platform.token_audience) == ("Campus LMS", [lms.deployment_id], "")

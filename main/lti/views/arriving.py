@@ -18,9 +18,8 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from main.lti import courses, launching, linking, members, own_keys, registering
 from main.lti.claims import Message, Role
 from main.lti.destinations import destination
-from main.lti.identities import why_barred
-from main.lti.refusals import forbidden, stale
-from main.lti.views.pages import PLATFORM_ID, explains_refusals, framable, tool_at
+from main.lti.refusals import stale
+from main.lti.views.pages import PLATFORM_ID, framable, launch_step, tool_at
 from main.models import LmsIdentity, LmsLaunch
 from main.models.lti import new_secret
 from main.web.lanes import LAUNCHES, in_lane
@@ -32,7 +31,7 @@ Stage = LmsLaunch.Stage
 @csrf_exempt
 @never_cache
 @require_http_methods(["GET", "POST"])
-@explains_refusals
+@launch_step
 def login(request: HttpRequest) -> HttpResponse:
     """A frame may have no cookies, so a launch in one begins again in a window of its own."""
     given = request.POST or request.GET
@@ -54,7 +53,7 @@ def login(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @never_cache
 @sensitive_post_parameters()
-@explains_refusals
+@launch_step
 def launch(request: HttpRequest) -> HttpResponse:
     """A post from another site comes without the session's cookie, so signing in waits for the next request."""
     if request.method != "POST":
@@ -68,7 +67,7 @@ def launch(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 @require_GET
-@explains_refusals
+@launch_step
 def arrive(request: HttpRequest, state: str) -> HttpResponse:
     """Signs the person in, once, and sends them on. An instructor passes here again after linking the course."""
     found = launching.launch_with(state)
@@ -89,8 +88,8 @@ def _sign_in(request: HttpRequest, launch: LmsLaunch, identity: LmsIdentity) -> 
         launching.check_browser(request, launch)
     if not launch.advance(Stage.ACCEPTED, Stage.SIGNED_IN) and not is_signed_in:
         raise stale("The launch has signed someone in before.")
-    if reason := why_barred(identity.user):
-        raise forbidden(reason, f"user={identity.user_id} is switched off, or has an admin's rights.")
+    if refusal := launching.refusal_of(identity):
+        raise refusal
     if not is_signed_in:
         auth.login(request, identity.user, backend="django.contrib.auth.backends.ModelBackend")
 
@@ -132,7 +131,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 @require_GET
-@explains_refusals
+@launch_step
 def register(request: HttpRequest) -> HttpResponse:
     link = registering.usable_link(request.GET.get("link", ""))
     if not (configuration := request.GET.get("openid_configuration")):

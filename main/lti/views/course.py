@@ -42,7 +42,7 @@ def lms(request: HttpRequest, course_id: int) -> HttpResponse:
 @require_POST
 def sync(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
-    if (linked := _linked(course.pk)) and linked.members_url:
+    if linked := _linked(course.pk):
         syncing.ask_for_sync(linked)
     return redirect("lms", course.pk)
 
@@ -52,8 +52,7 @@ def set_sections(request: HttpRequest, course_id: int) -> HttpResponse:
     course = access.taught_course(request, course_id)
     if linked := _linked(course.pk):
         LmsCourse.objects.filter(pk=linked.pk).update(makes_sections="makes_sections" in request.POST)
-        if linked.members_url:
-            syncing.ask_for_sync(linked)
+        syncing.ask_for_sync(linked)
         messages.success(request, _("Saved."))
     return redirect("lms", course.pk)
 

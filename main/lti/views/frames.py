@@ -10,29 +10,26 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from main.lti.addresses import origin_of, origins_of
-from main.lti.claims import DEEP_LINKING_CLAIM, Message
-from main.lti.refusals import misconfigured, stale
-from main.lti.views.pages import explains_refusals, framable
+from main.lti.addresses import origins_of
+from main.lti.claims import Message
+from main.lti.refusals import stale
+from main.lti.views.pages import framable, launch_step
 from main.models import LmsLaunch
 from main.web.lanes import LAUNCHES, in_lane
 
 
 def reply_to_platform(request: HttpRequest, launch: LmsLaunch, signed: str, context: dict[str, Any]) -> HttpResponse:
-    """The last page of a deep-linking launch. Raises Refused if the platform gave no usable return address."""
-    page = _reply_page(launch, signed)
+    """The last page of a deep-linking launch."""
     if not launch.frame_secret:
-        return page
+        return _reply_page(launch, signed)
     LmsLaunch.objects.filter(pk=launch.pk).update(reply=signed)
     return render(request, "lti/replied.html", {"platform": launch.platform, **context})
 
 
 def _reply_page(launch: LmsLaunch, signed: str) -> HttpResponse:
-    address = Message(launch.claims).url(DEEP_LINKING_CLAIM, "deep_link_return_url")
-    if (origin := origin_of(address)) is None:
-        raise misconfigured("The deep_link_return_url is missing, or is not an HTTPS address.")
+    address = Message(launch.claims).return_url
     # Chrome applies form-action to the redirects that follow a post too.
-    allowed = " ".join(sorted(map(str, {origin} | origins_of(launch.platform.addresses))))
+    allowed = " ".join(sorted(map(str, origins_of([address, *launch.platform.addresses]))))
     return framable("lti/reply.html", {"address": address, "signed": signed}, posts_to=allowed)
 
 
@@ -56,7 +53,7 @@ def status(request: HttpRequest, secret: str) -> HttpResponse:
 
 @login_not_required
 @require_GET
-@explains_refusals
+@launch_step
 def reply(request: HttpRequest, secret: str) -> HttpResponse:
     """Once, or reloading the frame would add the link to the course twice."""
     launch = _launches_from(secret).exclude(reply="").first()

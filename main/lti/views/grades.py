@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
 from main import access
-from main.lti import columns, delivery, outbox, picking
+from main.lti import delivery, outbox
+from main.lti.claims import MANAGE_SCOPE
 from main.models import LmsAssignment, LmsCourse
 from main.models.lti_grades import Timing
 from main.web import lanes
@@ -33,7 +34,7 @@ def lms_grades(request: HttpRequest, course_id: int, assignment_id: int) -> Http
     initial = {"timing": sent.timing if sent else Timing.NEVER}
     form = TimingForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
-        picking.set_timing(linked, assignment, form.cleaned_data["timing"])
+        outbox.set_timing(linked, assignment, form.cleaned_data["timing"])
         messages.success(request, _("Saved."))
         return redirect("lms_grades", course.pk, assignment.pk)
     lines = delivery.lines_of(linked, assignment, sent)
@@ -48,7 +49,7 @@ def lms_grades(request: HttpRequest, course_id: int, assignment_id: int) -> Http
         "is_sending": LmsAssignment.objects.sending().filter(assignment=assignment).exists(),
         "is_paused": sent is not None and sent.paused_until > timezone.now(),
         "column_count": sent.columns.filter(is_gone=False).count() if sent else 0,
-        "can_make_column": bool(linked.line_items_url) and columns.MANAGE in linked.grade_scopes,
+        "can_make_column": bool(linked.line_items_url) and MANAGE_SCOPE in linked.grade_scopes,
     }
     return render(request, "lti/grades.html", context, status=form.status(400))
 

@@ -1,4 +1,4 @@
-"""The few pages that may be shown in a platform's frame. None of them acts for a signed-in user."""
+"""What a launch's pages share. The few that a platform may frame never act for a signed-in user."""
 
 import logging
 from collections.abc import Callable
@@ -32,18 +32,21 @@ def framable(template: str, context: dict[str, Any], status: int = HTTPStatus.OK
     return response
 
 
-def explains_refusals(view: View) -> View:
-    """Answers Refused with a page, and a line in the log."""
+def launch_step(view: View) -> View:
+    """For a view on the way from a platform and back. It answers Refused with a page, and a line in the log."""
 
     @wraps(view)
-    def explaining(request: HttpRequest, **parts: str) -> HttpResponse:
+    def step(request: HttpRequest, **parts: str) -> HttpResponse:
         try:
-            return view(request, **parts)
+            response = view(request, **parts)
         except Refused as refusal:
             logger.warning("LTI refused: platform=%s %s", request.META.get(PLATFORM_ID, "-"), refusal.cause)
-            return framable("lti/refused.html", {"refusal": refusal}, refusal.status)
+            response = framable("lti/refused.html", {"refusal": refusal}, refusal.status)
+        # A platform that opened this in a pop-up hears the result through window.opener, which Django's default cuts.
+        response["Cross-Origin-Opener-Policy"] = "unsafe-none"
+        return response
 
-    return explaining
+    return step
 
 
 def tool_at(request: HttpRequest) -> Tool:

@@ -11,20 +11,20 @@ from main.lti.addresses import origin_of
 from main.lti.claims import DEEP_LINKING_CLAIM, Message
 from main.lti.refusals import misconfigured, stale
 from main.lti.views.frames import reply_to_platform
-from main.lti.views.pages import explains_refusals, tool_at
+from main.lti.views.pages import launch_step, tool_at
 from main.lti.views.setting_up import my_launch
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@explains_refusals
+@launch_step
 def pick(request: HttpRequest, state: str) -> HttpResponse:
     launch, _identity = my_launch(request, state)
     message = Message(launch.claims)
     settings = message.part(DEEP_LINKING_CLAIM)
     if not (message.is_deep_linking and launch.platform.is_active):
         raise stale("The launch does not ask for a link, or its platform has been switched off.")
-    if origin_of(message.url(DEEP_LINKING_CLAIM, "deep_link_return_url")) is None:
+    if origin_of(message.return_url) is None:
         raise misconfigured("The deep_link_return_url is missing, or is not an HTTPS address.")
     if (lms_course := courses.linked_course(launch.platform, message)) is None:
         return redirect("lti_link_course", state)

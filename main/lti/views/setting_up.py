@@ -18,7 +18,7 @@ from main.lti import courses, launching, linking, links
 from main.lti.claims import Message, Role
 from main.lti.forms import CourseLinkForm, copy_of
 from main.lti.refusals import stale
-from main.lti.views.pages import explains_refusals
+from main.lti.views.pages import launch_step
 from main.models import LmsIdentity, LmsLaunch
 
 LINKING = "lms_linking"
@@ -36,7 +36,7 @@ def my_launch(request: HttpRequest, state: str) -> tuple[LmsLaunch, LmsIdentity]
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@explains_refusals
+@launch_step
 def link_course(request: HttpRequest, state: str) -> HttpResponse:
     launch, identity = my_launch(request, state)
     message, platform = Message(launch.claims), launch.platform
@@ -77,7 +77,7 @@ def link_course(request: HttpRequest, state: str) -> HttpResponse:
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@explains_refusals
+@launch_step
 def link_account(request: HttpRequest, state: str) -> HttpResponse:
     """Signs them out, and leaves the proof of their launch in the new session."""
     launch, identity = my_launch(request, state)
@@ -92,7 +92,7 @@ def link_account(request: HttpRequest, state: str) -> HttpResponse:
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@explains_refusals
+@launch_step
 def confirm_link(request: HttpRequest) -> HttpResponse:
     """It asks, since the next person to sign in on a shared computer would arrive here too."""
     account, asked = access.user_of(request), request.session.get(LINKING, {})

@@ -5,6 +5,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
+from main.lti.addresses import origins_of
+from main.lti.background import try_again
 from main.lti.forms import PlatformForm
 from main.lti.own_keys import current_key
 from main.lti.tool import Tool
@@ -41,10 +43,16 @@ class Command(BaseCommand):
             if not form.is_valid():
                 raise CommandError(f"Nothing was saved. {_faults(form)}")
             platform = form.save()
+            try_again(platform)
         current_key()
         tool = Tool(settings.MVSIM_SITE_URL or "")
         self.stdout.write(f"{'Updated' if known else 'Registered'} {platform.name}. It needs these addresses of MVSim:")
         self.stdout.write(f"  Login:  {tool.login_url}\n  Launch: {tool.launch_url}\n  Keys:   {tool.keys_url}")
+        self.stdout.write(f"MVSim will call only {', '.join(sorted(map(str, origins_of(platform.addresses))))}.")
+        if not platform.service_urls:
+            self.stdout.write(
+                "If members and grades are elsewhere, as Canvas's are, run this again with --service-url."
+            )
 
 
 def _fields(options: dict[str, Any]) -> tuple[dict[str, Any], LmsPlatform | None]:
