@@ -1,4 +1,6 @@
+import csv
 import html
+import io
 import os
 import re
 import subprocess
@@ -86,6 +88,11 @@ def variables_of(game):
 def text_of(response):
     """What a reader sees, on one line."""
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.content.decode())).split())
+
+
+def csv_of(response):
+    """The rows of a download, by heading."""
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
 
 
 class _Controls(HTMLParser):

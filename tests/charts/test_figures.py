@@ -1,8 +1,6 @@
 """One figure has one source and one rounding, whichever page shows it."""
 
-import csv
 import html
-import io
 import re
 from itertools import pairwise
 
@@ -21,7 +19,7 @@ from main.playing import play_turn
 from main.results import contrast
 from main.results.entries import Entry
 from main.tournaments.replays import Replay
-from tests.helpers import begin, text_of
+from tests.helpers import begin, csv_of, text_of
 
 pytestmark = pytest.mark.debrief
 
@@ -54,10 +52,6 @@ def rows_of(markup):
         ]
         for row in re.findall(r"(?s)<tr.*?</tr>", markup)
     ]
-
-
-def file_of(response):
-    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
 
 
 def get(client, route, *ids, **query):
@@ -101,7 +95,7 @@ def points_by_round(rows, cell):
 def check_charts_and_files(as_student, as_teacher, game, values, name, expected):
     table = rows_of(get(as_student, "graphs", game.pk, y=name).text)
     assert {int(row[0]): amount(row[1]) for row in table[1:] if row[0] != "0"} == expected
-    in_file = file_of(get(as_student, "graph_csv", game.pk, y=name))
+    in_file = csv_of(get(as_student, "graph_csv", game.pk, y=name))
     assert column(in_file, table[0][1], game.configuration.engine.round_name) == expected
     own = [row for row in values if row["variable"] == name and row["kind"] in ("score", "result")]
     assert column(own, "value", "round").items() >= expected.items()
@@ -125,7 +119,7 @@ def test_every_page_gives_the_same_wellbeing_for_the_same_season(as_student, as_
         "cash": in_reports(f"Closing cash ({AMOUNT})"),
         "wood_taken": in_reports(f"Cut by the village −({AMOUNT})"),
     }
-    values = file_of(get(as_teacher, "export_turns", course.pk, layout="values", state=game.starting_state_id))
+    values = csv_of(get(as_teacher, "export_turns", course.pk, layout="values", state=game.starting_state_id))
     for name, expected in figures.items():
         assert len(set(expected.values())) > 1
         check_charts_and_files(as_student, as_teacher, game, values, name, expected)
@@ -149,8 +143,8 @@ def test_every_page_gives_the_same_figure_for_the_same_round(as_student, as_teac
     assert len(set(figures.values())) > 1
 
     cohort = {"state": game.starting_state_id}
-    values = file_of(get(as_teacher, "export_turns", course.pk, layout="values", **cohort))
-    turns = file_of(get(as_teacher, "export_turns", course.pk, **cohort))
+    values = csv_of(get(as_teacher, "export_turns", course.pk, layout="values", **cohort))
+    turns = csv_of(get(as_teacher, "export_turns", course.pk, **cohort))
     assert column(turns, "score", "round").items() >= scores.items()
     for name, expected in {"score": scores, series: figures}.items():
         check_charts_and_files(as_student, as_teacher, game, values, name, expected)
@@ -183,9 +177,9 @@ def test_every_page_gives_the_same_figure_for_the_same_round(as_student, as_teac
 
 def test_risks_graph_begins_with_the_deal_and_shows_losses_to_the_bots(as_student, student, course):
     game = played_by("linear", student, course, "risk-1/short")
-    held = column(file_of(get(as_student, "graph_csv", game.pk)), "Territories: Red (territories)", "Turn")
+    held = column(csv_of(get(as_student, "graph_csv", game.pk)), "Territories: Red (territories)", "Turn")
     assert list(held.items())[:2] == [(3, 10), (6, 7)]
-    assert file_of(get(as_student, "graph_csv", game.pk))[0]["Territories: Red (territories)"] == "14"
+    assert csv_of(get(as_student, "graph_csv", game.pk))[0]["Territories: Red (territories)"] == "14"
     assert [game.states.filter(rounds=at).latest("turn").series["territories/Red"] for at in (0, 3)] == [16, 13]
 
 
@@ -212,7 +206,7 @@ def test_cash_is_rounded_down_everywhere(as_student, student, course):
     game = begin(student, course, variables={"cash": 3104.74705})
     assert "Cash 3,104 CFA" in text_of(as_student.get(game.get_absolute_url()))
     assert rows_of(get(as_student, "graphs", game.pk, y="cash").text)[1][:2] == ["0", "3,104"]
-    assert file_of(get(as_student, "graph_csv", game.pk, y="cash"))[0]["Cash (CFA)"] == "3104"
+    assert csv_of(get(as_student, "graph_csv", game.pk, y="cash"))[0]["Cash (CFA)"] == "3104"
 
 
 def test_health_ends_at_0_whatever_the_cause_of_death(as_student, as_teacher, student, course):
@@ -222,7 +216,7 @@ def test_health_ends_at_0_whatever_the_cause_of_death(as_student, as_teacher, st
         play_turn(current_state(game), game.turn, decisions)
     report = text_of(get(as_student, "report", game.pk, 2))
     assert re.search(r"Fatou died from childbirth At the start .*?Death −\d+ At the end 0 ", report)
-    health = [row["Health: Fatou (health points)"] for row in file_of(get(as_student, "graph_csv", game.pk))]
+    health = [row["Health: Fatou (health points)"] for row in csv_of(get(as_student, "graph_csv", game.pk))]
     assert health[2:] == ["0", ""]
     page = get(as_teacher, "class_debrief", course.pk, series="health/Fatou", state=game.starting_state_id)
     assert "Season 2: 0, in the 1 game that got that far" in text_of(page)
@@ -243,7 +237,7 @@ def test_a_mark_made_in_mid_round_is_in_the_timeline_and_the_graph(as_student, s
     }
     assert made
     timeline = text_of(get(as_student, "debrief", game.pk)).partition("Timeline")[2].partition("Reflection")[0]
-    graphed = {int(row["Turn"]): row["What happened"] for row in file_of(get(as_student, "graph_csv", game.pk))}
+    graphed = {int(row["Turn"]): row["What happened"] for row in csv_of(get(as_student, "graph_csv", game.pk))}
     for at, text in made:
         assert re.search(rf"Turns? {at}\b((?!Turn).)*{text}", timeline)
         assert text in graphed[min(end for end in graphed if end >= at)]

@@ -1,7 +1,5 @@
 """A game's graphs: the page, the images and the numbers."""
 
-import csv
-import io
 from urllib.parse import urlencode
 
 import pytest
@@ -15,7 +13,7 @@ from engine.registry import get_engine
 from main.charts.graph import MOST_MEMBERS, read_graph
 from main.charts.graph_layout import lay_out
 from main.models import Game, State
-from tests.helpers import begin, controls_of, let_bot_play, text_of
+from tests.helpers import begin, controls_of, csv_of, let_bot_play, text_of
 
 pytestmark = pytest.mark.debrief
 
@@ -33,7 +31,7 @@ def numbers(game, query=""):
 
 
 def rows_of(client, game, query):
-    return list(csv.DictReader(io.StringIO(client.get(numbers(game, query)).content.decode("utf-8-sig"))))
+    return csv_of(client.get(numbers(game, query)))
 
 
 def chart_of(games, query=""):

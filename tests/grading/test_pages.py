@@ -1,7 +1,5 @@
 """The rule's page, the gradebook, and what students see."""
 
-import csv
-import io
 from datetime import timedelta
 
 import pytest
@@ -14,7 +12,7 @@ from main.grading.findings import Budget
 from main.models import Reflection
 from main.people.students import move_students
 from tests.grading.graded import REFLECTION, TAKING_PART, homework, marks, play, scored, state_of
-from tests.helpers import address, ordered_form_of, text_of
+from tests.helpers import address, csv_of, ordered_form_of, text_of
 from tests.matches.rooms import new_student
 
 
@@ -167,7 +165,7 @@ def test_the_file_has_the_gradebooks_grades_and_no_zero_for_the_excused_or_unmar
     assert url.encode() in as_teacher.get(reverse("exports", args=[course.pk]), {"assignment": assignment.pk}).content
     assert "1 student is left out until their reflection is marked" in text_of(as_teacher.get(url))
     file = as_teacher.get(url, {"download": "", "system": "plain", "ungraded": "zero", "out_of": 20})
-    rows = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
+    rows = csv_of(file)
     assert {row["Username"]: row["Homework"] for row in rows} == {"absent": "0", "student": "15"}
     assert as_teacher.get(url, {"download": "", "out_of": "x"}).status_code == 400
 
@@ -178,7 +176,7 @@ def test_nobody_gets_a_zero_while_their_extension_lasts(as_teacher, course, stud
     assert "has more time" in text_of(as_teacher.get(reverse("gradebook", args=[course.pk])))
     asked = {"download": "", "system": "plain", "ungraded": "zero"}
     file = as_teacher.get(address("download_grades", assignment), asked)
-    rows = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
+    rows = csv_of(file)
     assert {row["Username"]: row["Homework"] for row in rows} == {"classmate": "0"}
 
 

@@ -1,7 +1,5 @@
 """Asking questions, answering them in time, and marking the answers."""
 
-import csv
-import io
 from datetime import timedelta
 
 import pytest
@@ -14,7 +12,7 @@ from django.utils import timezone
 from main.matches import clock, seating
 from main.models import Assignment, Game, Mark, Reflection, State
 from main.reflections.questions import checked_questions
-from tests.helpers import address, begin, form_of, let_bot_play, text_of
+from tests.helpers import address, begin, csv_of, form_of, let_bot_play, text_of
 
 HOUR = timedelta(hours=1)
 
@@ -198,11 +196,8 @@ def test_the_download_has_every_student_and_runs_no_formula(
 ):
     write(as_student, game, a="=1+1", b="Two\nlines")
     mark(as_teacher, assignment, student, points="6", comment="@you")
-    content = as_teacher.get(address("export_reflections", assignment)).getvalue().decode("utf-8-sig")
-    rows = [
-        (r["username"], r["question"], r["answer"], r["mark"], r["comment"])
-        for r in csv.DictReader(io.StringIO(content))
-    ]
+    file = as_teacher.get(address("export_reflections", assignment))
+    rows = [(r["username"], r["question"], r["answer"], r["mark"], r["comment"]) for r in csv_of(file)]
     assert rows == [
         ("classmate", "", "", "", ""),
         ("student", "Why?", "'=1+1", "6.0", "'@you"),

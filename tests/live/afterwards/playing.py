@@ -1,8 +1,5 @@
 """Rooms that have been played, for the tests of what comes after."""
 
-import csv
-import io
-
 from django.urls import reverse
 
 from engine.luck import SeededLuck
@@ -41,7 +38,3 @@ def play_until(room, last_round, bot_of=lambda game: "", absent=()):
 
 def url_of(route, room):
     return reverse(route, args=[room.course_id, room.pk])
-
-
-def rows_of(response):
-    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))

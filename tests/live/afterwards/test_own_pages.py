@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from main.matches import clock, seating
 from main.models import Assignment, Game, Reflection, State
-from tests.helpers import text_of
-from tests.live.afterwards.playing import KINDS, play_until, rows_of
+from tests.helpers import csv_of, text_of
+from tests.live.afterwards.playing import KINDS, play_until
 from tests.matches.rooms import games, new_student, playing
 
 pytestmark = pytest.mark.django_db
@@ -23,7 +23,7 @@ def pages_of(client, game):
 
 
 def graphed_rounds(client, game):
-    return [int(list(row.values())[1]) for row in rows_of(client.get(reverse("graph_csv", args=[game.pk])))]
+    return [int(list(row.values())[1]) for row in csv_of(client.get(reverse("graph_csv", args=[game.pk])))]
 
 
 @pytest.mark.parametrize("kind", ["lake", "pairs", "alone"])

@@ -14,8 +14,8 @@ from main.operations.student_export import export_student
 from main.people.sections import add_section
 from main.people.students import move_students
 from main.teaching.states import copy_state
-from tests.helpers import text_of
-from tests.live.afterwards.playing import PAIRS, play_until, rows_of, url_of
+from tests.helpers import csv_of, text_of
+from tests.live.afterwards.playing import PAIRS, play_until, url_of
 from tests.matches.rooms import decide, games, lobby, playing
 
 pytestmark = pytest.mark.django_db
@@ -43,7 +43,7 @@ def test_an_erased_students_seat_is_anonymous_and_the_table_plays_on(room, clien
     clock.end(room)
     assert replay_match(left.match_id) is None
     host = client_of(room.host)
-    rows = [row for row in rows_of(host.get(url_of("export_room", room))) if row["seat"] == "1"]
+    rows = [row for row in csv_of(host.get(url_of("export_room", room))) if row["seat"] == "1"]
     assert [(row["username"], row["moved_by"]) for row in rows] == [("", "student"), ("", "student"), ("", "bot")]
     assert "1 student" in text_of(host.get(url_of("room_debrief", room), {"names": "shown"}))
     assert client_of(left.player).get(reverse("debrief", args=[left.pk])).status_code == 200
@@ -72,7 +72,7 @@ def test_a_room_outlasts_its_starting_state(client_of):
     assert not State.objects.filter(pk=own.pk).exists()
     seating.begin(room)
     play_until(room, 3)
-    assert len(rows_of(client.get(reverse("export_turns", args=[room.course_id])))) == 8
+    assert len(csv_of(client.get(reverse("export_turns", args=[room.course_id])))) == 8
     assert client.get(url_of("room_debrief", room)).status_code == 200
 
 

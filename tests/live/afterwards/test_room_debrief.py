@@ -12,8 +12,8 @@ from main.live.afterwards.debrief import RoomDebrief
 from main.matches import clock, opening, seating
 from main.models import Room
 from main.playing import start_game
-from tests.helpers import let_bot_play, text_of
-from tests.live.afterwards.playing import KINDS, LAKE, PAIRS, play_until, rows_of, url_of
+from tests.helpers import csv_of, let_bot_play, text_of
+from tests.live.afterwards.playing import KINDS, LAKE, PAIRS, play_until, url_of
 from tests.matches.rooms import decide, games, new_student, playing
 
 pytestmark = pytest.mark.django_db
@@ -140,7 +140,7 @@ def test_every_kind_of_room_has_a_debrief_and_a_row_for_each_move(kind, client_o
     assert "<line-chart" in client.get(url_of("room_debrief", room), {"figure": "nonsense"}).text
     clock.end(room)
     assert "Student 2" in text_of(client.get(url_of("room_debrief", room), {"figure": "score"}))
-    rows = rows_of(client.get(url_of("export_room", room)))
+    rows = csv_of(client.get(url_of("export_room", room)))
     for game in games(room):
         own = [row["stand_in"] for row in rows if row["username"] == game.player.username]
         assert (own.count("0"), own.count("1")) == (game.place.own_moves, game.place.stand_in_moves)
@@ -167,7 +167,7 @@ def test_a_room_without_a_move_does_not_take_the_results_over(room, client_of):
 def test_the_file_has_what_was_played_and_no_plan_that_is_waiting(room, client_of):
     traitor = games(room)[-1]
     decide(traitor, {"move": "cooperate"})
-    rows = rows_of(client_of(room.host).get(url_of("export_room", room)))
+    rows = csv_of(client_of(room.host).get(url_of("export_room", room)))
     assert len(rows) == 16
     expected = {"table": "2", "seat": "2", "round": "4", "name": "'=Judas", "moved_by": "student", "stand_in": "0"}
     expected |= {"decision.move": "defect", "table.cooperating": "50", "score": "20", "result.payoff": "5"}
@@ -176,7 +176,7 @@ def test_the_file_has_what_was_played_and_no_plan_that_is_waiting(room, client_o
 
 def grades(client, course, state, rule):
     query = {"state": state, "rule": rule, "system": "plain", "title": "Grade"}
-    rows = rows_of(client.get(reverse("export_grades", args=[course.pk]), query))
+    rows = csv_of(client.get(reverse("export_grades", args=[course.pk]), query))
     return {row["Username"]: row["Grade"] for row in rows if row["Grade"]}
 
 
@@ -194,7 +194,7 @@ def test_results_keep_a_room_apart_and_count_only_a_students_own_moves(client_of
     statistics = client.get(reverse("class_statistics", args=[course.pk]), {"state": live})
     assert "All these students 1 0 6 6 6" in text_of(statistics)
     for layout in ("turns", "values"):
-        rows = rows_of(client.get(reverse("export_turns", args=[course.pk]), {"state": live, "layout": layout}))
+        rows = csv_of(client.get(reverse("export_turns", args=[course.pk]), {"state": live, "layout": layout}))
         last = {(row["username"], row["table"], row["seat"], row["stand_in"]) for row in rows if row["round"] == "2"}
         assert last == {(here, "1", "1", "0"), (away, "1", "2", "1")}
 
@@ -213,7 +213,7 @@ def test_the_bots_moves_before_a_latecomer_are_not_theirs(client_of):
     play_until(room, 1)
     late = seating.enter(room, new_student(room.course, "late"))
     play_until(room, 2)
-    rows = rows_of(client_of(room.host).get(url_of("export_room", room)))
+    rows = csv_of(client_of(room.host).get(url_of("export_room", room)))
     theirs = [(row["username"], row["moved_by"]) for row in rows if row["seat"] == str(late.seat + 1)]
     assert theirs == [("", "bot"), ("late", "student")]
 
@@ -235,7 +235,7 @@ def test_a_scheduled_rule_is_a_change_unless_the_instructor_overrules_it(overrul
     stretches = [(row.stretch.switches["commons_rule"], row.stretch.last) for row in debrief.rows]
     assert stretches == [("open", after), (rule, 3)]
     assert lines_of(debrief.chart)["Table 1"] == lines_of(debrief.chart)["All restrained"]
-    rules = {int(row["round"]): row["rule.commons_rule"] for row in rows_of(host.get(url_of("export_room", room)))}
+    rules = {int(row["round"]): row["rule.commons_rule"] for row in csv_of(host.get(url_of("export_room", room)))}
     assert list(rules.values()) == ["open"] * after + [rule] * (3 - after)
 
 
