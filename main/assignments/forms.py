@@ -26,6 +26,10 @@ FOR_A_ROOM = ("opened_with", "title", "briefing", "is_visible", "closes", "audie
 """A room has settings of its own for the rest."""
 
 
+def too_many_assignments() -> str:
+    return _("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS
+
+
 class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):  # type: ignore[type-arg]
     title = forms.CharField(label=_("Title"), max_length=LONGEST_GAME_NAME, required=False)
     briefing = TextArea(
@@ -217,7 +221,7 @@ class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):  # type: ig
             if self.twin:
                 return
             if len(others) >= MOST_ASSIGNMENTS:
-                self.add_error(None, _("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS)
+                self.add_error(None, too_many_assignments())
         name = self.cleaned_data.get("title") or self.instance.state.name
         is_new_name = "title" in self.fields and (self.is_new or name != self.name_before)
         if is_new_name and name_key(name) in {name_key(one.name) for one in others}:

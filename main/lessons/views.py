@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
-from main.assignments.forms import MOST_ASSIGNMENTS
+from main.assignments.forms import too_many_assignments
 from main.configurations.schemas import InvalidData
 from main.grading.rule import InvalidRule, parse_rule
 from main.help.manual import Page
@@ -63,7 +63,7 @@ def set_up(request: HttpRequest, course_id: int, key: str) -> HttpResponse:
     try:
         assignment, is_new = setting_up.set_up(ready, course, access.user_of(request), max(0, copies_seen))
     except setting_up.TooManyAssignments:
-        messages.error(request, _("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS)
+        messages.error(request, too_many_assignments())
     except TooManyRooms:
         messages.error(request, too_many_rooms())
     except (InvalidData, InvalidRule) as error:

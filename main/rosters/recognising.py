@@ -15,20 +15,20 @@ def earlier_entries(students: list[Student], entries: Iterable[RosterEntry]) -> 
     """By the new usernames. Whatever two rows or two entries share finds nobody."""
     holders: dict[object, list[RosterEntry]] = defaultdict(list)
     for entry in entries:
-        for mark in set(_marks(entry.name, entry.email, entry.identifiers)):
-            holders[mark].append(entry)
+        for clue in set(_clues(entry.name, entry.email, entry.identifiers)):
+            holders[clue].append(entry)
     rows: dict[object, list[Student]] = defaultdict(list)
     for student in students:
-        for mark in set(_marks(student.name, student.email, student.identifiers)):
-            rows[mark].append(student)
+        for clue in set(_clues(student.name, student.email, student.identifiers)):
+            rows[clue].append(student)
     found: dict[str, set[RosterEntry]] = defaultdict(set)
-    for mark, (student, *others) in rows.items():
-        if not others and len(holders.get(mark, [])) == 1:
-            found[student.username].add(holders[mark][0])
+    for clue, (student, *others) in rows.items():
+        if not others and len(holders.get(clue, [])) == 1:
+            found[student.username].add(holders[clue][0])
     return {username: matches.pop() for username, matches in found.items() if len(matches) == 1}
 
 
-def _marks(name: str, email: str, identifiers: Identifiers) -> Iterator[object]:
+def _clues(name: str, email: str, identifiers: Identifiers) -> Iterator[object]:
     """What can be only one person's."""
     if email:
         yield email

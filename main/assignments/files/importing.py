@@ -22,7 +22,7 @@ from engine.files import UnreadableFile
 from engine.state_file import ImportedState
 from main import access
 from main.assignments.files.reading import AssignmentFile, refuse
-from main.assignments.forms import MOST_ASSIGNMENTS, AssignmentForm
+from main.assignments.forms import MOST_ASSIGNMENTS, AssignmentForm, too_many_assignments
 from main.configurations.rules import events_of
 from main.configurations.schemas import InvalidData
 from main.live.forms import SWITCH_PREFIX, LobbyForm
@@ -97,7 +97,7 @@ def import_assignment(file: AssignmentFile, course: Course, user: User, choices:
     """Raises UnreadableFile, having stored nothing."""
     lock_course(course.pk)
     if Assignment.objects.of(course).count() >= MOST_ASSIGNMENTS:
-        raise UnreadableFile(_("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS)
+        raise UnreadableFile(too_many_assignments())
     try:
         changes = event_changes(file, course)
         replaced = changes.differing if choices.replaces_events else []
