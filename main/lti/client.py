@@ -116,6 +116,9 @@ def calling(addresses: list[str], seconds: float | None = None) -> Iterator[requ
             raise TooSlow from error
         except (requests.JSONDecodeError, RecursionError) as error:
             raise Unreadable from error
+        except requests.TooManyRedirects as error:
+            text = _("The LMS redirected the request instead of answering it. Its admin should check its address.")
+            raise PlatformFault(text, may_pass=True) from error
         except requests.exceptions.SSLError as error:
             raise PlatformFault(_("The LMS’s HTTPS certificate is not trusted."), may_pass=True) from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:

@@ -104,7 +104,8 @@ class CourseLinkForm(forms.Form):
         ]
         if self.initial.get("course") not in self.originals:
             self.initial["course"] = NEW
-        if len(choices) == 1:
+        # An old form's choice needs the field, to show its error and to be changed.
+        if len(choices) == 1 and self.data.get("course", NEW) == NEW:
             self.fields["course"].widget = forms.HiddenInput()
         if not has_sections:
             del self.fields["makes_sections"]

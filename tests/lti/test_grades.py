@@ -140,7 +140,7 @@ def test_a_grade_that_goes_away_here_is_not_cleared_there(lms, assignment, colum
         (Answer(status=502), "out of order"),
         (Answer(delay=30), "took too long"),
         (Answer("<h1>Sign in</h1>"), "could not be read"),
-        (Answer(status=302, headers={"Location": "/keys"}), "could not be reached"),
+        (Answer(status=302, headers={"Location": "/keys"}), "redirected the request"),
     ],
 )
 def test_a_passing_fault_pauses_the_class_and_then_only_the_newest_grades_go(

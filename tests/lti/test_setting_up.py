@@ -133,3 +133,10 @@ def test_faculty_get_no_password_link_for_a_student_from_the_lms(lms, course, te
     launch(lms, "ada")
     (link,) = links_for(course.students, course, teacher)
     assert (link.token, "LMS" in link.refusal) == ("", True)
+
+
+def test_a_choice_that_has_gone_is_explained_even_when_only_a_new_course_is_left(lms):
+    page = launch(lms, "prof")
+    refused = page.client.post(path_of(page), {"course": "404", "title": "Econ"})
+    assert "can no longer be linked" in text_of(refused)
+    assert 'type="radio" name="course" value="new"' in refused.text
