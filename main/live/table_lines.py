@@ -19,8 +19,10 @@ from main.models import MatchStep, Room, State
 
 MOST_LINES = 60
 INK = 5
-COLOURS = (0, 1, 2, 3, 4, 6, 7)
-"""Up to this many tables have a look of their own."""
+TABLE_COLOURS, EXTREME_COLOURS = (1, 3, 4, 6, 7), (2, 0)
+"""The debrief draws the bots' extremes in green and red."""
+COLOURS = (*TABLE_COLOURS, *EXTREME_COLOURS)
+"""Up to this many tables have a look of their own. In this order, a table keeps its colour in the debrief."""
 MEAN_SCORE = Variable(SCORE, "float", gettext_noop("Points earned so far"), unit="points")
 Series = Mapping[int, Mapping[int, float]]
 """By table and round."""

@@ -308,3 +308,13 @@ def test_a_stand_ins_vote_is_not_called_the_students_own(seated):
     assert "You proposed 1 fish." in shown(ada.page())
     assert "Your stand-in proposed" in (page := shown(ben.page()))
     assert "you proposed" not in page.lower()
+
+
+def test_a_student_is_told_their_table_unless_that_would_give_away_their_partner(seated, client_of):
+    def page_of(student):
+        return text_of(client_of(student.game.player).get(student.game.get_absolute_url()))
+
+    _room, *fishers = seated(4)
+    assert all(f", at table {one.game.match.number}. The season closes" in page_of(one) for one in fishers)
+    _room, partner, _other = seated(2, "dilemma-1/default")
+    assert "at table" not in page_of(partner)

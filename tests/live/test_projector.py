@@ -143,3 +143,10 @@ def test_students_who_play_alone_sit_at_no_table(client_of):
     for text in (text_of(host.get(address)) for address in addresses):
         assert ("Player 2" in text, "Table 2" in text) == (True, False)
     assert "at table" not in text_of(client_of(game.player).get(reverse("debrief", args=[game.pk])))
+
+
+def test_the_projectors_lobby_says_the_rule_and_leads_back_to_the_course(client_of):
+    room = lobby(1, key="village-2/governed-lake", table_size=3)
+    page = client_of(room.host).get(page_of(room, "projector"))
+    assert "with wardens and fines." in text_of(page)
+    assert f'href="{reverse("teach", args=[room.course_id])}"' in page.text

@@ -13,13 +13,21 @@ from engine.charts.lines import Line, LineChart, Look, MarkRow, Panel
 from main.charts.drawing import Drawing, draw
 from main.live.afterwards.outcome import Outcome, Stretch, Student
 from main.live.switches import label_of, value_in_words
-from main.live.table_lines import INK, MEAN_SCORE, line_of, mean_by_round, reach_of, tables_panel
+from main.live.table_lines import (
+    EXTREME_COLOURS,
+    INK,
+    MEAN_SCORE,
+    TABLE_COLOURS,
+    line_of,
+    mean_by_round,
+    reach_of,
+    tables_panel,
+)
 from main.models import Room
 from main.presentation import advice_for
 
 MOST_GAMES = 4
 """That are compared."""
-_TABLE_COLOURS, _EXTREME_COLOURS = (1, 3, 4, 6, 7), (2, 0)
 
 
 class Bar(NamedTuple):
@@ -62,7 +70,7 @@ class RoomDebrief:
             return None
         for student in outcome.students if self.with_names else ():
             names[student.table].append(student.name)
-        panel = tables_panel(outcome.room, self.figure, series, outcome.slowest_round, names, _TABLE_COLOURS)
+        panel = tables_panel(outcome.room, self.figure, series, outcome.slowest_round, names, TABLE_COLOURS)
         if extremes := self._extreme_lines():
             legend = panel.legend or [(line.label, line.look) for line in panel.lines]
             legend = [*legend, *((line.label, line.look) for line in extremes)]
@@ -77,7 +85,7 @@ class RoomDebrief:
                 {rounds: row[name] for rounds, row in one.figures.items() if name in row} for one in extreme.paths
             ]
             if values := mean_by_round(tables):
-                lines.append(line_of(extreme.label, values, Look(_EXTREME_COLOURS[at % 2], 0, 3 + at)))
+                lines.append(line_of(extreme.label, values, Look(EXTREME_COLOURS[at % 2], 0, 3 + at)))
         return lines
 
     def _changes(self) -> list[MarkRow]:
@@ -139,7 +147,7 @@ class RoomDebrief:
     @cached_property
     def games_chart(self) -> Drawing | None:
         lines = [
-            line_of(one.room.name, values, Look(INK if one is self.outcome else _TABLE_COLOURS[at], at, at))
+            line_of(one.room.name, values, Look(INK if one is self.outcome else TABLE_COLOURS[at], at, at))
             for at, one in enumerate(self.games)
             if (values := mean_by_round(self._series_of(one)))
         ]
@@ -201,7 +209,7 @@ class RoomDebrief:
     def takers_chart(self) -> Drawing | None:
         """Score against conduct. Tables that have a colour in the first chart keep it."""
         tables = {table: [one for one in takers if one.conduct is not None] for table, takers in self.takers.items()}
-        is_few = 1 < len(tables) <= len(_TABLE_COLOURS)
+        is_few = 1 < len(tables) <= len(TABLE_COLOURS)
         groups = {_("Table %d") % table: takers for table, takers in tables.items()}
         groups = groups if is_few else {_("Students"): [one for takers in tables.values() for one in takers]}
         lines = [
@@ -209,7 +217,7 @@ class RoomDebrief:
                 label,
                 [round(one.conduct or 0, 1) for one in takers],
                 [round(one.student.score, 1) for one in takers],
-                Look(_TABLE_COLOURS[at], 0, at),
+                Look(TABLE_COLOURS[at], 0, at),
             )
             for at, (label, takers) in enumerate(groups.items())
             if takers

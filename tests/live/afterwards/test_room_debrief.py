@@ -9,6 +9,8 @@ from django.urls import reverse
 
 from main.live.afterwards import extremes
 from main.live.afterwards.debrief import RoomDebrief
+from main.live.overview import Overview
+from main.live.room_chart import room_chart
 from main.matches import clock, opening, seating
 from main.models import Room
 from main.playing import start_game
@@ -246,3 +248,9 @@ def test_it_says_how_much_of_the_class_result_is_the_stand_ins(client_of):
     page = text_of(client_of(room.host).get(url_of("room_debrief", room)))
     assert "Stand-ins made 25% of the class’s moves." in page
     assert page.count("A stand-in played") == 1
+
+
+def test_a_table_looks_the_same_on_the_projector_and_in_the_debrief(room):
+    projected = {line.label: line.look for line in room_chart(Overview(room)).panels[0].lines}
+    debriefed = {line.label: line.look for line in debrief_of(room).chart.chart.panels[0].lines}
+    assert [debriefed[label] for label in ("Table 1", "Table 2", "Mean")] == list(projected.values())
