@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
+from main.assignments.listing import is_free_play, with_terms
 from main.models import Game, Room
 from main.people.students import students_by_section
 from main.reflections.papers import pile_of
@@ -19,14 +20,14 @@ def assist(request: HttpRequest, course_id: int) -> HttpResponse:
     }
     games = Game.objects.filter(is_practice=False, section__in=sections)
     alone, live = games.filter(offering=OuterRef("pk")), games.filter(match__room=OuterRef("room"))
-    assignments = access.course_assignments(staff.course).annotate(
+    assignments = with_terms(staff.course).annotate(
         is_played=Exists(alone) | Exists(live),
         has_reflections=Exists(alone.filter(reflection__isnull=False)) | Exists(live.filter(reflection__isnull=False)),
     )
     rows = [
         (one, len(pile_of(staff, one).to_mark) if one.has_reflections else 0)
         for one in assignments
-        if one.is_visible or one.is_played
+        if one.is_played or (one.is_visible and not is_free_play(one))
     ]
     # What needs marking comes first, and then what students have played or have a deadline for.
     rows.sort(key=lambda row: (not row[1], not (row[0].is_played or row[0].closes)))

@@ -193,3 +193,13 @@ def test_a_sections_room_is_set_for_that_section_and_its_players(as_teacher, cou
     enrol(classmate, default)
     table = assignment.terms_table()
     assert [table.of(default.pk, one.pk).is_left_out for one in (student, classmate)] == [True, False]
+
+
+def test_free_play_is_listed_as_no_assignment(as_teacher, client_of, course, assistant):
+    def lists():
+        pages = client_of(assistant).get(page("assist", course)), as_teacher.get(page("gradebook", course))
+        return ["Four strangers" in one.text for one in pages]
+
+    assert lists() == [False, False]
+    Assignment.objects.of(course).filter(state__key=KEY).update(attempts=1)
+    assert lists() == [True, True]

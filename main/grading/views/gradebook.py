@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
+from main.assignments.listing import is_free_play, with_terms
 from main.grading.findings import Budget
 from main.grading.grades import Grade, grades_of
 from main.grading.rule import Rule
@@ -51,7 +52,7 @@ class Listing:
 def gradebook(request: HttpRequest, course_id: int) -> HttpResponse:
     staff = access.course_staff(request, course_id)
     listing, budget = Listing(request, staff), Budget()
-    assignments = list(access.course_assignments(staff.course).select_related("section__course").order_by("pk"))
+    assignments = list(with_terms(staff.course).select_related("section__course").order_by("pk"))
     columns = {assignment: listing.grades(assignment, budget) for assignment in assignments if assignment.rule}
     context = {
         "course": staff.course,
@@ -59,7 +60,7 @@ def gradebook(request: HttpRequest, course_id: int) -> HttpResponse:
         "listing": listing,
         "columns": columns,
         "pending": sum(grade.is_pending for grades in columns.values() for grade in grades.values()),
-        "ungraded": [assignment for assignment in assignments if assignment.is_visible and not assignment.rule],
+        "ungraded": [one for one in assignments if one.is_visible and not one.rule and not is_free_play(one)],
     }
     return _render(request, "grading/gradebook.html", context)
 
