@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 from django.template import engines
 from django.utils import translation
 
@@ -17,3 +20,13 @@ def test_the_address_of_static_files_changes_with_them(tmp_path):
     assert edition_of([sheet]) == before
     sheet.write_text("b {}")
     assert edition_of([sheet]) != before
+
+
+def test_no_optional_sentence_runs_into_the_next():
+    """Jinja drops the white space between two tags on neighbouring lines, unless the first ends with `+%}`."""
+    sentence = r'[.”]"[^\n{]*\}\}\{% endif %\}\n'
+    next_one = r"(?: *\{% endif %\}\n)* *\{% if [^\n]*?%\}(?:\{\{ (?:_|ngettext)\(|<a )"
+    templates = list((Path(__file__).parents[2] / "templates").rglob("*.html"))
+    assert templates
+    glued = [(path.name, one) for path in templates for one in re.findall(sentence + next_one, path.read_text("utf-8"))]
+    assert glued == []
