@@ -203,6 +203,7 @@ def test_the_gradebook_asks_for_itself_again_until_it_is_worked_out(
     monkeypatch.setattr("main.grading.views.gradebook.Budget", lambda: Budget(0))
     loads = [as_teacher.get(reverse("gradebook", args=[course.pk])) for _ in range(4)]
     assert ["Refresh" in response for response in loads] == [True, True, True, False]
+    assert ["it reloads by itself" in response.text for response in loads] == [True, True, True, False]
 
 
 def test_the_overview_leads_to_grading_and_a_students_list_to_a_released_grade(as_teacher, as_student, assignment):
