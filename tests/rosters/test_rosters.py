@@ -97,7 +97,7 @@ def test_faculty_and_invited_faculty_are_skipped(rosters, course, other_teacher)
     Invitation.objects.create(course=course, user=other_teacher, as_faculty=True)
     before = everything()
     roster = "Username,Section\nteacher,Monday\nother-teacher,Monday"
-    assert "2 Skipped: faculty" in text_of(rosters.preview(roster))
+    assert "2 instructors skipped." in text_of(rosters.preview(roster))
     rosters.apply(roster)
     assert everything() == before
 
@@ -118,7 +118,7 @@ def test_a_namesake_under_another_username_is_warned_of_but_not_matched(rosters,
 
 
 def test_an_address_that_two_rows_share_finds_nobody(rosters, student):
-    assert "2 New account" in text_of(rosters.preview(f"Username,Email\na1,{student.email}\na2,{student.email}"))
+    assert "2 new accounts." in text_of(rosters.preview(f"Username,Email\na1,{student.email}\na2,{student.email}"))
 
 
 def test_a_campus_name_means_its_owner_rather_than_a_local_namesake(rosters, site_admin):
