@@ -39,3 +39,15 @@ def test_names_stay_hidden_from_the_debrief_to_the_reflections(page, visit, teac
     page.get_by_role("button", name="Show").click()
     page.get_by_role("link", name="Statistics").click()
     expect(page.get_by_role("link", name="Ada Mensah")).to_be_visible()
+
+
+def test_the_first_chart_is_on_a_projectors_first_screen(page, visit, teacher, course, game):
+    let_bot_play(game, "steward", 3)
+    page.set_viewport_size({"width": 1100, "height": 780})
+    visit(page, reverse("class_debrief", args=[course.pk]), teacher)
+    assert page.locator(".class-chart").first.bounding_box()["y"] < 350
+
+    page.get_by_text("More choices").click()
+    page.get_by_label("Compare decisions in").select_option("whole")
+    page.get_by_role("button", name="Apply").click()
+    page.wait_for_url("**span=whole*")
