@@ -12,3 +12,6 @@ def assert_accessible(page):
         ]
         assert serious == [], (page.url, width)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (page.url, width)
+        # What spills out of a fixed bar adds no scrolling.
+        lefts = page.locator(".play-bar .btn").evaluate_all("all => all.map(one => one.getBoundingClientRect().left)")
+        assert min(lefts, default=0) >= 0, (page.url, width)
