@@ -125,8 +125,7 @@ COOPERATION_CUP = Cup(
     gettext_noop("The cooperation cup"),
     "dilemma-1/no-last-turn",
     gettext_noop(
-        "Design a strategy. It meets every classmate’s and every house bot, and nobody knows which turn is the "
-        "last. The highest mean score wins."
+        "Design a strategy. It meets every classmate’s and every house bot, and nobody knows which turn is the last."
     ),
     rounds=100,
 )
