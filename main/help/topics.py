@@ -25,7 +25,7 @@ FOR_STAFF = {
     "gradebook assignment_grades student_grade override_grade": "teaching/grades.md#the-gradebook",
     "download_grades tournament_grades": "teaching/grades.md#grade-files",
     "people section_code": "teaching/people.md",
-    "assist add_assistant assistant_sections invite_teacher": "teaching/people.md#teachers-and-assistants",
+    "assist add_assistant assistant_sections invite_teacher": "teaching/people.md#instructors-and-assistants",
     "password_link password_links let_in": "teaching/people.md#password-links",
     "join_accounts": "teaching/people.md#a-student-with-two-accounts",
     "roster apply_roster": "teaching/rosters.md",

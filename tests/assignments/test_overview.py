@@ -12,6 +12,7 @@ from main.matches import seating
 from main.models import Assignment, State
 from main.playing import start_game
 from tests.helpers import address, form_of, text_of
+from tests.matches.rooms import playing
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_what_is_due_first_comes_first(assign, as_teacher, course):
     for title, days in (("Long past", -9), ("Whenever", None), ("Later", 9), ("Just past", -1), ("Soon", 1)):
         assign(title, days)
     text = text_of(as_teacher.get(reverse("teach", args=[course.pk])))
-    order = ["Soon", "Later", "Whenever", "Just past", "Long past", "Other scenarios"]
+    order = ["Soon", "Later", "Whenever", "Just past", "Long past", "Free play"]
     assert sorted(order, key=text.index) == order
 
 
@@ -88,3 +89,10 @@ def test_a_rooms_assignment_leads_into_the_room(assign, teacher, as_teacher, as_
         as_teacher.post(url, form_of(as_teacher.get(url)) | {"title": "Renamed"}, follow=True)
     )
     assert as_teacher.get(reverse("class_games", args=[course.pk]), {"assignment": assignment.pk}).status_code == 200
+
+
+def test_a_live_assignment_leads_to_its_room(db, client_of):
+    room = playing(1, "dilemma-1/default", table_size=2)
+    host, place = client_of(room.host), [room.course_id, room.pk]
+    host.post(reverse("grade_room", args=place))
+    assert f'href="{reverse("room", args=place)}"' in host.get(reverse("teach", args=[room.course_id])).text

@@ -172,7 +172,7 @@ def test_decline_and_withdraw(post, course, other_teacher, client_of):
 
 
 def test_the_last_teacher_stays(post, course, teacher, classmate, student):
-    assert "needs a teacher" in text_of(post("remove_teacher", teacher.pk))
+    assert "needs an instructor" in text_of(post("remove_teacher", teacher.pk))
     assert post("remove_teacher", student.pk).status_code == 404
     classmate.groups.add(course.faculty_group)
     assert "You have left" in text_of(post("remove_teacher", teacher.pk))

@@ -65,10 +65,14 @@ def set_others_visibility(request: HttpRequest, course_id: int) -> HttpResponse:
     Assignment.objects.filter(pk__in=kept).update(is_visible=True)
     Assignment.objects.filter(pk__in=others).update(is_visible=shows)
     if not others:
-        done = _("There are no other scenarios.")
+        done = _("There is no other free play.")
     elif shows:
-        done = ngettext("%d scenario is open to students.", "%d scenarios are open to students.", len(others))
+        done = ngettext(
+            "%d starting state is open to students.", "%d starting states are open to students.", len(others)
+        )
     else:
-        done = ngettext("%d scenario is hidden from students.", "%d scenarios are hidden from students.", len(others))
+        done = ngettext(
+            "%d starting state is hidden from students.", "%d starting states are hidden from students.", len(others)
+        )
     messages.success(request, done % len(others) if others else done)
     return redirect("teach", course.pk)

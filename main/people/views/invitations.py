@@ -42,7 +42,7 @@ def remove_teacher(request: HttpRequest, course_id: int, user_id: int) -> HttpRe
     try:
         faculty.remove_teacher(course, teacher)
     except faculty.LastTeacher:
-        messages.error(request, _("A course needs a teacher. Invite another, and wait until they accept."))
+        messages.error(request, _("A course needs an instructor. Invite another, and wait until they accept."))
         return redirect("people", course.pk)
     if teacher == request.user:
         messages.success(request, _("You have left %s.") % course.title)
