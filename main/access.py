@@ -111,6 +111,12 @@ def course_assignments(course: Course) -> QuerySet[Assignment]:
     return assignments.order_by(own_states_first, flagship_first("state__configuration__"), "pk")
 
 
+def with_terms(course: Course) -> QuerySet[Assignment]:
+    """The course's assignments, each with its arms and exceptions."""
+    arms = Prefetch("other_states", State.objects.only("name"))
+    return course_assignments(course).defer("state__data").prefetch_related("exceptions", arms)
+
+
 def _assignment(course: Course, assignment_id: int) -> Assignment:
     assignments = course_assignments(course)
     if found := assignments.filter(pk=assignment_id).first():

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from main import access
+from main.access import with_terms
 from main.assignments.decision_form import DecisionsForm
 from main.assignments.exceptions import set_audience
-from main.assignments.listing import with_terms
 from main.assignments.times import keep_newer_times
 from main.models import Assignment, CourseSection, State
 from main.models.assignments import LONGEST_BRIEFING

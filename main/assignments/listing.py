@@ -4,10 +4,11 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from courseaffils.models import Course
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count
 
-from main import access
-from main.models import Assignment, CourseSection, Game, State, TermException
+from main.access import with_terms
+from main.models import Assignment, CourseSection, Game
+from main.models.assignments import is_free_play
 from main.models.courses import students_of
 
 
@@ -21,23 +22,6 @@ class Row(NamedTuple):
     def exceptions(self) -> int:
         """Besides the sections that are left out."""
         return sum(not (one.section_id and one.is_left_out) for one in self.assignment.exceptions.all())
-
-
-def with_terms(course: Course) -> QuerySet[Assignment]:
-    """Each with its arms and exceptions."""
-    arms = Prefetch("other_states", State.objects.only("name"))
-    return access.course_assignments(course).defer("state__data").prefetch_related("exceptions", arms)
-
-
-def is_free_play(assignment: Assignment) -> bool:
-    """Whether it is a shipped scenario as a new course gets it, with nothing asked of anybody."""
-    terms: list[Assignment | TermException] = [assignment, *assignment.exceptions.all()]
-    made_its_own = (
-        *(assignment.title, assignment.briefing, assignment.lesson, assignment.rule, assignment.questions),
-        *(assignment.room_id, assignment.state.course_id, assignment.user_input_id, assignment.deciders),
-        assignment.has_arms,
-    )
-    return not (any(made_its_own) or any(one.opens or one.closes or one.attempts for one in terms))
 
 
 def rows_of(course: Course, sections: list[CourseSection]) -> tuple[list[Row], list[Row]]:

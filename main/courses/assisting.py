@@ -6,8 +6,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from main import access
-from main.assignments.listing import is_free_play, with_terms
+from main.access import with_terms
 from main.models import Game, Room
+from main.models.assignments import is_free_play
 from main.people.students import students_by_section
 from main.reflections.papers import pile_of
 

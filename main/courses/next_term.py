@@ -13,10 +13,11 @@ from django.views.decorators.http import require_http_methods
 
 from engine.text import listed
 from main import access
-from main.assignments.listing import is_free_play, with_terms
+from main.access import with_terms
 from main.courses.copy_form import CopyForm
 from main.courses.copying import TooManyCourses, copy_course, graded_rooms
 from main.models import Assignment, State
+from main.models.assignments import is_free_play
 from main.models.locks import lock_user
 from main.naming import display_name
 

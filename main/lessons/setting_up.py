@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from main.access import with_terms
 from main.assignments.forms import MOST_ASSIGNMENTS
-from main.assignments.listing import is_free_play, with_terms
 from main.grading.rule import configuration_of, parse_rule
 from main.lessons.catalogue import Cup, Lesson
 from main.lessons.shelf import ReadyLesson
 from main.matches import opening
 from main.models import Assignment, State, Tournament
+from main.models.assignments import is_free_play
 from main.models.locks import lock_course
 from main.naming import unused_name
 from main.people.enrolment import default_section

@@ -11,13 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from pylti1p3.deep_link import DeepLink
 
 from main import access
-from main.assignments.listing import is_free_play
 from main.grading.rooms import assignment_of
 from main.lti import columns, links, outbox
 from main.lti.claims import DEEP_LINKING_CLAIM, Json, Message, list_or_empty
 from main.lti.services import registration_of
 from main.lti.tool import NAME
 from main.models import Assignment, LmsCourse, LmsLaunch, Room
+from main.models.assignments import is_free_play
 from main.models.locks import lock_course
 from main.models.lti_grades import Timing
 

@@ -223,6 +223,17 @@ class TermException(models.Model):
         return f"{self.assignment}: {self.student or self.section}"
 
 
+def is_free_play(assignment: Assignment) -> bool:
+    """Whether it is a shipped scenario as a new course gets it, with nothing asked of anybody."""
+    terms: list[Assignment | TermException] = [assignment, *assignment.exceptions.all()]
+    made_its_own = (
+        *(assignment.title, assignment.briefing, assignment.lesson, assignment.rule, assignment.questions),
+        *(assignment.room_id, assignment.state.course_id, assignment.user_input_id, assignment.deciders),
+        assignment.has_arms,
+    )
+    return not (any(made_its_own) or any(one.opens or one.closes or one.attempts for one in terms))
+
+
 class TermsTable:
     """Everyone's terms on one assignment, at no further query."""
 

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from engine.files import UnreadableFile
+from main.access import with_terms
 from main.assignments.files.importing import Choices, event_changes
 from main.assignments.files.reading import AssignmentFile
-from main.assignments.listing import with_terms
 from main.models import Assignment
 from main.models.games import LONGEST_GAME_NAME
 from main.naming import is_visible, name_key, unused_name

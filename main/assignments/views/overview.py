@@ -9,9 +9,11 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
-from main.assignments.listing import is_free_play, rows_of, with_terms
+from main.access import with_terms
+from main.assignments.listing import rows_of
 from main.configurations.event_failures import standing_failures
 from main.models import Assignment
+from main.models.assignments import is_free_play
 from main.models.courses import students_of
 from main.people.invitations import invitations_for
 from main.presentation.grouping import by_game

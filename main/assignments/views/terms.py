@@ -11,9 +11,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from engine.text import listed
 from main import access
+from main.access import with_terms
 from main.assignments.forms import AssignmentForm
-from main.assignments.listing import is_free_play, with_terms
 from main.models import Assignment
+from main.models.assignments import is_free_play
 from main.people.enrolment import default_section
 from main.presentation import picture_of
 from main.presentation.grouping import by_game

@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from main import access
-from main.assignments.listing import is_free_play, with_terms
+from main.access import with_terms
 from main.grading.findings import Budget
 from main.grading.grades import Grade, grades_of
 from main.grading.rule import Rule
 from main.models import Assignment, CourseSection
+from main.models.assignments import is_free_play
 from main.people.students import matches, students_by_section
 from main.results.gradebook_form import GradebookForm
 from main.results.grades import people_of
