@@ -26,6 +26,10 @@ FOR_A_ROOM = ("opened_with", "title", "briefing", "is_visible", "closes", "audie
 """A room has settings of its own for the rest."""
 
 
+def is_full(course: Course) -> bool:
+    return Assignment.objects.of(course).count() >= MOST_ASSIGNMENTS
+
+
 def too_many_assignments() -> str:
     return _("A course keeps at most %d assignments. Delete one first.") % MOST_ASSIGNMENTS
 
@@ -220,7 +224,7 @@ class AssignmentForm(ConflictCheck, DecisionsForm, forms.ModelForm):  # type: ig
             self.twin = next((one for one in others if self._would_make(one)), None)
             if self.twin:
                 return
-            if len(others) >= MOST_ASSIGNMENTS:
+            if is_full(self.course):
                 self.add_error(None, too_many_assignments())
         name = self.cleaned_data.get("title") or self.instance.state.name
         is_new_name = "title" in self.fields and (self.is_new or name != self.name_before)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from main.access import with_terms
-from main.assignments.forms import MOST_ASSIGNMENTS
+from main.assignments.forms import is_full
 from main.grading.rule import configuration_of, parse_rule
 from main.lessons.catalogue import Cup, Lesson
 from main.lessons.shelf import ReadyLesson
@@ -47,7 +47,7 @@ def set_up(ready: ReadyLesson, course: Course, host: User, copies_seen: int = 0)
     lesson, assignments = ready.lesson, Assignment.objects.of(course)
     if len(copies := list(assignments.filter(lesson=lesson.key))) > copies_seen:
         return copies[-1], False
-    if assignments.count() >= MOST_ASSIGNMENTS:
+    if is_full(course):
         raise TooManyAssignments
     first, *others = ready.arms
     assignment = Assignment(

@@ -11,8 +11,8 @@ from django.urls import reverse
 from engine.events import Event
 from engine.files import UnreadableFile
 from engine.registry import engines
+from main.assignments import forms
 from main.assignments.decisions import DecisionSets
-from main.assignments.files import importing
 from main.assignments.files.importing import Choices, import_assignment, rehearse
 from main.assignments.files.reading import read_assignment
 from main.assignments.files.writing import write_assignment
@@ -231,7 +231,7 @@ def test_a_file_is_refused_with_its_cause_and_nothing_is_saved(trial, live, send
         assert message in text_of(send(json.dumps(document | changes)))
     assert "did not come back whole" in text_of(send(packed="x"))
     preview = send(json.dumps(document))
-    monkeypatch.setattr(importing, "MOST_ASSIGNMENTS", 1)
+    monkeypatch.setattr(forms, "MOST_ASSIGNMENTS", 1)
     assert "keeps at most 1 assignments" in text_of(send(**form_of(preview)))
     assert counts() == before
 

@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 
 from engine.risk.genetic import LINEAR
+from main.assignments import forms
 from main.help.manual import Page
-from main.lessons import setting_up
 from main.lessons.catalogue import LESSONS
 from main.live.durations import extra_time, in_words
 from main.matches import opening, seating
@@ -102,7 +102,7 @@ def test_a_lobby_that_the_teacher_had_opened_is_not_taken_over(course, teacher, 
     assert Assignment.objects.get(lesson="dilemma").room not in (own, None)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(opening, "MOST_ROOMS"), (setting_up, "MOST_ASSIGNMENTS")])
+@pytest.mark.parametrize(("module", "limit"), [(opening, "MOST_ROOMS"), (forms, "MOST_ASSIGNMENTS")])
 def test_nothing_is_left_when_the_course_is_full(module, limit, course, as_teacher, monkeypatch):
     monkeypatch.setattr(module, limit, 0)
     assert "A course keeps at most" in text_of(set_up(as_teacher, course, "dilemma"))

@@ -22,7 +22,7 @@ from engine.files import UnreadableFile
 from engine.state_file import ImportedState
 from main import access
 from main.assignments.files.reading import AssignmentFile, refuse
-from main.assignments.forms import MOST_ASSIGNMENTS, AssignmentForm, too_many_assignments
+from main.assignments.forms import AssignmentForm, is_full, too_many_assignments
 from main.configurations.rules import events_of
 from main.configurations.schemas import InvalidData
 from main.live.forms import SWITCH_PREFIX, LobbyForm
@@ -96,7 +96,7 @@ def rehearse(file: AssignmentFile, course: Course, user: User, title: str) -> Im
 def import_assignment(file: AssignmentFile, course: Course, user: User, choices: Choices) -> Imported:
     """Raises UnreadableFile, having stored nothing."""
     lock_course(course.pk)
-    if Assignment.objects.of(course).count() >= MOST_ASSIGNMENTS:
+    if is_full(course):
         raise UnreadableFile(too_many_assignments())
     try:
         changes = event_changes(file, course)
