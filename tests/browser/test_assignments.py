@@ -19,7 +19,7 @@ def test_a_homework_is_set_extended_and_begun(page, visit, teacher, student, cou
     page.get_by_role("group", name="Closes").get_by_label("Date").fill("2040-01-01")
     expect(page.get_by_label("Tuesday")).to_be_hidden()
     page.get_by_label("Only some sections").check()
-    page.get_by_label("Everyone").check()
+    page.get_by_label("Everyone (those in no other").check()
     page.get_by_role("button", name="Set the assignment").click()
     page.get_by_role("button", name="Hide all the others").click()
     homework = Assignment.objects.get(is_visible=True)

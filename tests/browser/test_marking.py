@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from main.models import Mark, Reflection
-from tests.helpers import address, begin
+from main.models import Assignment, Mark, Reflection
+from tests.browser.checks import assert_accessible
+from tests.helpers import address, begin, let_bot_play
 
 pytestmark = pytest.mark.browser
 
@@ -44,3 +45,11 @@ def test_late_text_is_kept_and_marking_needs_no_mouse(page, visit, student, clas
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("2 of 2 marked")).to_be_visible()
     assert set(Mark.objects.values_list("points", "comment")) == {(7, ""), (9, "Good")}
+
+
+def test_the_way_to_the_reflection_fits_a_small_phone(page, visit, student, game):
+    Assignment.objects.filter(pk=game.offering_id).update(questions=[{"key": "a", "text": "Why?"}])
+    let_bot_play(game, "random")
+    visit(page, game.get_absolute_url(), student)
+    expect(page.get_by_role("link", name="write your reflection")).to_be_visible()
+    assert_accessible(page)

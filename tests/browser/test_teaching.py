@@ -119,7 +119,7 @@ def test_the_overview_folds_the_games_that_nobody_plays(page, visit, teacher, co
     page.get_by_role("heading", name="Risk").click()
     duel = page.get_by_role("form", name="A duel")
     duel.get_by_role("button", name="Hide").click()
-    expect(duel.get_by_role("button", name="Show")).to_be_visible()
+    expect(duel.get_by_role("button", name="Show", exact=True)).to_be_visible()
 
 
 def test_an_archived_course_offers_no_change(page, visit, teacher, course, game, own_state):
