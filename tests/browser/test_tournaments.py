@@ -14,7 +14,7 @@ def test_a_tournament_from_its_form_to_a_replay(page, visit, course, teacher, st
     page.get_by_role("link", name="New tournament").click()
     page.get_by_role("link", name="dilemma").click()
     page.get_by_label("Name", exact=True).fill("Autumn cup")
-    page.get_by_label("Deadline").fill("2999-01-01T12:00")
+    page.get_by_role("group", name="Deadline").get_by_label("Date").fill("2999-01-01")
     page.get_by_role("button", name="Open it to students").click()
     expect(page.get_by_role("heading", name="Entered: 0 of 1")).to_be_visible()
 
