@@ -6,8 +6,8 @@ processes from the same platform, and lapses soon after a process is killed.
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from main.lti import sending, syncing
 from main.models import LmsAssignment, LmsPlatform
+from main.web.repeating import in_a_thread, repeat_until
 
 SECONDS_BETWEEN_LOOKS = 1.0
 SECONDS_WITHOUT_PLATFORMS = 5.0
@@ -53,30 +54,13 @@ def try_again(platform: LmsPlatform) -> None:
     LmsAssignment.objects.filter(lms_course__platform=platform).exclude(fault="").update(paused_until=now)
 
 
-@contextmanager
-def keeping_in_step() -> Iterator[None]:
-    stopping = threading.Event()
-    thread = threading.Thread(target=work_until, args=[stopping], name="lms", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join(5)
+def keeping_in_step() -> AbstractContextManager[None]:
+    return in_a_thread("lms", work_until)
 
 
 def work_until(stopping: threading.Event) -> None:
     threads: dict[int, threading.Thread] = {}
-    rest, is_failing = SECONDS_BETWEEN_LOOKS, False
-    while not stopping.wait(rest):
-        try:
-            rest, is_failing = _look(threads, stopping), False
-        except Exception:
-            if not is_failing:
-                logger.exception("The work for LMS platforms could not be looked up. Trying again.")
-            is_failing = True
-            db.connections.close_all()
-    db.connections.close_all()
+    repeat_until(stopping, lambda: _look(threads, stopping), "The work for LMS platforms could not be looked up.")
 
 
 def _look(threads: dict[int, threading.Thread], stopping: threading.Event) -> float:

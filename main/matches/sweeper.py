@@ -1,22 +1,18 @@
 """Who looks at the clocks: a thread of each `mvsim serve` process or, under another server, polls and pages."""
 
-import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django import db
 from django.db.models import Min
 from django.utils import timezone
 
 from main.matches import clock
 from main.models import Match, Room
-
-logger = logging.getLogger(__name__)
+from main.web.repeating import in_a_thread, repeat_until
 
 SECONDS_WHILE_PLAYING = 0.5
 SECONDS_WHILE_IDLE = 2.0
-SECONDS_AFTER_A_FAILURE = 1.0
 SHORTEST_REST = 0.02
 
 _is_running = threading.Event()
@@ -32,29 +28,23 @@ def notice_deadlines(room: Room) -> bool:
 
 @contextmanager
 def sweeping() -> Iterator[None]:
-    stopping = threading.Event()
-    thread = threading.Thread(target=_sweep_until, args=[stopping], name="sweep", daemon=True)
     _is_running.set()
-    thread.start()
     try:
-        yield
+        with in_a_thread("sweep", _sweep_until):
+            yield
     finally:
-        stopping.set()
-        thread.join(5)
         _is_running.clear()
 
 
 def _sweep_until(stopping: threading.Event) -> None:
-    rest, is_failing, is_first = 0.0, False, True
-    while not stopping.wait(rest):
-        try:
-            rest, is_failing, is_first = _sweep(is_first), False, False
-        except Exception:
-            if not is_failing:
-                logger.exception("The clocks of live games could not be kept. Trying again each second.")
-            rest, is_failing = SECONDS_AFTER_A_FAILURE, True
-            db.connections.close_all()
-    db.connections.close_all()
+    is_first = True
+
+    def step() -> float:
+        nonlocal is_first
+        rest, is_first = _sweep(is_first), False
+        return rest
+
+    repeat_until(stopping, step, "The clocks of live games could not be kept.")
 
 
 def _sweep(is_first: bool) -> float:
