@@ -14,10 +14,10 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from main.lti import background, members, own_keys
+from main.lti import members, own_keys
 from main.lti.claims import Role
-from main.lti.forms import PlatformForm, RegistrationLinkForm
 from main.lti.linking import move_identity, why_unfit
+from main.lti.platforms import PlatformForm, RegistrationLinkForm, try_again
 from main.lti.views.pages import tool_at
 from main.models import LmsIdentity, LmsPlatform, LmsRegistrationLink
 
@@ -48,7 +48,7 @@ class PlatformAdmin(SuperusersAdmin):
 
     def save_model(self, request: HttpRequest, platform: LmsPlatform, form: Any, change: bool) -> None:
         super().save_model(request, platform, form, change)
-        background.try_again(platform)
+        try_again(platform)
 
     def get_urls(self) -> list[URLPattern]:
         return [path("setup/", self.admin_site.admin_view(self.setup_view), name="lms_setup"), *super().get_urls()]

@@ -1,7 +1,7 @@
 """LTI 1.3: arriving from a learning management system (a platform), and keeping in step with it.
 
 Registering     `tool` says what a platform must know of us, `own_keys` holds our keys, and `registering` is dynamic
-                registration. `forms` checks a platform however it is added.
+                registration. `platforms` checks a platform however it is added.
 Launching       Start at `views.arriving`. `launching` takes a launch through its stages, `tokens` and `platform_keys`
                 check it, `claims` reads it, `refusals` explains a failure, and `destinations` says where it leads.
 People          `identities` finds the account, and `linking` swaps it for an older one. `courses` links a course.

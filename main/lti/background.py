@@ -15,7 +15,7 @@ from django import db
 from django.utils import timezone
 
 from main.lti import sending, syncing
-from main.models import LmsAssignment, LmsPlatform
+from main.models import LmsPlatform
 from main.web.repeating import in_a_thread, repeat_until
 
 SECONDS_BETWEEN_LOOKS = 1.0
@@ -45,13 +45,6 @@ def work_off(platform_id: int, stopping: threading.Event | None = None) -> None:
             if platform is None or (stopping and stopping.is_set()):
                 return
             chore.do_next(platform)
-
-
-def try_again(platform: LmsPlatform) -> None:
-    """Its registration has been changed, so what failed may work now, and need not wait for its next try."""
-    now = timezone.now()
-    platform.courses.exclude(sync_fault="").update(sync_due=now)
-    LmsAssignment.objects.filter(lms_course__platform=platform).exclude(fault="").update(paused_until=now)
 
 
 def keeping_in_step() -> AbstractContextManager[None]:

@@ -1,4 +1,4 @@
-"""The forms of a platform, of a registration link, and of an instructor's first launch."""
+"""The form of an instructor's first launch."""
 
 from typing import Any
 
@@ -10,75 +10,11 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from main.courses.copying import copy_course
-from main.lti.addresses import origin_of
-from main.lti.claims import LONGEST_TITLE, identifier
-from main.models import LmsPlatform, LmsRegistrationLink
+from main.lti.claims import LONGEST_TITLE
 from main.models.courses import courses_taught_by, create_course, students_of
-from main.models.lti import LONGEST_ID
 from main.people.forms import NameField
 
 NEW = "new"
-
-
-def _address(text: str) -> str:
-    if origin_of(text) is None:
-        advice = gettext("“%s” is not an address that begins with https://. Plain HTTP is allowed on loopback only.")
-        raise forms.ValidationError(advice % text[:100])
-    return text
-
-
-def _addresses(text: str) -> str:
-    return "\n".join(map(_address, dict.fromkeys(text.split())))
-
-
-def _identifier(text: str) -> str:
-    if not identifier(text):
-        raise forms.ValidationError(gettext("An ID is at most %d printable characters.") % LONGEST_ID)
-    return text
-
-
-class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
-    """The admin, `mvsim add_lms` and dynamic registration all go through it."""
-
-    class Meta:
-        model = LmsPlatform
-        fields = [
-            *("name", "issuer", "client_id", "deployment_ids", "auth_url", "token_url", "keys_url"),
-            *("token_audience", "service_urls", "is_active"),
-        ]
-        field_classes = {"name": NameField}
-        widgets = {name: forms.Textarea({"rows": 3}) for name in ("deployment_ids", "service_urls")}
-
-    def clean(self) -> None:
-        super().clean()
-        checks = dict.fromkeys(("issuer", "auth_url", "token_url", "keys_url"), _address)
-        for name, check in (checks | {"client_id": _identifier, "service_urls": _addresses}).items():
-            try:
-                if name in self.cleaned_data:
-                    self.cleaned_data[name] = check(self.cleaned_data[name])
-            except forms.ValidationError as error:
-                self.add_error(name, error)
-        if "keys_url" in self.changed_data:
-            self.instance.keys, self.instance.keys_fetched = [], None
-
-    def clean_deployment_ids(self) -> str:
-        lines = filter(None, map(str.strip, self.cleaned_data["deployment_ids"].splitlines()))
-        return "\n".join(map(_identifier, dict.fromkeys(lines)))
-
-    def faults(self) -> str:
-        labels = {name: f"{field.label}: " for name, field in self.fields.items()}
-        return " ".join(f"{labels.get(name, '')}{error}" for name, errors in self.errors.items() for error in errors)
-
-
-class RegistrationLinkForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = LmsRegistrationLink
-        fields = ["name", "service_urls"]
-        field_classes = {"name": NameField}
-        widgets = {"service_urls": forms.Textarea({"rows": 2})}
-
-    def clean_service_urls(self) -> str:
-        return _addresses(self.cleaned_data["service_urls"])
 
 
 class CourseLinkForm(forms.Form):

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from main.lti.addresses import origin_of, origins_of
 from main.lti.claims import Json, identifier, object_or_empty
 from main.lti.client import PlatformFault, calling, object_in
-from main.lti.forms import PlatformForm
 from main.lti.own_keys import current_key
+from main.lti.platforms import PlatformForm
 from main.lti.refusals import Refused, forbidden, quoted
 from main.lti.tool import TOOL_CONFIGURATION, Tool
 from main.models import LmsPlatform, LmsRegistrationLink

@@ -6,9 +6,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
 from main.lti.addresses import origins_of
-from main.lti.background import try_again
-from main.lti.forms import PlatformForm
 from main.lti.own_keys import current_key
+from main.lti.platforms import PlatformForm, try_again
 from main.lti.tool import Tool
 from main.models import LmsPlatform
 
