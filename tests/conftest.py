@@ -2,6 +2,7 @@
 with them."""
 
 import gc
+import random
 
 import pytest
 from django.contrib.auth.models import User
@@ -38,6 +39,15 @@ def pytest_collection_finish():
 def fresh_rates():
     """Users of different tests have the same ids."""
     throttles.forget_rates()
+
+
+@pytest.fixture(autouse=True)
+def repeatable_luck(request, monkeypatch):
+    """A test meets the same seeds and seating on every run, so a rare turn of a game cannot fail it by chance."""
+    luck = random.Random(request.node.name)
+    random.seed(luck.random())
+    monkeypatch.setattr("secrets.randbits", luck.getrandbits)
+    monkeypatch.setattr("secrets.randbelow", luck.randrange)
 
 
 def _person(username, *groups, **fields):

@@ -25,3 +25,5 @@ else:
     # A file, as in real use: a database in memory locks differently.
     DATABASES["default"]["TEST"] = {"NAME": os.path.join(_folder, "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Every test client would otherwise list all the static files before its first request.
+WHITENOISE_AUTOREFRESH = True
