@@ -42,6 +42,6 @@ def rows_of(course: Course, sections: list[CourseSection]) -> tuple[list[Row], l
 def _urgency(row: Row) -> tuple[bool, bool, float, int]:
     """Open ones by deadline, then closed ones from the latest back, then hidden ones."""
     one = row.assignment
-    is_past = one.has_closed and not one.last_extension()
+    is_past = one.has_closed_for_all
     closes = (one.closes or datetime.max.replace(tzinfo=UTC)).timestamp()
     return not one.is_visible, is_past, -closes if is_past else closes, -one.pk

@@ -143,6 +143,10 @@ class Assignment(models.Model):
         return max((closes for closes in later if closes and closes > max(self.closes, timezone.now())), default=None)
 
     @property
+    def has_closed_for_all(self) -> bool:
+        return self.has_closed and not self.last_extension()
+
+    @property
     def arms(self) -> list[State]:
         """Every starting state that it deals."""
         return [self.state, *(sorted(self.other_states.all(), key=lambda state: state.pk) if self.pk else ())]

@@ -60,7 +60,7 @@ def set_others_visibility(request: HttpRequest, course_id: int) -> HttpResponse:
     free = [one for one in assignments if is_free_play(one)]
     if shows:
         # The arms of a trial stay hidden while students are playing it.
-        trials = [one for one in assignments if one.has_arms and (not one.has_closed or one.last_extension())]
+        trials = [one for one in assignments if one.has_arms and not one.has_closed_for_all]
         free = [one for one in free if all(one.state not in trial.arms for trial in trials)]
     kept = [one.pk for one in free if str(one.pk) == request.POST.get("keep")]
     others = [one.pk for one in free if one.pk not in kept]
