@@ -80,20 +80,22 @@ class TwoButtons(Presenter):
         return read_button(rules, request)
 
 
+BEATS_DEADLOCK = ReadyGoal(
+    "beats-deadlock",
+    gettext_noop("You earn more than if both sides always defected"),
+    "after.points > after.turns_played * coefficients.punishment",
+)
+NEVER_FIRST = ReadyGoal(
+    "never-first",
+    gettext_noop("You never defect in a match’s first turn"),
+    "after.move == 'cooperate' or not (before.match_ended or before.turns_played == 0)",
+    "throughout",
+)
 GRADING = Grading(
     goals=(
-        ReadyGoal(
-            "beats-deadlock",
-            gettext_noop("You earn more than if both sides always defected"),
-            "after.points > after.turns_played * coefficients.punishment",
-        ),
+        BEATS_DEADLOCK,
         ReadyGoal("level", gettext_noop("You do at least as well as tit for tat"), "ending != 'behind'"),
-        ReadyGoal(
-            "never-first",
-            gettext_noop("You never defect in a match’s first turn"),
-            "after.move == 'cooperate' or not (before.match_ended or before.turns_played == 0)",
-            "throughout",
-        ),
+        NEVER_FIRST,
     ),
 )
 

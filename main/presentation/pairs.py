@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from engine.contract import State
 from engine.dilemma import STRATEGIES, describe
@@ -15,8 +14,8 @@ from engine.dilemma.strategies import title_of
 from engine.dilemma.variables import Coefficients
 from main.configurations.rules import Rules
 from main.models import Game
-from main.presentation.dilemma import Match, TwoButtons, exchanges_of
-from main.presentation.goals import Grading, ReadyGoal
+from main.presentation.dilemma import BEATS_DEADLOCK, NEVER_FIRST, Match, TwoButtons, exchanges_of
+from main.presentation.goals import Grading
 
 
 class Named(NamedTuple):
@@ -91,22 +90,7 @@ class Board:
         return turns
 
 
-GRADING = Grading(
-    goals=(
-        ReadyGoal(
-            "beats-deadlock",
-            gettext_noop("You earn more than if both sides always defected"),
-            "after.points > after.turns_played * coefficients.punishment",
-        ),
-        ReadyGoal(
-            "never-first",
-            gettext_noop("You never defect in a match’s first turn"),
-            "after.move == 'cooperate' or not (before.match_ended or before.turns_played == 0)",
-            "throughout",
-        ),
-    ),
-    weak_bot=None,
-)
+GRADING = Grading(goals=(BEATS_DEADLOCK, NEVER_FIRST), weak_bot=None)
 
 
 class PairsPresenter(TwoButtons):
